@@ -1,0 +1,2 @@
+//! The `starmaze` command.
+fn main() {}

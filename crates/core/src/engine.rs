@@ -1,0 +1,105 @@
+//! What every engine does.
+
+use crate::{Dice, EngineError, Filter, IndexRange, KeyBatch, Measures, Order, Score, Tally};
+
+/// Something that measures many keys. Every engine gives exactly the same results.
+pub trait Engine {
+    /// What the engine runs on.
+    fn info(&self) -> EngineInfo;
+
+    /// Says why the engine cannot take these measures at this order, if it cannot.
+    fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError>;
+
+    /// Does the set-up that the first [`Engine::sample`] of this query would otherwise do.
+    fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
+        self.check(query.dice().order(), query.measures())
+    }
+
+    /// Draws and measures the keys with these indices.
+    fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError>;
+
+    /// Measures the given keys, and returns their scores in the same order.
+    fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError>;
+}
+
+/// What an engine runs on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EngineInfo {
+    /// `reference`, `cpu` or `gpu`.
+    pub backend: &'static str,
+    /// The instruction set and threads, or the adapter's name.
+    pub device: String,
+    /// The graphics API and driver of a GPU.
+    pub driver: Option<String>,
+    /// Whether the "GPU" is a program that runs on the CPU.
+    pub software: bool,
+}
+
+impl std::fmt::Display for EngineInfo {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let software = if self.software { " (software)" } else { "" };
+        write!(f, "{}: {}{software}", self.backend, self.device)
+    }
+}
+
+/// Which keys to draw, and what to find out about them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Query {
+    dice: Dice,
+    measures: Measures,
+    rows: Option<Filter>,
+}
+
+impl Query {
+    /// Asks for a tally of these measures.
+    pub fn new(dice: Dice, measures: Measures) -> Self {
+        Self { dice, measures, rows: None }
+    }
+
+    /// Also asks for a row for each key that `filter` keeps, and for the measures that it needs.
+    #[must_use]
+    pub fn with_rows(self, filter: Filter) -> Self {
+        let measures = self.measures.iter().chain(filter.measures().iter()).collect();
+        Self { measures, rows: Some(filter), ..self }
+    }
+
+    /// Where the keys come from.
+    pub fn dice(&self) -> &Dice {
+        &self.dice
+    }
+
+    /// What is measured.
+    pub fn measures(&self) -> Measures {
+        self.measures
+    }
+
+    /// Which keys get a row, if any do.
+    pub fn rows(&self) -> Option<&Filter> {
+        self.rows.as_ref()
+    }
+}
+
+/// One sampled key's score.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Row {
+    pub index: u64,
+    pub score: Score,
+}
+
+/// The answer to a [`Query`] over a range of indices.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// The counts of all the keys, whether or not they have a row.
+    pub tally: Tally,
+    /// The rows that were asked for, by rising index.
+    pub rows: Vec<Row>,
+}
+
+impl Outcome {
+    /// Adds the outcome of a range that lies after this one's.
+    pub fn append(&mut self, later: Self) {
+        self.tally.add(&later.tally);
+        self.rows.extend(later.rows);
+    }
+}

@@ -1,0 +1,57 @@
+//! What can be wrong with an input, and what can go wrong in an engine.
+
+use crate::{Measure, Order};
+
+/// A value that the definitions do not allow.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum InputError {
+    #[error("there are no keys of order {0}; use an order from 1 to {max}", max = Order::MAX)]
+    Order(u32),
+    #[error("{0} is not a probability; use a value from 0 to 1, such as 0.9 or 90%")]
+    Probability(f64),
+    #[error(
+        "p = {0} is finer than the dice, which step by 2^-32; use 0, 1, or a value at least 1.2e-10 from both"
+    )]
+    ProbabilityTooFine(f64),
+    #[error("a block cannot be {0} digits long; use 1, 2, 4, 8, 16 or 32")]
+    Block(u32),
+    #[error(
+        "the base has order {base} but the keys have order {order}; use a base of order {order}, or sample at order {base}"
+    )]
+    BaseOrder { base: Order, order: Order },
+    #[error("there is nothing to do with 0 keys; ask for at least 1")]
+    EmptyRange,
+    #[error(
+        "{count} keys from index {first} run past the last index, 2^64 - 1; start lower or take fewer keys"
+    )]
+    RangeOverflow { first: u64, count: u64 },
+    #[error(
+        "there is no measure called '{0}'; use coverage, cycles, ones, sinks, sources, components, traps, acyclic or uso"
+    )]
+    Measure(String),
+    #[error(
+        "'{0}' is not a comparison; write a measure, one of < <= = != >= >, and a whole number, as in 'coverage>=355 and sinks=0'"
+    )]
+    Comparison(String),
+}
+
+/// Why an engine gave no result.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The order is outside the engine's range.
+    #[error("the {backend} back end takes orders {min} to {max}, not {order}")]
+    #[allow(missing_docs)]
+    Order { backend: &'static str, min: u32, max: u32, order: Order },
+    /// The engine has no kernel for the measure.
+    #[error("the GPU cannot compute {0}, which takes a search through each key's graph")]
+    Measure(Measure),
+    /// The device failed or dropped work. Trying again may succeed.
+    #[error("the device failed: {0}")]
+    Device(String),
+    /// The engine gave a result that is known to be wrong.
+    #[error("wrong answer: {0}")]
+    WrongAnswer(String),
+}

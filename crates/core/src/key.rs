@@ -1,0 +1,169 @@
+//! Keys: one digit for each edge of a cube.
+
+use std::fmt::{self, Write};
+
+use crate::Order;
+
+/// A direction for every edge of a cube.
+///
+/// It displays as `ORDER:0xHEX`, the key's number padded with zeros.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Key {
+    order: Order,
+    words: Vec<u32>,
+}
+
+impl Key {
+    /// The key whose digits are all 0.
+    pub fn zeros(order: Order) -> Self {
+        Self { order, words: vec![0; order.words()] }
+    }
+
+    /// The key whose digit number `j`, counted from the left from 0, is `digit(j)`.
+    pub fn from_fn(order: Order, mut digit: impl FnMut(usize) -> bool) -> Self {
+        let mut key = Self::zeros(order);
+        for j in 0..order.digits() {
+            key.words[j / 32] |= u32::from(digit(j)) << (j % 32);
+        }
+        key
+    }
+
+    /// The key packed as in [`Key::words`]. Missing words are zero and spare bits are dropped.
+    pub fn from_words(order: Order, mut words: Vec<u32>) -> Self {
+        words.resize(order.words(), 0);
+        words[order.words() - 1] &= u32::MAX >> (32 * order.words() - order.digits());
+        Self { order, words }
+    }
+
+    /// The number of dimensions.
+    pub fn order(&self) -> Order {
+        self.order
+    }
+
+    /// The digits, packed: digit `j` is bit `j % 32` of word `j / 32`. Spare bits are zero.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The digits, from the left.
+    pub fn digits(&self) -> impl DoubleEndedIterator<Item = bool> + ExactSizeIterator {
+        (0..self.order.digits()).map(|j| self.digit(j))
+    }
+
+    /// The pattern of each corner. Bit `d` is set when the edge along dimension `d` leaves it.
+    pub fn patterns(&self) -> Vec<u32> {
+        (0..self.order.corners()).map(|corner| self.pattern(corner)).collect()
+    }
+
+    pub(crate) fn digit(&self, j: usize) -> bool {
+        self.words[j / 32] >> (j % 32) & 1 == 1
+    }
+
+    fn pattern(&self, corner: u32) -> u32 {
+        let mut digits = 0;
+        for d in 0..self.order.get() {
+            let edge = corner & ((1 << d) - 1) | corner >> (d + 1) << d;
+            let j = d as usize * self.order.edges_per_dimension() + edge as usize;
+            digits |= u32::from(self.digit(j)) << d;
+        }
+        digits ^ corner
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:0x", self.order)?;
+        let mut nibble = 0;
+        for (j, digit) in self.digits().enumerate() {
+            nibble = nibble << 1 | usize::from(digit);
+            let digits_left = self.order.digits() - 1 - j;
+            if digits_left.is_multiple_of(4) {
+                f.write_char(char::from(b"0123456789abcdef"[nibble]))?;
+                nibble = 0;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// Keys of one order, packed end to end for an engine.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeyBatch {
+    order: Order,
+    words: Vec<u32>,
+}
+
+impl KeyBatch {
+    /// An empty batch.
+    pub fn new(order: Order) -> Self {
+        Self { order, words: Vec::new() }
+    }
+
+    /// Appends a key.
+    ///
+    /// # Panics
+    /// If the key has another order than the batch.
+    pub fn push(&mut self, key: &Key) {
+        assert_eq!(key.order, self.order, "a batch holds keys of one order");
+        self.words.extend(&key.words);
+    }
+
+    /// The order of every key.
+    pub fn order(&self) -> Order {
+        self.order
+    }
+
+    /// The number of keys.
+    pub fn len(&self) -> usize {
+        self.words.len() / self.order.words()
+    }
+
+    /// Whether there are no keys.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Each key's [`Key::words`], one key after another.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The keys, in the order they were pushed.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        let words = self.words.chunks(self.order.words());
+        words.map(|words| Key::from_words(self.order, words.to_vec()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn key(order: u32, digits: &str) -> Key {
+        Key::from_fn(Order::new(order).unwrap(), |j| digits.as_bytes()[j] == b'1')
+    }
+
+    #[test]
+    fn cube_1619_has_cartans_patterns() {
+        assert_eq!(key(3, "011001010011").patterns(), [0, 3, 7, 4, 5, 6, 2, 1]);
+    }
+
+    #[test]
+    fn a_key_displays_as_its_padded_number() {
+        assert_eq!(key(3, "011001010011").to_string(), "3:0x653");
+        assert_eq!(key(3, "000000000001").to_string(), "3:0x001");
+        assert_eq!(key(1, "1").to_string(), "1:0x1");
+    }
+
+    #[test]
+    fn spare_bits_are_dropped() {
+        let order = Order::new(5).unwrap();
+        assert_eq!(Key::from_words(order, vec![!0; 9]), Key::from_fn(order, |_| true));
+    }
+}

@@ -1,0 +1,129 @@
+//! Counts of keys by their scores.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::{Measure, Measures, Score};
+
+/// How many keys had each value. It holds only the values that occurred.
+pub type Histogram = BTreeMap<u32, u64>;
+
+/// A key, by its index, and its value of some measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Witness {
+    pub value: u32,
+    pub index: u64,
+}
+
+/// The lowest-indexed keys at the two ends of a measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Extremes {
+    pub min: Witness,
+    pub max: Witness,
+}
+
+/// Counts of keys by their scores.
+///
+/// Tallies add, in any order, to the same total. Threads, batches and shards all rest on that.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    joint: BTreeMap<(u32, u32), u64>,
+    extras: BTreeMap<Measure, Histogram>,
+    extremes: BTreeMap<Measure, Extremes>,
+}
+
+impl Tally {
+    /// Counts the key with this index.
+    pub fn add_key(&mut self, index: u64, score: &Score, measures: Measures) {
+        self.add_joint(score[Measure::Coverage], score[Measure::Cycles], 1);
+        for measure in measures.extras() {
+            self.add_extra(measure, score[measure], 1);
+        }
+        for measure in Measures::PLAIN.iter() {
+            self.add_witness(measure, Witness { value: score[measure], index });
+        }
+    }
+
+    /// Counts `keys` keys that have this coverage and this many cycles.
+    pub fn add_joint(&mut self, coverage: u32, cycles: u32, keys: u64) {
+        if keys > 0 {
+            *self.joint.entry((coverage, cycles)).or_default() += keys;
+        }
+    }
+
+    /// Counts `keys` keys under a measure other than coverage and cycles.
+    pub fn add_extra(&mut self, measure: Measure, value: u32, keys: u64) {
+        if keys > 0 {
+            *self.extras.entry(measure).or_default().entry(value).or_default() += keys;
+        }
+    }
+
+    /// Keeps `witness` if it beats the one at either end of the measure.
+    pub fn add_witness(&mut self, measure: Measure, witness: Witness) {
+        let ends = self.extremes.entry(measure).or_insert(Extremes { min: witness, max: witness });
+        ends.min = std::cmp::min_by_key(ends.min, witness, |key| (key.value, key.index));
+        ends.max = std::cmp::max_by_key(ends.max, witness, |key| (key.value, Reverse(key.index)));
+    }
+
+    /// Adds another tally to this one.
+    pub fn add(&mut self, other: &Self) {
+        for (coverage, cycles, keys) in other.joint() {
+            self.add_joint(coverage, cycles, keys);
+        }
+        for (&measure, histogram) in &other.extras {
+            for (&value, &keys) in histogram {
+                self.add_extra(measure, value, keys);
+            }
+        }
+        for (&measure, ends) in &other.extremes {
+            self.add_witness(measure, ends.min);
+            self.add_witness(measure, ends.max);
+        }
+    }
+
+    /// The number of keys counted.
+    pub fn keys(&self) -> u64 {
+        self.joint.values().sum()
+    }
+
+    /// Each (coverage, cycles, keys) that occurred, sorted.
+    pub fn joint(&self) -> impl ExactSizeIterator<Item = (u32, u32, u64)> {
+        self.joint.iter().map(|(&(coverage, cycles), &keys)| (coverage, cycles, keys))
+    }
+
+    /// The counts under one measure; empty if it was not taken.
+    pub fn histogram(&self, measure: Measure) -> Histogram {
+        if !Measures::PLAIN.contains(measure) {
+            return self.extras.get(&measure).cloned().unwrap_or_default();
+        }
+        let mut histogram = Histogram::new();
+        for (coverage, cycles, keys) in self.joint() {
+            let value = if measure == Measure::Coverage { coverage } else { cycles };
+            *histogram.entry(value).or_default() += keys;
+        }
+        histogram
+    }
+
+    /// The keys at both ends of coverage or of cycles.
+    pub fn extremes(&self, measure: Measure) -> Option<Extremes> {
+        self.extremes.get(&measure).copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lowest_index_wins_a_tie_at_either_end() {
+        let mut tally = Tally::default();
+        for (value, index) in [(5, 9), (2, 8), (5, 3), (2, 4), (5, 6), (2, 7), (3, 0)] {
+            tally.add_witness(Measure::Cycles, Witness { value, index });
+        }
+        let Extremes { min, max } = tally.extremes(Measure::Cycles).unwrap();
+        assert_eq!([min.value, max.value], [2, 5]);
+        assert_eq!([min.index, max.index], [4, 3]);
+    }
+}

@@ -1,0 +1,1 @@
+//! The plots of starmaze, as SVG and PNG.

@@ -1,0 +1,1 @@
+//! Ways to name, build and read hypercube puzzle keys.

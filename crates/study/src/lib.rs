@@ -1,0 +1,1 @@
+//! Monte Carlo studies of hypercube puzzle keys: plans, statistics and study folders.
