@@ -1,1 +1,30 @@
-//! Ways to name, build and read hypercube puzzle keys.
+//! Hypercube puzzle keys, one at a time: naming them, building them and reading them from files.
+//!
+//! ```
+//! use starmaze_puzzle::parse_key;
+//!
+//! let cube = parse_key("0110 0101 0011")?;
+//! assert_eq!(cube, parse_key("3:1619")?);
+//! assert_eq!(cube, parse_key("rules:3,7,5")?);
+//! assert_eq!(cube.patterns(), [0, 3, 7, 4, 5, 6, 2, 1]);
+//! # Ok::<(), starmaze_puzzle::KeyError>(())
+//! ```
+
+mod catalogue;
+mod digits;
+mod error;
+mod files;
+mod maze;
+mod notation;
+mod number;
+mod recipes;
+mod rules;
+mod spreadsheet;
+mod text;
+
+pub use catalogue::{CatalogueEntry, catalogue};
+pub use error::KeyError;
+pub use files::{KeyReader, NamedKey, read_key, resolve_key};
+pub use notation::parse_key;
+pub use rules::Rules;
+pub use spreadsheet::spreadsheet_text;

@@ -1,0 +1,168 @@
+//! Why some text or file gave no key.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use starmaze_core::Order;
+
+use crate::text::Excerpt;
+
+/// Why no key could be built or read. It displays as one line: the place, the cause and the fix.
+#[derive(Debug)]
+pub struct KeyError(Box<Located>);
+
+#[derive(Debug)]
+struct Located {
+    file: Option<PathBuf>,
+    /// The first and the last.
+    lines: Option<(u64, u64)>,
+    column: Option<usize>,
+    problem: Problem,
+}
+
+impl KeyError {
+    /// The line at fault, counted from 1, or the first line of a wrapped key.
+    pub fn line(&self) -> Option<u64> {
+        self.0.lines.map(|(first, _)| first)
+    }
+
+    pub(crate) fn problem(&self) -> &Problem {
+        &self.0.problem
+    }
+
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        self.0.file = Some(file.into());
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: u64) -> Self {
+        self.0.lines = Some((line, line));
+        self
+    }
+
+    pub(crate) fn on_lines(mut self, first: u64, last: u64) -> Self {
+        self.0.lines = Some((first, last));
+        self.0.column = None;
+        self
+    }
+
+    /// Points at the first character of `part`, which is a slice of `whole`.
+    pub(crate) fn at(mut self, whole: &str, part: &str) -> Self {
+        self.0.column = Some(1);
+        self.within(whole, part)
+    }
+
+    /// Recounts the column, if there is one, from the start of `whole` instead of its slice `part`.
+    pub(crate) fn within(mut self, whole: &str, part: &str) -> Self {
+        let offset = part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr());
+        let before = whole.get(..offset).filter(|before| !before.contains('\n'));
+        self.0.column = self.0.column.zip(before).map(|(at, before)| at + before.chars().count());
+        self
+    }
+}
+
+impl From<Problem> for KeyError {
+    fn from(problem: Problem) -> Self {
+        Self(Box::new(Located { file: None, lines: None, column: None, problem }))
+    }
+}
+
+impl fmt::Display for KeyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Located { file, lines, column, problem } = &*self.0;
+        if let Some(file) = file {
+            write!(f, "{}: ", file.display().to_string().replace(char::is_control, "?"))?;
+        }
+        match (lines, column) {
+            (Some((first, last)), _) if first != last => {
+                write!(f, "lines {first} to {last}: {problem}")
+            }
+            (Some((line, _)), Some(column)) => write!(f, "line {line}, column {column}: {problem}"),
+            (Some((line, _)), None) => write!(f, "line {line}: {problem}"),
+            (None, Some(column)) => write!(f, "column {column}: {problem}"),
+            (None, None) => problem.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for KeyError {}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Problem {
+    #[error("there is no key here; write one such as starmaze, 3:1619 or 011001010011")]
+    Empty,
+    #[error(
+        "{0} is not a key; use a catalogue name such as starmaze, digits, ORDER:NUMBER or a recipe such as neutral:9:170"
+    )]
+    Unknown(Excerpt),
+    #[error("there is no key called {0}; did you mean {1}?")]
+    Misspelt(Excerpt, &'static str),
+    #[error("unexpected character {found:?}; use only {allowed}")]
+    Character { found: char, allowed: &'static str },
+    #[error("found {found} digits; order {nearest} needs {}; {fix}", nearest.digits())]
+    Length { found: usize, nearest: Order, fix: &'static str },
+    #[error("there are more digits than any key has; use an order up to {}", Order::MAX)]
+    TooManyDigits,
+    #[error("there are no keys of order {0}; use an order from 1 to {max}", max = Order::MAX)]
+    Order(Excerpt),
+    #[error("{0} is a number with no order; write ORDER:NUMBER, as in 3:1619 or 3:0x653")]
+    NoOrder(Excerpt),
+    #[error(
+        "the decimal number {0} has a leading zero; remove it, or write binary digits with nothing before them"
+    )]
+    LeadingZero(Excerpt),
+    #[error("the number is too large for order {0}; use one below 2^{digits}", digits = .0.digits())]
+    NumberTooLarge(Order),
+    #[error("decimal numbers are read up to order {0}; write this key in hex or digits")]
+    DecimalOrder(u32),
+    #[error("{found} is not of the form {form}; write it like {example}")]
+    Form { found: Excerpt, form: &'static str, example: &'static str },
+    #[error("the {role} {found} is not a pattern of order {order}; use a number from 0 to {}", order.corners() - 1)]
+    Pattern { role: &'static str, found: Excerpt, order: Order },
+    #[error(
+        "mask {mask} does not flip its own cell, {cell}, but a move always closes the chosen cell; use {fixed}"
+    )]
+    OwnCell { mask: u32, cell: u32, fixed: u32 },
+    #[error("there is no starmaze key of order {0}; use an odd order from 3 to 19")]
+    MazeOrder(Excerpt),
+    #[error(
+        "{0} was turned into a number by a spreadsheet; enter the key again as ORDER:0xHEX, or in a column formatted as text"
+    )]
+    SpreadsheetNumber(Excerpt),
+    #[error(
+        "{0} was turned into a time by a spreadsheet; enter the key again as ORDER:0xHEX, or in a column formatted as text"
+    )]
+    SpreadsheetTime(Excerpt),
+    #[error(
+        "the key stops at 32767 characters, where a spreadsheet cuts a cell; keep it in a text file"
+    )]
+    SpreadsheetCut,
+    #[error(
+        "{0} follows longer keys, so a spreadsheet may have dropped its leading zeros; write it as ORDER:0xHEX"
+    )]
+    MaybeLostZeros(Excerpt),
+    #[error("cannot read it: {0}; check the path and its permissions")]
+    Io(io::Error),
+    #[error("this is {0}, not text; save the keys as CSV or plain text in UTF-8")]
+    NotText(&'static str),
+    #[error("the {what} is over {mebibytes} MiB, longer than any key; check that it holds keys")]
+    TooLong { what: &'static str, mebibytes: usize },
+    #[error(
+        "the file goes on after its key; keep one key in it and start any note with #, or read many keys with eval"
+    )]
+    SecondKey,
+    #[error("no column is headed 'key'; put a header such as name,key above the rows")]
+    NoKeyColumn,
+    #[error("two columns are headed '{0}'; rename one")]
+    TwoColumns(&'static str),
+    #[error("the row has nothing in its key column; fill it in or remove the row")]
+    MissingKey,
+    #[error(
+        "the row has {found} cells but the header has {expected}; put double quotes round any cell that holds {delimiter:?}"
+    )]
+    ExtraCells { found: usize, expected: usize, delimiter: char },
+    #[error(
+        "a quoted cell is not closed properly; end it with \" and write any quote inside it as \"\""
+    )]
+    Quote,
+}

@@ -1,0 +1,11 @@
+//! Keys in files, as people and their programs save them.
+
+mod cells;
+mod lines;
+mod many;
+mod one;
+mod preamble;
+mod table;
+
+pub use many::{KeyReader, NamedKey};
+pub use one::{read_key, resolve_key};

@@ -1,0 +1,146 @@
+//! Files of one key, which may be wrapped over many lines.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use starmaze_core::Key;
+
+use super::lines::{Line, Lines};
+use super::preamble::{Preamble, blame, is_title, resembles_key};
+use crate::catalogue;
+use crate::digits::{Digits, order_with_digits};
+use crate::error::{KeyError, Problem};
+use crate::notation::{has_prefix, is_mostly_digits, parse_key};
+use crate::text::{trim, unquote};
+
+/// Enough for an order-20 key in UTF-16, with each digit on a line of its own.
+const MAX_FILE_MEBIBYTES: usize = 64;
+/// Nobody wraps lines shorter than this, so a shorter number is complete.
+const MIN_WRAP_WIDTH: usize = 32;
+
+/// The key that a command-line argument names: anything that [`parse_key`] takes, else a file
+/// that holds one key, or `-` for standard input.
+pub fn resolve_key(name: &str) -> Result<Key, KeyError> {
+    if name == "-" {
+        return read_key(io::stdin().lock()).map_err(|e| e.in_file(Path::new("standard input")));
+    }
+    let parse_error = match parse_key(name) {
+        Ok(key) => return Ok(key),
+        Err(error) => error,
+    };
+    let path = Path::new(name);
+    match File::open(path) {
+        Ok(file) => read_key(file).map_err(|error| error.in_file(path)),
+        Err(error) if path.exists() || resembles_path(name) => {
+            Err(KeyError::from(Problem::Io(error)).in_file(path))
+        }
+        Err(_) => Err(parse_error),
+    }
+}
+
+fn resembles_path(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    name.len() <= 1024
+        && (name.contains(['/', '\\'])
+            || extension.is_some_and(|extension| extension.starts_with(char::is_alphabetic)))
+}
+
+/// Reads the one key in a file of up to 64 MiB. It may have titles and comments, be wrapped over
+/// many lines, or be the only row of a CSV with a `key` column.
+pub fn read_key(reader: impl Read) -> Result<Key, KeyError> {
+    let mut limited = reader.take((MAX_FILE_MEBIBYTES << 20) as u64 + 1);
+    let key = read_only_key(&mut Lines::new(&mut limited));
+    if limited.limit() == 0 {
+        return Err(Problem::TooLong { what: "file", mebibytes: MAX_FILE_MEBIBYTES }.into());
+    }
+    key
+}
+
+fn read_only_key(lines: &mut Lines<impl Read>) -> Result<Key, KeyError> {
+    let mut preamble = Preamble::read(lines)?;
+    // A lone "Key" may head wrapped digits, so it counts as a title.
+    if let Some(mut table) = preamble.table.take().filter(|table| !table.has_one_column()) {
+        let row = table.next_row(lines)?.ok_or(Problem::Empty)?;
+        return match table.next_row(lines)? {
+            Some(second) => Err(second_key(second.line)),
+            None => Ok(row.key),
+        };
+    }
+    // "Starmaze" above digits is a title, though alone it would be a key.
+    while let [first, .., last] = preamble.pending.make_contiguous()
+        && resembles_key(last.uncommented())
+        && (catalogue::find(unquote(&first.text)).is_some() || is_title(&first.text))
+    {
+        preamble.pending.pop_front();
+    }
+    let first = preamble.next_filled_line(lines)?.ok_or(Problem::Empty)?;
+    let mut rest = std::iter::from_fn(|| preamble.next_filled_line(lines).transpose()).peekable();
+    if rest.peek().is_none() {
+        parse_key(first.uncommented()).map_err(|error| blame(&first, error))
+    } else if is_mostly_digits(first.uncommented()) && !has_prefix(&first.text) {
+        join_digits(first, rest)
+    } else {
+        join_number(first, rest)
+    }
+}
+
+fn second_key(line: u64) -> KeyError {
+    KeyError::from(Problem::SecondKey).on_line(line)
+}
+
+fn join_digits(
+    first: Line,
+    rest: impl Iterator<Item = Result<Line, KeyError>>,
+) -> Result<Key, KeyError> {
+    let mut digits = Digits::default();
+    let first_line = first.number;
+    let mut second_line = None;
+    let mut last_line = first_line;
+    let mut every_line_is_a_key = true;
+    let mut width = 0;
+    for line in std::iter::once(Ok(first)).chain(rest) {
+        let line = line?;
+        let before = digits.count();
+        digits.extend(line.uncommented()).map_err(|error| match parse_key(line.uncommented()) {
+            Ok(_) => second_key(line.number),
+            Err(_) => error.on_line(line.number),
+        })?;
+        width = digits.count() - before;
+        every_line_is_a_key &= width >= 12 && order_with_digits(width).is_some();
+        last_line = line.number;
+        second_line = second_line.or((last_line != first_line).then_some(last_line));
+    }
+    // Sixteen keys of order 3 have as many digits as one of order 6. Only the widths that text is
+    // commonly wrapped at get the benefit of the doubt.
+    let is_wrapped =
+        (width.is_power_of_two() || width == 80) && order_with_digits(digits.count()).is_some();
+    match second_line {
+        Some(line) if every_line_is_a_key && !is_wrapped => Err(second_key(line)),
+        _ => digits.into_key().map_err(|error| error.on_lines(first_line, last_line)),
+    }
+}
+
+fn join_number(
+    first: Line,
+    rest: impl Iterator<Item = Result<Line, KeyError>>,
+) -> Result<Key, KeyError> {
+    let mut text = trim(first.uncommented()).to_owned();
+    let is_wrapped = has_prefix(&text) && text.len() >= MIN_WRAP_WIDTH;
+    if !is_wrapped {
+        parse_key(first.uncommented()).map_err(|error| blame(&first, error))?;
+    }
+    let mut last_line = first.number;
+    for line in rest {
+        let line = line?;
+        let part = trim(line.uncommented());
+        // Wrapping never makes a later line longer than the first.
+        let continues = part.len() <= first.text.len() && !part.contains(':');
+        if !is_wrapped || !continues || catalogue::find(part).is_some() {
+            return Err(second_key(line.number));
+        }
+        text.push_str(part);
+        last_line = line.number;
+    }
+    parse_key(&text).map_err(|error| error.on_lines(first.number, last_line))
+}
