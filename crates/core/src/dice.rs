@@ -6,11 +6,14 @@ use crate::{InputError, Key, Order, stream};
 
 /// The chance that a coin is 1. It displays as the shortest decimal that reads back.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Probability(f64);
+pub struct Probability {
+    value: f64,
+    threshold: u64,
+}
 
 impl Probability {
     /// One half.
-    pub const FAIR: Self = Self(0.5);
+    pub const FAIR: Self = Self { value: 0.5, threshold: 1 << 31 };
     /// The threshold of coins that are always 1.
     pub const CERTAIN_THRESHOLD: u64 = 1 << 32;
 
@@ -19,23 +22,22 @@ impl Probability {
         if !(0.0..=1.0).contains(&p) {
             return Err(InputError::Probability(p));
         }
-        let probability = Self(p.abs()); // -0 would print its sign
-        let rounds_to_certainty = probability.threshold().is_multiple_of(Self::CERTAIN_THRESHOLD);
-        if rounds_to_certainty && p != 0.0 && p != 1.0 {
+        // Scaling is exact, and `round` is floor(x + 1/2) without rounding the sum.
+        let threshold = (p * Self::CERTAIN_THRESHOLD as f64).round() as u64;
+        if threshold.is_multiple_of(Self::CERTAIN_THRESHOLD) && p != 0.0 && p != 1.0 {
             return Err(InputError::ProbabilityTooFine(p));
         }
-        Ok(probability)
+        Ok(Self { value: p.abs(), threshold }) // -0 would print its sign
     }
 
     /// The probability as given.
     pub fn get(self) -> f64 {
-        self.0
+        self.value
     }
 
     /// The `t` for which each coin is 1 with probability exactly t / 2^32.
     pub fn threshold(self) -> u64 {
-        // Scaling is exact, and `round` is floor(x + 1/2) without rounding the sum.
-        (self.0 * Self::CERTAIN_THRESHOLD as f64).round() as u64
+        self.threshold
     }
 
     /// Whether the coins are exactly fair.
@@ -46,7 +48,7 @@ impl Probability {
 
 impl fmt::Display for Probability {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        self.value.fmt(f)
     }
 }
 

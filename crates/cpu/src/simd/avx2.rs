@@ -1,0 +1,45 @@
+//! Eight lanes, on AVX2.
+
+use std::arch::x86_64::*;
+
+use super::{Vector, compiled_for, intrinsic, operators};
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct Avx2(__m256i);
+
+operators! { Avx2:
+    BitAnd::bitand(a, b: Self) { intrinsic!(_mm256_and_si256(a.0, b.0)) }
+    BitOr::bitor(a, b: Self) { intrinsic!(_mm256_or_si256(a.0, b.0)) }
+    BitXor::bitxor(a, b: Self) { intrinsic!(_mm256_xor_si256(a.0, b.0)) }
+    Shl::shl(a, bits: u32) { intrinsic!(_mm256_sllv_epi32(a.0, Self::splat(bits).0)) }
+    Shr::shr(a, bits: u32) { intrinsic!(_mm256_srlv_epi32(a.0, Self::splat(bits).0)) }
+}
+
+impl Vector for Avx2 {
+    const REGISTERS: usize = 16;
+
+    compiled_for!("avx2");
+
+    #[inline(always)]
+    fn splat(word: u32) -> Self {
+        Self(intrinsic!(_mm256_set1_epi32(word as i32)))
+    }
+
+    #[inline(always)]
+    fn wrapping_add(self, other: Self) -> Self {
+        Self(intrinsic!(_mm256_add_epi32(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        // The compiler turns `vptest` into a chain of shuffles; this shares `if_zero`'s comparison.
+        intrinsic!(_mm256_movemask_epi8(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) == -1
+    }
+
+    #[inline(always)]
+    fn if_zero(self, then: Self, otherwise: Self) -> Self {
+        let zero_lanes = intrinsic!(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()));
+        Self(intrinsic!(_mm256_blendv_epi8(otherwise.0, then.0, zero_lanes)))
+    }
+}
