@@ -155,7 +155,9 @@ pub(crate) enum Problem {
     NoKeyColumn,
     #[error("two columns are headed '{0}'; rename one")]
     TwoColumns(&'static str),
-    #[error("the row has nothing in its key column; fill it in or remove the row")]
+    #[error(
+        "the row has nothing in its key column; fill it in, or remove the row if it holds totals or notes"
+    )]
     MissingKey,
     #[error(
         "the row has {found} cells but the header has {expected}; put double quotes round any cell that holds {delimiter:?}"

@@ -1,4 +1,4 @@
-//! Hypercube puzzle keys, one at a time: naming them, building them and reading them from files.
+//! Hypercube puzzle keys, one at a time: naming, building, reading, inspecting and exporting them.
 //!
 //! ```
 //! use starmaze_puzzle::parse_key;
@@ -11,9 +11,12 @@
 //! ```
 
 mod catalogue;
+mod cube;
 mod digits;
 mod error;
+mod export;
 mod files;
+mod inspection;
 mod maze;
 mod notation;
 mod number;
@@ -24,7 +27,9 @@ mod text;
 
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use error::KeyError;
+pub use export::{ExportError, Format};
 pub use files::{KeyReader, NamedKey, read_key, resolve_key};
+pub use inspection::{Inspection, cell_layout};
 pub use notation::parse_key;
 pub use rules::Rules;
 pub use spreadsheet::spreadsheet_text;

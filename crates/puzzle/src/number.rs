@@ -37,6 +37,16 @@ pub(crate) fn parse_number(order: Order, text: &str) -> Result<Key, KeyError> {
     }
 }
 
+/// The key's number.
+pub(crate) fn number_of(key: &Key) -> BigUint {
+    let words = key.words().iter().rev().map(|word| word.reverse_bits());
+    BigUint::new(words.collect()) >> spare_bits(key.order())
+}
+
+fn spare_bits(order: Order) -> usize {
+    32 * order.words() - order.digits()
+}
+
 fn parse_hex(order: Order, hex: &str) -> Result<Key, KeyError> {
     if let Some(key) = pack_padded_hex(order, hex.as_bytes()) {
         return Ok(key);
@@ -106,7 +116,7 @@ fn from_numerals(order: Order, text: &str, radix: u32) -> Result<Key, KeyError> 
         .filter(|number| number.bits() <= order.digits() as u64)
         .ok_or(Problem::NumberTooLarge(order))?;
 
-    let mut words = (number << (32 * order.words() - order.digits())).to_u32_digits();
+    let mut words = (number << spare_bits(order)).to_u32_digits();
     words.resize(order.words(), 0);
     Ok(Key::from_words(order, words.into_iter().rev().map(u32::reverse_bits).collect()))
 }

@@ -73,12 +73,12 @@ impl Rules {
     }
 
     /// Whether each cell flips only itself, which makes a neutral key.
-    pub fn is_neutral(&self) -> bool {
+    pub(crate) fn is_neutral(&self) -> bool {
         self.masks.iter().all(|mask| mask.is_power_of_two())
     }
 
     /// Whether each cell flips every cell, which makes a key of coverage 2.
-    pub fn is_minimum(&self) -> bool {
+    pub(crate) fn is_minimum(&self) -> bool {
         self.masks.iter().all(|&mask| mask == self.order.corners() - 1)
     }
 }

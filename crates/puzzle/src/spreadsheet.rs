@@ -42,6 +42,13 @@ pub(crate) fn damage(text: &str) -> Option<Problem> {
     }
 }
 
+/// Whether a row starts with what a failed formula leaves, such as `#N/A` or `#VALUE!`.
+pub(crate) fn starts_with_error_value(row: &str) -> bool {
+    let cell = row.split([',', ';', '\t', '"']).next().unwrap_or(row);
+    let is_shouted = !cell.contains(|c: char| c.is_lowercase() || c.is_whitespace());
+    matches!(cell, "#N/A" | "#NV" | "#N/D") || is_shouted && cell.ends_with(['!', '?'])
+}
+
 /// Cut hex would otherwise pass for a smaller number.
 fn is_cut_hex(text: &str) -> bool {
     text.split_once(':')

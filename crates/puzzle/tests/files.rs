@@ -97,6 +97,19 @@ fn encodings_line_ends_and_delimiters_change_nothing() {
 }
 
 #[test]
+fn names_survive_other_code_pages() {
+    for (encoding, name) in [
+        (encoding_rs::WINDOWS_1251, "Звёздный лабиринт"),
+        (encoding_rs::WINDOWS_1253, "Ο λαβύρινθος"),
+        (encoding_rs::SHIFT_JIS, "星の迷路ポ"),
+        (encoding_rs::WINDOWS_1252, "Señor\u{a0}\u{a0}\u{a0}Ação"),
+    ] {
+        let file = format!("name|key\n{name}|3:1619\n");
+        assert_eq!(rows(&encoding.encode(&file).0[..]).unwrap(), [row(2, name, CUBE)]);
+    }
+}
+
+#[test]
 fn tables_keep_every_row() {
     for (file, expected) in [
         ("name,key\n# a note, at length\n#1,3:1619\n", vec![row(3, "#1", CUBE)]),
@@ -105,6 +118,8 @@ fn tables_keep_every_row() {
         ("Starmaze\nsep=;\nname;key\nkey;3:1619;;\n", vec![row(4, "key", CUBE)]),
         ("| name | key |\n|---|---|\n| a | `3:1619` |\n", vec![row(3, "a", CUBE)]),
         ("# name,key\na,\"=\"\"011001010011\"\"\"\n", vec![row(2, "a", CUBE)]),
+        ("```csv\nkey\n3:1619\n```\n", vec![row(3, "line 3", CUBE)]),
+        ("2010-01-01 10:00\nname,key\na,3:1619\n", vec![row(3, "a", CUBE)]),
         ("name,key\n", vec![]),
     ] {
         assert_eq!(rows(file.as_bytes()).unwrap(), expected, "{file}");
@@ -131,6 +146,8 @@ fn a_bad_row_is_never_passed_over() {
         ("Cube one,3:1619\ngray\n", "line 1: no column is headed 'key'"),
         ("key,3:1619\ngray,gray\n", "line 1: no column is headed 'key'"),
         ("name,digits\na,3:1619\n", "line 1: no column is headed 'key'"),
+        ("key,name\n#VALUE!,a\n", "line 2: '#VALUE!' is not a key"),
+        ("gray\n#N/A\n", "line 2: '#N/A' is not a key"),
         ("key,Key\n1,1\n", "line 1: two columns are headed 'key'"),
         ("name,key\na,\n", "line 2: the row has nothing in its key column"),
         ("name,key\n#2,banana\n", "line 2: 'banana' is not a key"),
@@ -138,6 +155,7 @@ fn a_bad_row_is_never_passed_over() {
         ("name,key\na,rules:1,2\n", "line 2: the row has 3 cells but the header has 2"),
         ("name,key\n\"a,3:1\nb,3:2\n", "line 2: a quoted cell is not closed"),
         ("name,key\n\"a,3:1\n\"b\",3:2\n", "line 2: a quoted cell is not closed"),
+        ("name,key\n\"# a\nb,3:2\n", "line 2: a quoted cell is not closed"),
         ("key\n100110011001\n1001\n", "line 3: '1001' follows longer keys"),
         ("PK\u{3}\u{4}", "save the keys as CSV"),
     ] {

@@ -2,9 +2,11 @@
 
 use std::io::{ErrorKind, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::code_page::CodePage;
 use crate::error::{KeyError, Problem};
+use crate::spreadsheet;
 use crate::text::{is_blank, trim};
 
 /// Enough for an order-20 key with a comma and a space after every digit.
@@ -18,17 +20,21 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// Whether the line is blank, an empty spreadsheet row, or a rule such as `-----`.
+    /// Whether the line is blank, an empty spreadsheet row, a rule such as `-----`, or a
+    /// Markdown fence.
     pub(super) fn is_empty(&self) -> bool {
         let mut marks = self.text.chars().filter(|&c| !is_blank(c) && !",;|\"".contains(c));
         let length = marks.try_fold(0, |length, c| "-=+:".contains(c).then_some(length + 1));
+        let fence = trim(&self.text).strip_prefix("```");
         matches!(length, Some(0 | 3..))
+            || matches!(fence, Some("" | "csv" | "tsv" | "text" | "txt"))
     }
 
     pub(super) fn is_comment(&self) -> bool {
         // A spreadsheet quotes a comment that has a comma in it.
         let text = trim(&self.text).trim_start_matches('"');
-        text.starts_with('#') || text.starts_with("//")
+        text.starts_with('#') && !spreadsheet::starts_with_error_value(text)
+            || text.starts_with("//")
     }
 
     /// The text before any comment at the end of the line.
@@ -39,7 +45,7 @@ impl Line {
     }
 }
 
-/// Reads UTF-16, with or without a byte-order mark, and otherwise UTF-8 or Windows-1252.
+/// Reads UTF-16, with or without a byte-order mark, and otherwise UTF-8 or a Windows code page.
 /// A line ends at LF, CR LF or CR.
 pub(super) struct Lines<R> {
     reader: R,
@@ -47,6 +53,7 @@ pub(super) struct Lines<R> {
     chunk: Vec<u8>,
     consumed: usize,
     utf16: Option<Decoder>,
+    code_page: CodePage,
     started: bool,
     ended: bool,
     after_carriage_return: bool,
@@ -60,6 +67,7 @@ impl<R: Read> Lines<R> {
             chunk: Vec::new(),
             consumed: 0,
             utf16: None,
+            code_page: CodePage::new(),
             started: false,
             ended: false,
             after_carriage_return: false,
@@ -100,9 +108,8 @@ impl<R: Read> Lines<R> {
 
     fn finish_line(&mut self, bytes: Vec<u8>) -> Line {
         self.number += 1;
-        let text = String::from_utf8(bytes).unwrap_or_else(|error| {
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        });
+        let text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| self.code_page.decode(error.as_bytes()));
         Line { number: self.number, text }
     }
 

@@ -1,6 +1,7 @@
 //! Keys in files, as people and their programs save them.
 
 mod cells;
+mod code_page;
 mod lines;
 mod many;
 mod one;

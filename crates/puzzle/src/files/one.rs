@@ -68,8 +68,8 @@ fn read_only_key(lines: &mut Lines<impl Read>) -> Result<Key, KeyError> {
         };
     }
     // "Starmaze" above digits is a title, though alone it would be a key.
-    while let [first, .., last] = preamble.pending.make_contiguous()
-        && resembles_key(last.uncommented())
+    while let [first, below @ ..] = preamble.pending.make_contiguous()
+        && below.iter().any(|line| resembles_key(line.uncommented()))
         && (catalogue::find(unquote(&first.text)).is_some() || is_title(&first.text))
     {
         preamble.pending.pop_front();
@@ -103,8 +103,8 @@ fn join_digits(
         let line = line?;
         let before = digits.count();
         digits.extend(line.uncommented()).map_err(|error| match parse_key(line.uncommented()) {
-            Ok(_) => second_key(line.number),
-            Err(_) => error.on_line(line.number),
+            Ok(_) if !matches!(error.problem(), Problem::TooManyDigits) => second_key(line.number),
+            _ => error.on_line(line.number),
         })?;
         width = digits.count() - before;
         every_line_is_a_key &= width >= 12 && order_with_digits(width).is_some();

@@ -36,7 +36,8 @@ impl Preamble {
             let text = line.uncommented();
             let is_last = text.len() > MAX_TITLE_BYTES
                 || pending.len() == MAX_TITLES
-                || resembles_key(text)
+                || holds_long_key(text)
+                || resembles_key(text) && parse_key(text).is_ok()
                 || catalogue::find(unquote(text)).is_some_and(|entry| entry.name == unquote(text));
             pending.push_back(line);
             if is_last {
@@ -77,14 +78,16 @@ pub(super) fn is_title(text: &str) -> bool {
     let reads_as_prose = text.contains(is_blank)
         || text.ends_with(':')
         || text.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii_lowercase());
-    let has_run_of_digits = text.split(|c| c != '0' && c != '1').any(|run| run.len() >= 12);
     reads_as_prose
         && text.len() <= MAX_TITLE_BYTES
         && !resembles_key(text)
-        && !has_run_of_digits
-        && !text.contains(":0x")
+        && !holds_long_key(text)
         && !is_row_with_key(text)
         && catalogue::similar_name(text).is_none()
+}
+
+fn holds_long_key(text: &str) -> bool {
+    text.contains(":0x") || text.split(|c| c != '0' && c != '1').any(|run| run.len() >= 12)
 }
 
 fn is_row_with_key(text: &str) -> bool {

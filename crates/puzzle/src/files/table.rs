@@ -33,6 +33,9 @@ struct Header {
 
 impl Header {
     fn of(line: &Line) -> Result<Option<Self>, Problem> {
+        if memchr::memchr2(b'k', b'K', line.text.as_bytes()).is_none() {
+            return Ok(None); // spares a long list of digits five passes
+        }
         for delimiter in [None].into_iter().chain(DELIMITERS.map(Some)) {
             if let Some(header) = Self::split_by(line, delimiter)? {
                 // numpy puts a # before its header. Any other comment is just a comment.
@@ -104,12 +107,11 @@ impl Table {
         lines: &mut Lines<impl Read>,
     ) -> Result<Option<Row>, KeyError> {
         while let Some(mut line) = lines.next_line()? {
+            self.close_quotes(&mut line, lines)?;
             if line.is_empty() || self.is_comment(&line) || self.repeats_header(&line) {
                 continue;
             }
-            let number = line.number;
-            self.close_quotes(&mut line, lines)?;
-            return self.parse_row(&line).map(Some).map_err(|error| error.on_line(number));
+            return self.parse_row(&line).map(Some).map_err(|error| error.on_line(line.number));
         }
         Ok(None)
     }
@@ -121,14 +123,17 @@ impl Table {
 
     /// A name may start with `#` too, so a line with something like a key in its place is a row.
     fn is_comment(&self, line: &Line) -> bool {
-        line.is_comment()
-            && (self.header.key == 0
-                || !self.pick(&line.text).is_ok_and(|picked| {
-                    let after_mark = trim(&line.text).trim_start_matches(['"', '#', '/']);
-                    !picked.key.is_empty() && !after_mark.starts_with(is_blank)
-                        || resembles_key(picked.key)
-                        || parse_key(picked.key).is_ok()
-                }))
+        if !line.is_comment() || line.text.contains('\n') {
+            return false;
+        }
+        let key = match self.pick(&line.text) {
+            Ok(picked) if self.header.key > 0 => picked.key,
+            Err(BadQuote::Open) => return false,
+            _ => return true,
+        };
+        let after_mark = trim(&line.text).trim_start_matches(['"', '#', '/']);
+        let reads_as_remark = key.is_empty() || after_mark.starts_with(is_blank);
+        reads_as_remark && !resembles_key(key) && parse_key(key).is_err()
     }
 
     /// Appends the lines that a quoted cell runs over.
