@@ -1,1 +1,22 @@
-//! The plots of starmaze, as SVG and PNG.
+//! Figures for papers, as SVG and PNG.
+//!
+//! Each constructor of [`Figure`] takes plain data and draws whatever of it can be drawn. Letters
+//! are outlines from a bundled font, so a figure looks the same whatever fonts a machine has.
+//!
+//! ```
+//! use starmaze_figures::{Figure, Heading};
+//!
+//! let heading = Heading::new("Coverage and cycles", "Order 2, every key");
+//! let figure = Figure::heat_map(&heading, [(2, 0, 2), (2, 1, 2), (4, 0, 12)]);
+//! assert!(figure.svg().contains("Order 2, every key"));
+//! ```
+
+mod canvas;
+mod chart;
+mod figure;
+mod font;
+mod palette;
+mod shape;
+
+pub use chart::{Band, Bin, Heading, Scale, Series, Speed, SweepPoint, Swept};
+pub use figure::{Figure, FigureError};

@@ -1,0 +1,68 @@
+//! The key to a chart. It lies above the plot, where it can cover no data.
+
+use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
+use crate::font;
+use crate::shape::{Marker, Point, Rect, Shape};
+
+const TEXT: TextStyle = TextStyle::new(8.5, Anchor::Start);
+const SAMPLE_WIDTH: f64 = 14.0;
+const ROW_HEIGHT: f64 = 13.0;
+pub(super) const MARKER_RADIUS: f64 = 2.2;
+
+/// A sample of one way of drawing.
+#[derive(Clone, Copy)]
+pub(super) enum Sample {
+    Patch(Paint),
+    Line(Paint),
+    Whisker(Paint),
+    Marker(Marker, f64, Paint),
+}
+
+impl Sample {
+    fn draw(self, canvas: &mut Canvas, (x, y): Point) {
+        let ends = [(x - SAMPLE_WIDTH / 2.0, y), (x + SAMPLE_WIDTH / 2.0, y)];
+        let mut shape = Shape::new();
+        let (shape, paint) = match self {
+            Self::Patch(paint) => (shape.rect(Rect::around((x, y), SAMPLE_WIDTH, 8.0)), paint),
+            Self::Line(paint) => (shape.line(ends), paint),
+            Self::Whisker(paint) => (shape.whisker(ends[0], ends[1], 4.0), paint),
+            Self::Marker(marker, radius, paint) => (shape.marker(marker, (x, y), radius), paint),
+        };
+        canvas.draw("sample", shape, paint);
+    }
+}
+
+/// Samples, one over another, and what they stand for.
+pub(super) struct Entry {
+    samples: Vec<Sample>,
+    label: String,
+}
+
+impl Entry {
+    pub(super) fn new(label: &str, samples: impl IntoIterator<Item = Sample>) -> Self {
+        Self { samples: samples.into_iter().collect(), label: label.into() }
+    }
+}
+
+/// Sets the entries in rows from the top left `corner`, and returns the height that they take.
+pub(super) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Point, width: f64) -> f64 {
+    let indent = SAMPLE_WIDTH + 4.0;
+    let (mut x, mut height) = (0.0, 0.0);
+    for entry in entries {
+        let label = font::shorten(&entry.label, TEXT.size, width - indent);
+        if label.is_empty() {
+            continue;
+        }
+        let entry_width = indent + font::width(&label, TEXT.size);
+        if height == 0.0 || x + entry_width > width {
+            (x, height) = (0.0, height + ROW_HEIGHT);
+        }
+        let (left, y) = (corner.0 + x, corner.1 + height - ROW_HEIGHT / 2.0);
+        for sample in &entry.samples {
+            sample.draw(canvas, (left + SAMPLE_WIDTH / 2.0, y));
+        }
+        canvas.write("legend", &label, (left + indent, y), TEXT);
+        x += entry_width + 12.0;
+    }
+    height
+}

@@ -1,0 +1,17 @@
+//! Figures with axes: a file for each kind, and the parts that they share.
+
+mod axis;
+mod benchmark;
+mod frame;
+mod heat_map;
+mod histogram;
+mod lattice;
+mod legend;
+mod number;
+mod sweep;
+
+pub use axis::Scale;
+pub use benchmark::Speed;
+pub use frame::Heading;
+pub use histogram::{Band, Bin};
+pub use sweep::{Series, SweepPoint, Swept};

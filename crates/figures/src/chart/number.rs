@@ -1,0 +1,70 @@
+//! Numbers as labels.
+
+use crate::font::superscript;
+
+pub(super) fn power_of_ten(exponent: i32) -> f64 {
+    libm::exp10(exponent.into())
+}
+
+/// The exponent of the leading digit of a positive number.
+pub(super) fn decade(x: f64) -> i32 {
+    libm::log10(x).floor() as i32
+}
+
+/// A number with this many decimals, and with commas from 10,000 up.
+pub(super) fn fixed(x: f64, decimals: i32) -> String {
+    let mut text = format!("{:.*}", decimals.max(0) as usize, x.abs());
+    let whole_digits = text.find('.').unwrap_or(text.len());
+    if whole_digits > 4 {
+        for at in (1..whole_digits - 2).rev().step_by(3) {
+            text.insert(at, ',');
+        }
+    }
+    if x < 0.0 { format!("−{text}") } else { text }
+}
+
+/// A round number as a multiple of a power of ten.
+pub(super) fn scientific(x: f64) -> String {
+    let text = format!("{x:.9e}").replace('-', "−");
+    let (digits, exponent) = text.split_once('e').unwrap_or_default();
+    let exponent = superscript(exponent.replace('−', "-").parse().unwrap_or_default());
+    match digits.trim_end_matches('0').trim_end_matches('.') {
+        "0" | "−0" => "0".into(),
+        "1" => format!("10{exponent}"),
+        digits => format!("{digits}×10{exponent}"),
+    }
+}
+
+/// A positive number to three digits, with k, M, G or T for its thousands.
+pub(super) fn abbreviated(x: f64) -> String {
+    let rounded: f64 = format!("{x:.2e}").parse().unwrap_or(x);
+    if !(1.0..1e15).contains(&rounded) {
+        return scientific(rounded);
+    }
+    let decade = decade(rounded);
+    let suffix = ["", " k", " M", " G", " T"][decade as usize / 3];
+    fixed(rounded / power_of_ten(decade - decade % 3), 2 - decade % 3) + suffix
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_numbers_get_commas() {
+        let labels = [9999.0, 10_000.0, 123_456.0, -26_214_400.0].map(|x| fixed(x, 0));
+        assert_eq!(labels, ["9999", "10,000", "123,456", "−26,214,400"]);
+        assert_eq!(fixed(0.1 + 0.2, 2), "0.30");
+    }
+
+    #[test]
+    fn powers_of_ten_are_raised() {
+        assert_eq!([1e-13, 2.5e6, 0.0].map(scientific), ["10⁻¹³", "2.5×10⁶", "0"]);
+    }
+
+    #[test]
+    fn rounding_can_carry_into_the_next_suffix() {
+        let labels = [12.0, 45_678.0, 999_600.0, 2.5e9, 1e15].map(abbreviated);
+        assert_eq!(labels, ["12.0", "45.7 k", "1.00 M", "2.50 G", "10¹⁵"]);
+    }
+}

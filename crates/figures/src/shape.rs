@@ -1,0 +1,123 @@
+//! Outlines to fill or stroke. Lengths are in points, and y grows downwards.
+
+use std::fmt;
+
+pub(crate) type Point = (f64, f64);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rect {
+    pub(crate) left: f64,
+    pub(crate) top: f64,
+    pub(crate) right: f64,
+    pub(crate) bottom: f64,
+}
+
+impl Rect {
+    pub(crate) fn around((x, y): Point, width: f64, height: f64) -> Self {
+        let (dx, dy) = (width / 2.0, height / 2.0);
+        Self { left: x - dx, top: y - dy, right: x + dx, bottom: y + dy }
+    }
+
+    pub(crate) fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    pub(crate) fn height(self) -> f64 {
+        self.bottom - self.top
+    }
+
+    pub(crate) fn centre(self) -> Point {
+        ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
+    }
+}
+
+/// Displays a length to a hundredth of a point, finer than any printer.
+pub(crate) struct Length(pub(crate) f64);
+
+impl fmt::Display for Length {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns -0 into 0.
+        ((self.0 * 100.0).round() / 100.0 + 0.0).fmt(f)
+    }
+}
+
+/// The symbol at a data point. Shapes tell series apart where colour is lost.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Marker {
+    Circle,
+    Square,
+    Triangle,
+    Diamond,
+    Nabla,
+}
+
+impl Marker {
+    pub(crate) fn of_series(index: usize) -> Self {
+        let markers = [Self::Circle, Self::Square, Self::Triangle, Self::Diamond, Self::Nabla];
+        markers[index % markers.len()]
+    }
+}
+
+/// Any number of outlines that share one paint.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shape(String);
+
+impl Shape {
+    pub(crate) fn new() -> Self {
+        Self::default()
+    }
+
+    /// The shape as SVG path data.
+    pub(crate) fn data(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+        for (i, (x, y)) in points.into_iter().enumerate() {
+            let command = if i == 0 { 'M' } else { 'L' };
+            self.0 += &format!("{command}{} {}", Length(x), Length(y));
+        }
+        self
+    }
+
+    pub(crate) fn polygon(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+        let before = self.0.len();
+        if self.line(points).0.len() > before {
+            self.0.push('Z');
+        }
+        self
+    }
+
+    pub(crate) fn rect(&mut self, rect: Rect) -> &mut Self {
+        let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(Length);
+        self.0 += &format!("M{left} {top}H{right}V{bottom}H{left}Z");
+        self
+    }
+
+    pub(crate) fn circle(&mut self, (x, y): Point, radius: f64) -> &mut Self {
+        let [left, y, r, across] = [x - radius, y, radius, 2.0 * radius].map(Length);
+        self.0 += &format!("M{left} {y}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0 -{across} 0Z");
+        self
+    }
+
+    /// A marker that looks as large as a circle of this radius.
+    pub(crate) fn marker(&mut self, marker: Marker, (x, y): Point, radius: f64) -> &mut Self {
+        let corners: &[Point] = match marker {
+            Marker::Circle => return self.circle((x, y), radius),
+            Marker::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+            Marker::Triangle => &[(0.0, -1.4), (1.2, 0.75), (-1.2, 0.75)],
+            Marker::Diamond => &[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)],
+            Marker::Nabla => &[(0.0, 1.4), (1.2, -0.75), (-1.2, -0.75)],
+        };
+        self.polygon(corners.iter().map(|(dx, dy)| (x + radius * dx, y + radius * dy)))
+    }
+
+    /// An upright or level line, with a cap of this length across each end.
+    pub(crate) fn whisker(&mut self, from: Point, to: Point, cap: f64) -> &mut Self {
+        let (dx, dy) = if from.0 == to.0 { (cap / 2.0, 0.0) } else { (0.0, cap / 2.0) };
+        for (x, y) in [from, to] {
+            self.line([(x - dx, y - dy), (x + dx, y + dy)]);
+        }
+        self.line([from, to])
+    }
+}

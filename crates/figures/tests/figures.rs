@@ -1,0 +1,253 @@
+//! Each kind of figure, read back from its SVG and PNG.
+
+use std::io::Cursor;
+
+use resvg::usvg::roxmltree::{Document, Node};
+use starmaze_core::Measure;
+use starmaze_figures::{
+    Band, Bin, Figure, FigureError, Heading, Scale, Series, Speed, SweepPoint, Swept,
+};
+
+fn of_class<T>(figure: &Figure, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
+    let document = Document::parse(figure.svg()).unwrap();
+    document.descendants().filter(|node| node.attribute("class") == Some(class)).map(read).collect()
+}
+
+fn texts(figure: &Figure, class: &str) -> Vec<String> {
+    of_class(figure, class, |node| node.text().unwrap().trim().into())
+}
+
+/// The numbers of each outline of a class. A rectangle's start with left, top, right and bottom.
+fn outlines(figure: &Figure, class: &str) -> Vec<Vec<f64>> {
+    let data = of_class(figure, class, |node| node.attribute("d").unwrap().to_owned()).concat();
+    let numbers = |outline: &str| {
+        let words = outline.split(|c: char| c == ' ' || c.is_ascii_alphabetic());
+        words.filter(|word| !word.is_empty()).map(|word| word.parse().unwrap()).collect()
+    };
+    data.split('M').skip(1).map(numbers).collect()
+}
+
+fn heights(figure: &Figure, class: &str) -> Vec<f64> {
+    outlines(figure, class).iter().map(|rect| rect[3] - rect[1]).collect()
+}
+
+fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 0.05, "{found} is not {expected}");
+}
+
+fn bin(value: u32, fraction: f64) -> Bin {
+    Bin { value, fraction, ci_low: fraction * 0.9, ci_high: fraction * 1.1 }
+}
+
+fn histogram(bins: &[Bin], scale: Scale) -> Figure {
+    Figure::histogram(&Heading::default(), Measure::Coverage, bins, scale, None)
+}
+
+fn point(x: f64, mean: f64) -> SweepPoint {
+    SweepPoint { x, mean, sd: Some(1.0), min: mean - 3.0, max: mean + 3.0, exact_mean: None }
+}
+
+fn sweep(scale: Scale, series: impl IntoIterator<Item = Vec<SweepPoint>>) -> Figure {
+    let named = |(i, points)| Series { label: format!("s{i}"), points };
+    let series: Vec<_> = series.into_iter().enumerate().map(named).collect();
+    Figure::sweep(&Heading::default(), Swept::P, "Cycles", scale, &series)
+}
+
+fn speed(case: &str, engine: &str, median: f64) -> Speed {
+    let (case, engine) = (case.into(), engine.into());
+    Speed { case, engine, software: false, median, min: median / 2.0, max: median * 2.0 }
+}
+
+#[test]
+fn bars_follow_their_scale() {
+    let bins = [bin(6, 0.5), bin(4, 0.005), bin(5, 0.05)];
+    let linear = heights(&histogram(&bins, Scale::Linear), "bars");
+    assert_near(linear[2] / linear[1], 10.0);
+    let log = heights(&histogram(&bins, Scale::Log), "bars");
+    assert!(log[0] > 0.0 && log[1] > log[0]);
+    assert_near(log[2] - log[1], log[1] - log[0]);
+}
+
+#[test]
+fn an_interval_spans_its_ends_and_a_census_has_none() {
+    let sample = histogram(&[bin(4, 0.5)], Scale::Linear);
+    let stem = &outlines(&sample, "intervals")[2];
+    assert_near(stem[1] - stem[3], 0.2 * heights(&sample, "bars")[0]);
+    assert_eq!(texts(&sample, "legend"), ["95% interval"]);
+
+    let census = histogram(&[Bin { ci_low: 0.5, ci_high: 0.5, ..bin(4, 0.5) }], Scale::Linear);
+    assert!(outlines(&census, "intervals").is_empty() && texts(&census, "legend").is_empty());
+}
+
+#[test]
+fn a_band_holds_both_of_its_ends_and_no_more() {
+    let band = Band { low: 308, high: 343, label: "Cartan's 60–67%".into() };
+    let bins = [307, 308, 343, 344].map(|value| bin(value, 0.25));
+    let figure =
+        Figure::histogram(&Heading::default(), Measure::Coverage, &bins, Scale::Log, Some(&band));
+    let area = &outlines(&figure, "band")[0];
+    let is_inside = |bar: &Vec<f64>| area[0] < bar[2] && bar[0] < area[2];
+    let inside: Vec<bool> = outlines(&figure, "bars").iter().map(is_inside).collect();
+    assert_eq!(inside, [false, true, true, false]);
+    assert!(texts(&figure, "legend").contains(&band.label));
+}
+
+#[test]
+fn an_answer_that_never_came_has_an_interval_but_no_bar() {
+    let never = Bin { value: 1, fraction: 0.0, ci_low: 0.0, ci_high: 1e-6 };
+    let bins = [Bin { value: 0, fraction: 1.0, ci_low: 1.0 - 1e-6, ci_high: 1.0 }, never];
+    let figure = Figure::histogram(&Heading::default(), Measure::Uso, &bins, Scale::Log, None);
+    assert_eq!(texts(&figure, "x-label"), ["no", "yes"]);
+    assert_eq!(outlines(&figure, "bars").len(), 1);
+    let stem = &outlines(&figure, "intervals")[5];
+    assert!(stem[1] - stem[3] > 5.0);
+}
+
+#[test]
+fn a_spike_among_many_bins_keeps_its_height_in_a_small_file() {
+    let share = |value| if value == 31_416 { 4e-5 } else { 1e-5 };
+    let bins: Vec<_> = (0..100_000).map(|value| bin(value, share(value))).collect();
+    let figure = histogram(&bins, Scale::Linear);
+    assert!(figure.svg().len() < 100_000);
+    let heights = heights(&figure, "bars");
+    assert_near(heights.iter().copied().fold(0.0, f64::max) / heights[0], 4.0);
+}
+
+#[test]
+fn heat_map_cells_on_a_lattice_touch_and_are_shaded_by_ratio() {
+    let joint = [(10, 7, 1), (12, 7, 10), (14, 7, 60), (14, 7, 40), (16, 7, 10_000), (99, 7, 0)];
+    let figure = Figure::heat_map(&Heading::default(), joint);
+    let spans: Vec<_> = outlines(&figure, "cells").iter().map(|cell| (cell[0], cell[2])).collect();
+    assert_eq!(spans, [(0.0, 1.0), (1.0, 2.0), (2.0, 3.0), (3.0, 4.0)]);
+    let fills = |class| of_class(&figure, class, |node| node.attribute("fill").unwrap().to_owned());
+    let bar = fills("colour-bar");
+    assert_eq!(fills("cells"), [0, 16, 32, 63].map(|shade| bar[shade].clone()));
+}
+
+#[test]
+fn a_heat_map_of_a_million_noisy_triples_is_small() {
+    let noise = |i: u32| 1u64 << (i.wrapping_mul(i).wrapping_mul(0x9e37_79b9) >> 26);
+    let keys = |i: u32| noise(i / 1000 / 8 * 100 + i % 1000 / 10);
+    let joint = (0..1_000_000).map(|i| (i / 1000, i % 1000, keys(i)));
+    let figure = Figure::heat_map(&Heading::default(), joint);
+    assert!(figure.svg().len() < 300_000, "{}", figure.svg().len());
+    assert_eq!(texts(&figure, "y-title"), ["Keys in each 8 × 10 cell", "Cycles (square faces)"]);
+}
+
+#[test]
+fn a_sweep_sorts_its_points_and_cuts_the_sd_at_the_range() {
+    let lopsided = SweepPoint { min: 19.5, ..point(1.0, 20.0) };
+    let figure = sweep(Scale::Linear, [vec![lopsided, point(0.0, 10.0)]]);
+    let [mean, sd, range] = ["mean", "sd", "range"].map(|class| outlines(&figure, class).remove(0));
+    let unit = (mean[1] - mean[3]) / 10.0;
+    assert!(mean[0] < mean[2] && unit > 0.0);
+    assert_near(sd[1] - mean[1], unit);
+    assert_near(range[1] - mean[1], 3.0 * unit);
+    assert_near(sd[3] - mean[3], 0.5 * unit);
+    assert_eq!(texts(&figure, "legend"), ["mean, s0", "± 1 sd", "min to max"]);
+}
+
+#[test]
+fn exact_means_are_not_joined_across_points_that_lack_one() {
+    let known = |i| (i < 10 || i == 25).then_some(5.0);
+    let points = (0..=50).map(|i| SweepPoint { exact_mean: known(i), ..point(i.into(), 5.0) });
+    let figure = sweep(Scale::Linear, [points.collect()]);
+    assert_eq!(outlines(&figure, "exact-line").concat().len(), 2 * 10);
+    assert_eq!(outlines(&figure, "exact-rings").len(), 1);
+}
+
+#[test]
+fn a_zero_mean_breaks_the_line_on_a_log_scale() {
+    let points = vec![point(0.0, 5.0), point(0.5, 0.0), point(1.0, 5.0)];
+    assert_eq!(outlines(&sweep(Scale::Linear, [points.clone()]), "mean").len(), 1);
+    assert_eq!(outlines(&sweep(Scale::Log, [points]), "mean").len(), 2);
+}
+
+#[test]
+fn many_series_are_all_drawn_and_some_are_named() {
+    let series = (0..50).map(|i| vec![point(0.0, i.into()), point(1.0, 0.0)]);
+    let figure = sweep(Scale::Linear, series);
+    assert_eq!(outlines(&figure, "mean").len(), 50);
+    let legend = texts(&figure, "legend");
+    assert_eq!(legend[9..], ["s45", "s49", "mean (11 of 50 series named)"]);
+}
+
+#[test]
+fn speeds_are_grouped_by_case_and_software_is_marked() {
+    let software = Speed { software: true, ..speed("b", &"llvmpipe ".repeat(20), 1e5) };
+    let speeds = [speed("b", "cpu", 1e6), speed("a", "cpu", 1e7), software, speed("a", "-", 0.0)];
+    let figure = Figure::benchmark(&Heading::default(), &speeds);
+    assert_eq!(texts(&figure, "case"), ["b", "a"]);
+    assert_eq!(texts(&figure, "median"), ["1.00 M", "100 k", "10.0 M"]);
+    assert!(texts(&figure, "engine")[1].ends_with("… (software)"));
+    let (hardware, software) = (outlines(&figure, "hardware"), outlines(&figure, "software"));
+    assert_near(hardware[1][0] - hardware[0][0], hardware[0][0] - software[0][0]);
+}
+
+#[test]
+fn markup_and_control_characters_in_text_stay_text() {
+    let heading = Heading::new("</text><script a=\"'\">&amp;]]>", "a\0b\u{ffff}\n日本");
+    let figure = Figure::heat_map(&heading, []);
+    assert_eq!(texts(&figure, "title"), ["</text><script a=\"'\">&amp;]]>"]);
+    assert_eq!(texts(&figure, "subtitle"), ["a b 日本"]);
+}
+
+#[test]
+fn no_data_is_said_in_words() {
+    for figure in [
+        histogram(&[], Scale::Log),
+        Figure::heat_map(&Heading::default(), [(3, 4, 0)]),
+        sweep(Scale::Linear, []),
+        Figure::benchmark(&Heading::default(), &[]),
+    ] {
+        assert_eq!(texts(&figure, "note"), ["No data to show"]);
+    }
+}
+
+#[test]
+fn odd_numbers_are_drawn_on_the_page_or_not_at_all() {
+    let assert_on_page = |figure: Figure| {
+        assert!(!figure.svg().contains("NaN") && !figure.svg().contains("inf"));
+        for class in ["bars", "intervals", "band", "mean", "sd", "range", "axis"] {
+            let numbers = outlines(&figure, class).concat();
+            assert!(numbers.iter().all(|x| (0.0..=468.0).contains(x)), "{class}: {numbers:?}");
+        }
+    };
+    let heading = Heading::default();
+    let odd = [f64::NAN, f64::INFINITY, f64::MIN, 0.0, 5e-324, 1.0, f64::MAX];
+    for (a, b) in odd.into_iter().flat_map(|a| odd.map(|b| (a, b))) {
+        for (scale, swept) in [(Scale::Linear, Swept::P), (Scale::Log, Swept::Order)] {
+            let bins = [0, u32::MAX].map(|value| Bin { value, fraction: a, ci_low: b, ci_high: a });
+            assert_on_page(histogram(&bins, scale));
+            let point = SweepPoint { x: a, mean: b, sd: Some(a), min: a, max: b, exact_mean: None };
+            let points = vec![point, SweepPoint { x: b, mean: a, exact_mean: Some(b), ..point }];
+            let series = [Series { label: String::new(), points }];
+            assert_on_page(Figure::sweep(&heading, swept, "", scale, &series));
+        }
+        assert_on_page(Figure::benchmark(&heading, &[Speed { min: b, ..speed("", "", a) }]));
+    }
+    let band = Band { low: u32::MAX, high: 0, label: "x".repeat(1000) };
+    let bins = [bin(7, 0.5)];
+    assert_on_page(Figure::histogram(&heading, Measure::Uso, &bins, Scale::Log, Some(&band)));
+    let most = (u32::MAX, u32::MAX, u64::MAX);
+    assert_on_page(Figure::heat_map(&heading, [most, most, (0, 0, 1)]));
+}
+
+#[test]
+fn a_png_has_its_letters_and_its_resolution() {
+    let figure = Figure::benchmark(&Heading::new("Title", ""), &[speed("", "", 1e6)]);
+    let mut reader = png::Decoder::new(Cursor::new(figure.png().unwrap())).read_info().unwrap();
+    assert_eq!(reader.info().pixel_dims.unwrap().xppu, 11_811);
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let image = reader.next_frame(&mut pixels).unwrap();
+    assert_eq!(image.width, 1950);
+    // Only the title lies in the top 24 points, which are 100 pixels.
+    let title_ink = pixels[..100 * image.line_size].iter().filter(|&&level| level < 64).count();
+    assert!((1000..10_000).contains(&title_ink), "{title_ink}");
+}
+
+#[test]
+fn a_figure_too_tall_for_a_png_is_refused() {
+    let figure = Figure::benchmark(&Heading::default(), &vec![speed("", "", 1.0); 1000]);
+    assert!(matches!(figure.png(), Err(FigureError::TooLarge)));
+}
