@@ -1,4 +1,5 @@
-//! Hypercube puzzle keys, one at a time: naming, building, reading, inspecting and exporting them.
+//! Hypercube puzzle keys, one at a time: naming, building, reading, inspecting and exporting them;
+//! and the starmazes among them: solving, mapping and playing them.
 //!
 //! ```
 //! use starmaze_puzzle::parse_key;
@@ -17,6 +18,7 @@ mod error;
 mod export;
 mod files;
 mod inspection;
+pub mod maps;
 mod maze;
 mod notation;
 mod number;
@@ -30,6 +32,7 @@ pub use error::KeyError;
 pub use export::{ExportError, Format};
 pub use files::{KeyReader, NamedKey, read_key, resolve_key};
 pub use inspection::{Inspection, cell_layout};
+pub use maze::{MazeError, Phase, Starmaze};
 pub use notation::parse_key;
 pub use rules::Rules;
 pub use spreadsheet::spreadsheet_text;

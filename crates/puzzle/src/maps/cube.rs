@@ -1,0 +1,74 @@
+//! The maze of order 5, which every map lays out in its own way.
+
+use super::{Corner, Landmark, Room, Step};
+use crate::Starmaze;
+use crate::cube::open_cells;
+
+const ORDER: u32 = 5;
+pub(super) const CORNERS: u32 = 1 << ORDER;
+/// The centre's bit: in an address, it tells the outer tesseract from the inner.
+pub(super) const OUTER: u32 = CORNERS / 2;
+
+pub(super) struct Cube {
+    patterns: Vec<u32>,
+    /// The cells of the seven-phase solution.
+    pub(super) solution: Vec<u32>,
+}
+
+impl Cube {
+    pub(super) fn new() -> Self {
+        let maze = Starmaze::new(ORDER).expect("5 is odd");
+        let phases = maze.seven_phase().expect("order 5 is proper");
+        Self {
+            patterns: maze.key().expect("order 5 has a key").patterns(),
+            solution: phases.into_iter().flat_map(|phase| phase.cells).collect(),
+        }
+    }
+
+    pub(super) fn corner(&self, address: u32) -> Corner {
+        const ALL_OPEN: u32 = CORNERS - 1;
+        const RING_OPEN: u32 = ALL_OPEN ^ OUTER;
+        let pattern = self.patterns[address as usize];
+        let landmark = match pattern {
+            0 => Some(Landmark::Sink),
+            OUTER => Some(Landmark::Start),
+            RING_OPEN => Some(Landmark::Goal),
+            ALL_OPEN => Some(Landmark::Source),
+            _ => None,
+        };
+        Corner { address, pattern, landmark }
+    }
+
+    /// A grid in which each place holds the corner `address(row, column)`.
+    pub(super) fn rooms(
+        &self,
+        rows: u32,
+        columns: u32,
+        address: impl Fn(u32, u32) -> u32,
+    ) -> Vec<Room> {
+        let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+        let room = |(row, column)| Room { row, column, corner: self.corner(address(row, column)) };
+        places.map(room).collect()
+    }
+}
+
+/// A step for each open cell of each room. Given a room that holds the corner the cell leads
+/// to, `travel` gives the offset and whether it wraps, or nothing for a copy that is too far.
+pub(super) fn moves(
+    rooms: &[Room],
+    travel: impl Fn(&Room, &Room) -> Option<((i32, i32), bool)>,
+) -> Vec<Step> {
+    let mut moves = Vec::new();
+    for (from, room) in rooms.iter().enumerate() {
+        for d in open_cells(room.corner.pattern) {
+            for (to, next) in rooms.iter().enumerate() {
+                if next.corner.address == room.corner.address ^ 1 << d
+                    && let Some(((down, right), wraps)) = travel(room, next)
+                {
+                    moves.push(Step { from, to, cell: d as u32 + 1, down, right, wraps });
+                }
+            }
+        }
+    }
+    moves
+}
