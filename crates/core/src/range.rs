@@ -19,6 +19,11 @@ impl IndexRange {
         Ok(Self { first, count })
     }
 
+    /// As many indices from `first` as a range can hold; [`IndexRange::take`] shortens it.
+    pub fn starting_at(first: u64) -> Self {
+        Self { first, count: (u64::MAX - first).saturating_add(1) }
+    }
+
     /// The lowest index.
     pub fn first(self) -> u64 {
         self.first

@@ -1,0 +1,130 @@
+//! An open device with its compiled pipelines. wgpu's errors become values here, not panics.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use starmaze_core::EngineError;
+use starmaze_shaders::Variant;
+
+use crate::Adapter;
+
+/// The passes of one shader variant, in the order that they run.
+#[derive(Clone)]
+pub(crate) struct Pipelines {
+    pub(crate) draw: Option<wgpu::ComputePipeline>,
+    pub(crate) score: wgpu::ComputePipeline,
+    pub(crate) tally: wgpu::ComputePipeline,
+    pub(crate) keep: wgpu::ComputePipeline,
+}
+
+pub(crate) struct Device {
+    pub(crate) wgpu: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) bindings: wgpu::BindGroupLayout,
+    pipelines: HashMap<Variant, Pipelines>,
+    first_failure: Arc<OnceLock<String>>,
+}
+
+/// wgpu's messages span several lines.
+pub(crate) fn failure(cause: impl ToString) -> EngineError {
+    EngineError::Device(cause.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+impl Device {
+    pub(crate) fn open(adapter: &Adapter) -> Result<Self, EngineError> {
+        /// Some drivers crash when two threads create devices at once.
+        static OPENING: Mutex<()> = Mutex::new(());
+        let _alone = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
+        let request = adapter.wgpu.request_device(&wgpu::DeviceDescriptor::default());
+        let (wgpu, queue) = pollster::block_on(request).map_err(failure)?;
+
+        let first_failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (first_failure.clone(), first_failure.clone());
+        wgpu.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string());
+        }));
+        wgpu.set_device_lost_callback(move |_, message| {
+            on_loss.get_or_init(|| format!("it was lost. {message}"));
+        });
+        let bindings = bind_group_layout(&wgpu);
+        Ok(Self { wgpu, queue, bindings, pipelines: HashMap::new(), first_failure })
+    }
+
+    /// Fails once wgpu has reported any error, or the loss of the device.
+    pub(crate) fn check(&self) -> Result<(), EngineError> {
+        self.first_failure.get().map_or(Ok(()), |cause| Err(failure(cause)))
+    }
+
+    /// Compiles a variant, the first time that it is asked for.
+    pub(crate) fn pipelines(
+        &mut self,
+        variant: Variant,
+        wgsl: fn(Variant) -> String,
+    ) -> Result<Pipelines, EngineError> {
+        if let Some(pipelines) = self.pipelines.get(&variant) {
+            return Ok(pipelines.clone());
+        }
+        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
+        let scopes = scopes.map(|filter| self.wgpu.push_error_scope(filter));
+        let pipelines = self.compile(variant, wgsl(variant));
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        if let Some(error) = errors.first() {
+            return Err(failure(format!(
+                "it cannot compile the order-{} shader: {error}",
+                variant.order
+            )));
+        }
+        self.check()?;
+        self.pipelines.insert(variant, pipelines.clone());
+        Ok(pipelines)
+    }
+
+    fn compile(&self, variant: Variant, wgsl: String) -> Pipelines {
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let module =
+            self.wgpu.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let layout = self.wgpu.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&self.bindings)],
+            ..Default::default()
+        });
+        let pass = |entry_point| {
+            self.wgpu.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(entry_point),
+                layout: Some(&layout),
+                module: &module,
+                entry_point: Some(entry_point),
+                // The shaders clear their memory in parallel; wgpu would leave it to one invocation.
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    zero_initialize_workgroup_memory: false,
+                    ..Default::default()
+                },
+                cache: None,
+            })
+        };
+        let draw = variant.draws_first().then(|| pass("draw"));
+        Pipelines { draw, score: pass("score"), tally: pass("tally"), keep: pass("keep") }
+    }
+}
+
+/// The bindings of `job.wgsl`. Each dispatch finds its own job at a dynamic offset.
+fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
+    use wgpu::BufferBindingType::{Storage, Uniform};
+    let writable = Storage { read_only: false };
+    let types = [Uniform, Storage { read_only: true }, writable, writable, writable];
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: ty == Uniform,
+            min_binding_size: None,
+        },
+        count: None,
+    };
+    let entries: Vec<_> = (0..).zip(types).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    })
+}

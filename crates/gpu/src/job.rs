@@ -1,0 +1,82 @@
+//! The host's side of `job.wgsl`: what a dispatch is told, field for field.
+
+use bytemuck::{Pod, Zeroable};
+use starmaze_core::{Dice, Probability};
+
+/// A rectangle of bins over a plane's two values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Window {
+    pub(crate) least: [u32; 2],
+    pub(crate) size: [u32; 2],
+}
+
+impl Window {
+    pub(crate) fn bins(self) -> u32 {
+        self.size[0] * self.size[1]
+    }
+
+    /// The two values that a bin stands for.
+    pub(crate) fn values(self, bin: u32) -> [u32; 2] {
+        [self.least[0] + bin % self.size[0], self.least[1] + bin / self.size[0]]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Plane {
+    pub(crate) near: Window,
+    pub(crate) wide: Window,
+    pub(crate) kept: Window,
+}
+
+/// Padded to the 256 bytes by which a uniform binding's offset must step.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Job {
+    pub(crate) seed: [u32; 2],
+    pub(crate) first: [u32; 2],
+    pub(crate) keys: u32,
+    pub(crate) keys_before: u32,
+    pub(crate) threshold: u32,
+    pub(crate) certain: u32,
+    pub(crate) block_starts: u32,
+    pub(crate) block_ones: u32,
+    pub(crate) witnesses_at: u32,
+    pub(crate) outliers_at: u32,
+    pub(crate) outlier_room: u32,
+    pub(crate) rows_at: u32,
+    pub(crate) row_room: u32,
+    pub(crate) gap: u32,
+    pub(crate) windows_at: [u32; 4],
+    pub(crate) planes: [Plane; 3],
+    pub(crate) padding: [u32; 8],
+}
+
+const _: () = assert!(size_of::<Job>() == 256);
+
+impl Job {
+    /// A job with the dice filled in.
+    pub(crate) fn with_dice(dice: &Dice) -> Self {
+        let threshold = dice.p().threshold();
+        let block_ones = u32::MAX >> (32 - dice.block().get());
+        Self {
+            seed: words(dice.seed()),
+            threshold: threshold as u32,
+            certain: if threshold == Probability::CERTAIN_THRESHOLD { u32::MAX } else { 0 },
+            block_starts: u32::MAX / block_ones,
+            block_ones,
+            ..Self::default()
+        }
+    }
+}
+
+/// The low word and the high word.
+pub(crate) fn words(number: u64) -> [u32; 2] {
+    [number as u32, (number >> 32) as u32]
+}
+
+/// The two 16-bit values in a plane's word.
+pub(crate) fn unpack(word: u32) -> [u32; 2] {
+    [word & 0xFFFF, word >> 16]
+}

@@ -1,0 +1,151 @@
+//! One piece of work on the device, from its commands to its read-back.
+
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use starmaze_core::{EngineError, Filter, IndexRange, Order, Outcome};
+use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, Source, TALLY_KEYS, Variant};
+use wgpu::BufferUsages;
+
+use crate::device::{Device, Pipelines, failure};
+use crate::job::Job;
+use crate::planes::Pair;
+use crate::report::{Report, lay_out};
+
+/// wgpu's default limit along each dimension of a dispatch.
+const MOST_WORKGROUPS: u32 = 65_535;
+/// Half of wgpu's default limit on a storage binding.
+const MOST_KEY_WORDS: u32 = 16 << 20;
+/// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// What all the submissions for one query, or for one order of given keys, have in common.
+#[derive(Clone)]
+pub(crate) struct Task {
+    pub(crate) order: Order,
+    pub(crate) variant: Variant,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) pairs: Vec<Pair>,
+    /// The dice and the windows.
+    pub(crate) job: Job,
+    pub(crate) base: Vec<u32>,
+    pub(crate) tallies: bool,
+    pub(crate) filter: Option<Filter>,
+}
+
+impl Task {
+    /// The most keys in one dispatch.
+    pub(crate) fn dispatch_keys(&self) -> u32 {
+        let keys = MOST_WORKGROUPS * self.variant.score_keys();
+        let stores_keys = self.variant.draws_first() || self.variant.source == Source::Given;
+        if stores_keys { keys.min(MOST_KEY_WORDS / self.order.words() as u32) } else { keys }
+    }
+}
+
+pub(crate) struct Submission {
+    pub(crate) range: IndexRange,
+    pub(crate) submitted: Instant,
+    jobs: Vec<Job>,
+    index: Option<wgpu::SubmissionIndex>,
+    read_back: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl Submission {
+    /// Starts the work. `given` has the keys if the task does not draw them; they must fit in one
+    /// dispatch.
+    ///
+    /// Every buffer is new, and so zeroed: work that the device drops cannot leave old results.
+    pub(crate) fn start(device: &Device, task: &Task, range: IndexRange, given: &[u32]) -> Self {
+        let (jobs, report_words) = lay_out(task, range);
+        let buffer = |words: u32, usage| {
+            let size = 4 * u64::from(words.max(1));
+            let descriptor =
+                wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+            device.wgpu.create_buffer(&descriptor)
+        };
+        let upload = |words: &[u32], usage| {
+            let uploaded = buffer(words.len() as u32, usage | BufferUsages::COPY_DST);
+            device.queue.write_buffer(&uploaded, 0, bytemuck::cast_slice(words));
+            uploaded
+        };
+        let keys = jobs[0].keys;
+        let buffers = [
+            upload(bytemuck::cast_slice(&jobs), BufferUsages::UNIFORM),
+            upload(&task.base, BufferUsages::STORAGE),
+            if task.variant.draws_first() {
+                buffer(keys * task.order.words() as u32, BufferUsages::STORAGE)
+            } else {
+                upload(given, BufferUsages::STORAGE)
+            },
+            buffer(keys * task.pairs.len() as u32, BufferUsages::STORAGE),
+            buffer(report_words, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+        ];
+        let read_back = buffer(report_words, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+
+        let mut encoder = device.wgpu.create_command_encoder(&Default::default());
+        record_passes(&mut encoder, task, &jobs, &bind(device, &buffers));
+        let [.., report] = &buffers;
+        encoder.copy_buffer_to_buffer(report, 0, &read_back, 0, None);
+        let index = device.queue.submit([encoder.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        // The receiver is gone if the submission was abandoned, and then nobody needs to know.
+        read_back.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        Self { range, submitted: Instant::now(), jobs, index, read_back, mapped }
+    }
+
+    /// Waits for the outcome. It is `None` if the submission was too large for its report.
+    pub(crate) fn finish(
+        &self,
+        device: &Device,
+        task: &Task,
+    ) -> Result<Option<Outcome>, EngineError> {
+        device.check()?;
+        let wait =
+            wgpu::PollType::Wait { submission_index: self.index.clone(), timeout: Some(PATIENCE) };
+        device.wgpu.poll(wait).map_err(failure)?;
+        device.check()?;
+        self.mapped.recv_timeout(PATIENCE).map_err(failure)?.map_err(failure)?;
+        let bytes = self.read_back.get_mapped_range(..).map_err(failure)?;
+        let words = bytemuck::try_cast_slice(&bytes).map_err(failure)?;
+        Report { task, range: self.range, jobs: &self.jobs, words }.read()
+    }
+}
+
+fn bind(device: &Device, buffers: &[wgpu::Buffer]) -> wgpu::BindGroup {
+    let entry = |(binding, buffer)| {
+        let size = wgpu::BufferSize::new(size_of::<Job>() as u64).filter(|_| binding == 0);
+        let resource =
+            wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
+        wgpu::BindGroupEntry { binding, resource }
+    };
+    let entries: Vec<_> = (0..).zip(buffers).map(entry).collect();
+    let descriptor =
+        wgpu::BindGroupDescriptor { label: None, layout: &device.bindings, entries: &entries };
+    device.wgpu.create_bind_group(&descriptor)
+}
+
+fn record_passes(
+    encoder: &mut wgpu::CommandEncoder,
+    task: &Task,
+    jobs: &[Job],
+    bound: &wgpu::BindGroup,
+) {
+    let Pipelines { draw, score, tally, keep } = &task.pipelines;
+    let stages = [
+        (draw.as_ref(), DRAW_KEYS, 1),
+        (Some(score), task.variant.score_keys(), 1),
+        (task.tallies.then_some(tally), TALLY_KEYS, task.pairs.len() as u32),
+        (task.filter.is_some().then_some(keep), KEEP_KEYS, 1),
+    ];
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    for (number, job) in jobs.iter().enumerate() {
+        pass.set_bind_group(0, bound, &[(number * size_of::<Job>()) as u32]);
+        for (pipeline, keys_per_workgroup, planes) in stages {
+            if let Some(pipeline) = pipeline {
+                pass.set_pipeline(pipeline);
+                pass.dispatch_workgroups(job.keys.div_ceil(keys_per_workgroup), planes, 1);
+            }
+        }
+    }
+}

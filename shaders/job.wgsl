@@ -1,0 +1,75 @@
+// What every pass is told, and the buffers that they share. `crates/gpu/src/job.rs` is the host's side.
+//
+// A key's score is one to three *planes*: words that each hold two 16-bit values. Plane 0 has
+// coverage and cycles. Then come ones, and sinks with sources, if they were asked for.
+
+// A rectangle of bins over a plane's two values.
+struct Window {
+    least: vec2<u32>,
+    size: vec2<u32>,
+}
+
+struct Plane {
+    // Counted in workgroup memory. It lies inside `wide`.
+    @align(16) near: Window,
+    // Counted in the report.
+    @align(16) wide: Window,
+    // The values that earn a key a row.
+    @align(16) kept: Window,
+}
+
+struct Job {
+    seed: vec2<u32>,
+    // The index of this dispatch's first key: low word, high word.
+    first: vec2<u32>,
+    keys: u32,
+    // The keys in earlier dispatches of the same submission.
+    keys_before: u32,
+    threshold: u32,
+    // All ones if p = 1, which the 32-bit threshold cannot say.
+    certain: u32,
+    block_starts: u32,
+    block_ones: u32,
+    // Where each part of the report starts, and how many entries its lists can take.
+    witnesses_at: u32,
+    outliers_at: u32,
+    outlier_room: u32,
+    rows_at: u32,
+    row_room: u32,
+    windows_at: vec4<u32>,
+    planes: array<Plane, 3>,
+}
+
+// The first two words of the report count what was offered to its lists, fitting or not.
+const OUTLIERS_OFFERED = 0u;
+const ROWS_OFFERED = 1u;
+
+@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(1) var<storage, read> base: array<u32>;
+// Whole keys, one after another.
+@group(0) @binding(2) var<storage, read_write> key_words: array<u32>;
+// Whole planes, one after another.
+@group(0) @binding(3) var<storage, read_write> scores: array<u32>;
+@group(0) @binding(4) var<storage, read_write> report: array<atomic<u32>>;
+
+fn pack(low: u32, high: u32) -> u32 {
+    return low | (high << 16u);
+}
+
+fn unpack(word: u32) -> vec2<u32> {
+    return vec2(word & 0xFFFFu, word >> 16u);
+}
+
+fn holds(window: Window, values: vec2<u32>) -> bool {
+    return all(values - window.least < window.size);
+}
+
+fn store_score(key: u32, coverage_and_cycles: u32, ones: u32, sinks_and_sources: u32) {
+    scores[key] = coverage_and_cycles;
+    if WITH_ONES {
+        scores[job.keys + key] = ones;
+    }
+    if WITH_POLES {
+        scores[(PLANES - 1u) * job.keys + key] = sinks_and_sources;
+    }
+}
