@@ -1,6 +1,7 @@
 //! Why a maze could not be built, searched or played.
 
 use super::Starmaze;
+use crate::cube::open_cells;
 
 /// Why a maze could not be built, searched or played. It displays as one line: cause, then fix.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,4 +25,38 @@ pub enum MazeError {
     Improper(u32),
     #[error("the seven phases break the rules at order {0}; please report this as a bug")]
     BrokenMethod(u32),
+    #[error(
+        "order {0} has too many patterns to search; use an order up to {max}",
+        max = Starmaze::MAX_SEARCH_ORDER
+    )]
+    SearchOrder(u32),
+    #[error(
+        "order {0} has too many patterns for the Markov chain; use an odd order from 3 to {max}",
+        max = Starmaze::MAX_WALK_ORDER
+    )]
+    WalkOrder(u32),
+    #[error("the Markov chain of order {0} did not converge; please report this as a bug")]
+    Unsolved(u32),
+    #[error("order {order} has no corner {corner}; use a number from 0 to {}", last(*.order))]
+    Corner { corner: u32, order: u32 },
+    #[error("order {order} has no pattern {pattern}; use a number from 0 to {}", last(*.order))]
+    Pattern { pattern: u32, order: u32 },
+    #[error(
+        "no corner of this key shows pattern {pattern}; use one that occurs, such as {nearest}"
+    )]
+    MissingPattern { pattern: u32, nearest: u32 },
+    #[error("there is no cell {cell}; choose one from 1 to {order}")]
+    Cell { cell: u32, order: u32 },
+    #[error("cell {cell} is closed; choose an open one: {}", list_open(*.pattern))]
+    ClosedCell { cell: u32, pattern: u32 },
+    #[error("every cell is closed in the pit; undo or restart")]
+    InSink,
+}
+
+fn last(order: u32) -> u32 {
+    !u32::MAX.unbounded_shl(order)
+}
+
+fn list_open(pattern: u32) -> String {
+    open_cells(pattern).map(|d| (d + 1).to_string()).collect::<Vec<_>>().join(", ")
 }

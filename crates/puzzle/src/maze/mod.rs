@@ -3,11 +3,17 @@
 //! Cells count from 1 in public items and from 0 in the others.
 
 mod error;
+mod random_walk;
+mod search;
 mod seven_phase;
+mod wheel;
 
+use num_bigint::BigUint;
 use starmaze_core::{Key, Order};
 
 pub use error::MazeError;
+pub use random_walk::RandomWalk;
+pub use search::Search;
 pub use seven_phase::Phase;
 
 use crate::recipes;
@@ -60,6 +66,28 @@ impl Starmaze {
     /// The cell in the middle.
     pub fn centre(self) -> u32 {
         ring_and_centre(self.order as usize).1 as u32 + 1
+    }
+
+    /// The rank of the rules over GF(2): the corners show 2 to this power different patterns.
+    pub fn rank(self) -> u32 {
+        // Independent sums of masks, each filed under its length in bits.
+        let mut basis = vec![BigUint::ZERO; self.order as usize + 1];
+        let mut rank = 0;
+        for cells in flips(self.order as usize) {
+            let mut mask = BigUint::ZERO;
+            for cell in cells {
+                mask.set_bit(cell as u64, true);
+            }
+            while mask != BigUint::ZERO {
+                let known = &mut basis[mask.bits() as usize];
+                if *known == BigUint::ZERO {
+                    known.clone_from(&mask);
+                    rank += 1;
+                }
+                mask ^= &*known;
+            }
+        }
+        rank
     }
 
     /// The key, unless the order is above [`Order::MAX`].
