@@ -3,7 +3,7 @@
 use crate::{Dice, EngineError, Filter, IndexRange, KeyBatch, Measures, Order, Score, Tally};
 
 /// Something that measures many keys. Every engine gives exactly the same results.
-pub trait Engine {
+pub trait Engine: Send {
     /// What the engine runs on.
     fn info(&self) -> EngineInfo;
 

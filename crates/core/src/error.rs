@@ -21,6 +21,8 @@ pub enum InputError {
         "the base has order {base} but the keys have order {order}; use a base of order {order}, or sample at order {base}"
     )]
     BaseOrder { base: Order, order: Order },
+    #[error("a stored key must be written as ORDER:0xHEX, padded with zeros")]
+    KeyText,
     #[error("there is nothing to do with 0 keys; ask for at least 1")]
     EmptyRange,
     #[error(

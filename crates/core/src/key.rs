@@ -1,8 +1,9 @@
 //! Keys: one digit for each edge of a cube.
 
 use std::fmt::{self, Write};
+use std::str::FromStr;
 
-use crate::Order;
+use crate::{InputError, Order};
 
 /// A direction for every edge of a cube.
 ///
@@ -86,6 +87,21 @@ impl fmt::Display for Key {
     }
 }
 
+/// Reads exactly what [`Display`](fmt::Display) writes. `starmaze-puzzle` reads every other form.
+impl FromStr for Key {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        let (order, hex) = text.split_once(":0x").ok_or(InputError::KeyText)?;
+        let order = Order::new(order.parse().map_err(|_| InputError::KeyText)?)?;
+        let nibbles: Option<Vec<u32>> = hex.chars().map(|c| c.to_digit(16)).collect();
+        let nibbles = nibbles.filter(|nibbles| nibbles.len() == order.digits().div_ceil(4));
+        let nibbles = nibbles.ok_or(InputError::KeyText)?;
+        let padding = 4 * nibbles.len() - order.digits();
+        Ok(Self::from_fn(order, |j| nibbles[(padding + j) / 4] >> (3 - (padding + j) % 4) & 1 == 1))
+    }
+}
+
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
@@ -159,6 +175,15 @@ mod tests {
         assert_eq!(key(3, "011001010011").to_string(), "3:0x653");
         assert_eq!(key(3, "000000000001").to_string(), "3:0x001");
         assert_eq!(key(1, "1").to_string(), "1:0x1");
+    }
+
+    #[test]
+    fn only_the_displayed_form_reads_back() {
+        assert_eq!("3:0x653".parse(), Ok(key(3, "011001010011")));
+        assert_eq!("1:0x1".parse(), Ok(key(1, "1")));
+        for text in ["3:1619", "3:0x53", "3:0x65g", "x:0x653"] {
+            assert_eq!(text.parse::<Key>(), Err(InputError::KeyText), "{text}");
+        }
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! The engine that callers see. It opens its device when needed, and afresh after a failure.
+//! The engine that callers see. It opens its device afresh after a failure.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -23,9 +23,14 @@ pub struct GpuEngine {
 }
 
 impl GpuEngine {
-    /// An engine on this adapter.
-    pub fn new(adapter: &Adapter) -> Self {
-        Self { adapter: adapter.clone(), session: None, wgsl: Variant::wgsl }
+    /// Opens a device on this adapter.
+    pub fn new(adapter: &Adapter) -> Result<Self, EngineError> {
+        Self::with_shaders(adapter, Variant::wgsl)
+    }
+
+    fn with_shaders(adapter: &Adapter, wgsl: fn(Variant) -> String) -> Result<Self, EngineError> {
+        let session = Some(Session::new(Device::open(adapter)?, wgsl));
+        Ok(Self { adapter: adapter.clone(), session, wgsl })
     }
 
     /// Says why no GPU can take these measures at this order, if none can. It loads no driver.

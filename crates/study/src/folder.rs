@@ -1,0 +1,218 @@
+//! A study folder, held by one process, in which every file appears whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+use starmaze_core::Measures;
+
+use crate::error::{IoContext, Result, StudyError, refuse};
+
+pub(crate) const RUN_JSON: &str = "run.json";
+/// Holds all that is not final: checkpoints, row parts and files being written.
+pub(crate) const WORKSHOP: &str = "checkpoint";
+const LOCK: &str = ".lock";
+/// What `plot` and file managers leave beside a study.
+const HARMLESS: [&str; 5] = [LOCK, "figures", ".DS_Store", "Thumbs.db", "desktop.ini"];
+
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// The system releases the lock when the process ends, however it ends.
+    lock: File,
+    /// False on a file system that has no locks.
+    pub(crate) is_locked: bool,
+}
+
+impl Folder {
+    /// Creates or opens a folder that holds nothing but a study, and locks it.
+    pub(crate) fn claim(path: &Path) -> Result<Self> {
+        let unusable = |cause: io::Error| {
+            let cause = if path.is_file() { "it is a file".into() } else { cause.to_string() };
+            let fix = "choose another folder with --out";
+            StudyError::Refused(format!(
+                "cannot write to the folder '{}': {cause}; {fix}",
+                path.display()
+            ))
+        };
+        fs::create_dir_all(path).map_err(unusable)?;
+        if let Some(name) = foreign_file(path).map_err(unusable)? {
+            refuse!(
+                "{} holds {name}, which is no part of a study; move it, or choose a new folder with --out",
+                path.display()
+            );
+        }
+        loop {
+            let lock_path = path.join(LOCK);
+            let lock =
+                File::options().create(true).append(true).open(&lock_path).map_err(unusable)?;
+            let is_locked = match lock.try_lock() {
+                Ok(()) => true,
+                Err(TryLockError::Error(_)) => false,
+                Err(TryLockError::WouldBlock) => {
+                    refuse!(
+                        "another starmaze is working in {}; wait for it, or choose another folder with --out",
+                        path.display()
+                    )
+                }
+            };
+            // The last holder may have removed the file between our opening and locking it.
+            if is_still_at(&lock, &lock_path) {
+                return Ok(Self { path: path.into(), lock, is_locked });
+            }
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn workshop(&self, name: &str) -> PathBuf {
+        self.path.join(WORKSHOP).join(name)
+    }
+
+    pub(crate) fn create_workshop(&self) -> io::Result<()> {
+        fs::create_dir_all(self.path.join(WORKSHOP))
+    }
+
+    /// Writes and syncs a file in the workshop, which [`Staged::install`] can then move into place.
+    pub(crate) fn stage(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Staged> {
+        let mut staged =
+            Staged { path: self.workshop(&format!("{name}.new")), sha256: String::new() };
+        let attempt = || {
+            self.create_workshop()?;
+            let mut out =
+                Hashing::new(BufWriter::with_capacity(1 << 16, File::create(&staged.path)?));
+            write(&mut out)?;
+            out.inner.flush()?;
+            out.inner.get_ref().sync_all()?;
+            Ok(out.sha256())
+        };
+        staged.sha256 = attempt().during("write", &staged.path)?;
+        Ok(staged)
+    }
+
+    pub(crate) fn clear_workshop(&self) -> Result<()> {
+        let workshop = self.path.join(WORKSHOP);
+        unless_missing(fs::remove_dir_all(&workshop)).during("remove", &workshop).map(drop)
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // A lock file that stays behind is harmless, so failure here needs no report.
+        let _ = fs::remove_file(self.path.join(LOCK));
+        let _ = self.lock.unlock();
+    }
+}
+
+/// A whole, synced file that is not yet in its place. Dropping it frees its space.
+pub(crate) struct Staged {
+    path: PathBuf,
+    pub(crate) sha256: String,
+}
+
+impl Staged {
+    pub(crate) fn install(self, target: &Path) -> Result<()> {
+        fs::rename(&self.path, target).during("write", target)
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Makes the renames in a directory survive a power cut, where the system can.
+pub(crate) fn sync_directory(path: &Path) {
+    // Windows and some network file systems cannot sync a directory.
+    let _ = File::open(path).and_then(|directory| directory.sync_all());
+}
+
+/// Turns "no such file" into `None`.
+pub(crate) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+#[cfg(unix)]
+fn is_still_at(file: &File, path: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    matches!((file.metadata(), fs::metadata(path)), (Ok(held), Ok(named)) if held.ino() == named.ino())
+}
+
+#[cfg(not(unix))]
+fn is_still_at(_: &File, path: &Path) -> bool {
+    path.exists()
+}
+
+/// A file that no study would have put there. Without a record or a checkpoint beside it, even a
+/// `coverage.csv` is the user's own.
+fn foreign_file(path: &Path) -> io::Result<Option<String>> {
+    let names = |path: &Path| -> io::Result<Vec<String>> {
+        let entries = unless_missing(fs::read_dir(path))?.into_iter().flatten();
+        let mut names = entries
+            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+            .collect::<io::Result<Vec<_>>>()?;
+        // NFS keeps a removed file under such a name for as long as it is open.
+        names.retain(|name| !HARMLESS.contains(&name.as_str()) && !name.starts_with(".nfs"));
+        names.sort();
+        Ok(names)
+    };
+    let (outer, inner) = (names(path)?, names(&path.join(WORKSHOP))?);
+    let is_study = outer.iter().any(|name| name == RUN_JSON) || !inner.is_empty();
+    let tables = crate::tables::file_names(Measures::ALL, true);
+    let is_final = |name: &str| name == RUN_JSON || tables.iter().any(|table| table == name);
+    let is_in_progress = |name: &str| {
+        name.strip_suffix(".new")
+            .is_some_and(|name| is_final(name) || name == crate::checkpoint::LATEST)
+            || [crate::checkpoint::LATEST, crate::checkpoint::PREVIOUS].contains(&name)
+            || crate::rows::is_part_name(name)
+    };
+    let outer = outer.into_iter().find(|name| name != WORKSHOP && !(is_study && is_final(name)));
+    let inner = inner.iter().find(|name| !is_in_progress(name));
+    Ok(outer.or(inner.map(|name| format!("{WORKSHOP}/{name}"))))
+}
+
+/// Passes bytes on and takes their SHA-256.
+pub(crate) struct Hashing<W> {
+    inner: W,
+    hasher: Sha256,
+}
+
+impl<W> Hashing<W> {
+    pub(crate) fn new(inner: W) -> Self {
+        Self { inner, hasher: Sha256::new() }
+    }
+
+    pub(crate) fn sha256(self) -> String {
+        hex(&self.hasher.finalize())
+    }
+}
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

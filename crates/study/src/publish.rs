@@ -1,0 +1,59 @@
+//! Puts a study's files in place, in an order that is safe to cut short at any point.
+//!
+//! `run.json` says that the study is complete only while every CSV file is whole and in place.
+
+use std::fs;
+
+use crate::checks::confirm_extremes;
+use crate::error::{IoContext, Result};
+use crate::folder::{Folder, RUN_JSON, sync_directory, unless_missing};
+use crate::record::Record;
+use crate::rows::{self, KEYS_CSV, Segment};
+use crate::study::Study;
+use crate::tables::{Table, file_names};
+
+pub(crate) fn write_record(folder: &Folder, study: &Study) -> Result<()> {
+    let staged = folder.stage(RUN_JSON, |out| {
+        writeln!(out, "{}", serde_json::to_string_pretty(&Record::of(study))?)
+    })?;
+    staged.install(&folder.path().join(RUN_JSON))?;
+    sync_directory(folder.path());
+    Ok(())
+}
+
+/// Writes the finished study. `segments` has the rows of `keys.csv`, in order.
+pub(crate) fn publish(folder: &Folder, study: &mut Study, segments: &[Segment]) -> Result<()> {
+    for point in &study.points {
+        confirm_extremes(&point.tally, |index| study.design.key(point, index).ok())?;
+    }
+    // Write every file before moving any, so that a full disk leaves none of them.
+    let mut staged = Vec::new();
+    for table in Table::all(study.design.measures) {
+        let name = table.file_name();
+        staged.push((folder.stage(&name, |out| table.write(study, out))?, name));
+    }
+    if study.design.rows.is_some() {
+        let joined = folder.stage(KEYS_CSV, |out| {
+            out.write_all(rows::header(&study.design).as_bytes())?;
+            segments.iter().try_for_each(|segment| segment.copy_to(out))
+        });
+        staged.push((joined?, KEYS_CSV.into()));
+    }
+    let files = staged.iter().map(|(file, name)| (name.clone(), file.sha256.clone())).collect();
+    for (file, name) in staged {
+        file.install(&folder.path().join(name))?;
+    }
+    sync_directory(folder.path());
+    study.files = files;
+    write_record(folder, study).inspect_err(|_| study.files.clear())?;
+    folder.clear_workshop()
+}
+
+/// Removes the CSV files of a study that `run.json` no longer calls complete.
+pub(crate) fn withdraw(folder: &Folder, study: &Study) -> Result<()> {
+    for name in file_names(study.design.measures, study.design.rows.is_some()) {
+        let path = folder.path().join(name);
+        unless_missing(fs::remove_file(&path)).during("remove", &path)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! Runs a study to its end, saving as it goes.
+
+mod opening;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use starmaze_core::{IndexRange, Query};
+
+use crate::driver::{Driver, Step};
+use crate::engines::Engines;
+use crate::error::{Result, StudyError};
+use crate::folder::Folder;
+use crate::plan::Plan;
+use crate::point::Stretch;
+use crate::rows::{self, Part, Segment};
+use crate::study::Study;
+use crate::watcher::Watcher;
+use crate::{checkpoint, publish};
+
+const SAVE_EVERY: Duration = Duration::from_secs(5);
+/// Work at least this many times as long as a save takes, which keeps its cost under 1%.
+const WORK_PER_SAVE: u32 = 150;
+
+/// A study whose folder is open and locked: new, unfinished, to be extended, or finished.
+pub struct Run {
+    folder: Folder,
+    study: Study,
+    range: IndexRange,
+    max_rows: u64,
+    notices: Vec<String>,
+}
+
+impl Run {
+    /// Checks the plan and the folder, which it creates if need be. If the folder has the same
+    /// study already, the run goes on from there.
+    pub fn open(folder: &Path, plan: &Plan) -> Result<Self> {
+        opening::open(folder, plan)
+    }
+
+    /// The seed: the plan's, the folder's, or a new one.
+    pub fn seed(&self) -> u64 {
+        self.study.design.seed
+    }
+
+    /// The keys that are finished already, over all the points.
+    pub fn keys_done(&self) -> u128 {
+        self.study.keys()
+    }
+
+    /// The keys that the folder is to hold, over all the points.
+    pub fn keys_wanted(&self) -> u128 {
+        self.study.points.len() as u128 * u128::from(self.range.count())
+    }
+
+    /// Each point's query, with the number of keys that it still lacks.
+    pub fn remaining(&self) -> Result<Vec<(Query, u64)>> {
+        let Study { design, points, .. } = &self.study;
+        let unfinished = points.iter().filter(|point| point.keys() < self.range.count());
+        unfinished
+            .map(|point| Ok((design.query(point)?, self.range.count() - point.keys())))
+            .collect()
+    }
+
+    /// Does the remaining work and writes the study's files. On any error, it first saves what is
+    /// done, if it can.
+    pub fn finish(mut self, engines: Engines, watcher: &mut dyn Watcher) -> Result<Study> {
+        self.notices.iter().for_each(|notice| watcher.notice(notice));
+        if self.study.is_complete() {
+            return Ok(self.study);
+        }
+        let earlier_stints = self.study.stints.len();
+        let mut work = Work {
+            run: &mut self,
+            driver: Driver::new(engines),
+            watcher,
+            part: None,
+            earlier_stints,
+            last_save: Instant::now(),
+            save_cost: Duration::ZERO,
+        };
+        match work.sample_and_publish() {
+            Ok(()) => Ok(self.study),
+            Err(error) if work.run.study.is_complete() => Err(error),
+            // A stop promises that progress is saved, so a failure to save is the greater news.
+            Err(stop @ (StudyError::Interrupted | StudyError::RowLimit(_))) => {
+                work.save().and(Err(stop))
+            }
+            Err(error) => {
+                if let Err(unsaved) = work.save() {
+                    work.watcher
+                        .notice(&format!("work since the last checkpoint is not saved: {unsaved}"));
+                }
+                Err(error)
+            }
+        }
+    }
+}
+
+struct Work<'a> {
+    run: &'a mut Run,
+    driver: Driver,
+    watcher: &'a mut dyn Watcher,
+    /// The rows of the point in hand.
+    part: Option<Part>,
+    earlier_stints: usize,
+    last_save: Instant,
+    save_cost: Duration,
+}
+
+impl Work<'_> {
+    fn sample_and_publish(&mut self) -> Result<()> {
+        self.watcher.progress(self.run.keys_done(), self.run.keys_wanted());
+        for point in 0..self.run.study.points.len() {
+            self.finish_point(point)?;
+        }
+        // Joining rows and writing a large sweep take a while, and a kill then should lose little.
+        if self.last_save.elapsed() > Duration::from_secs(1) {
+            self.save()?;
+        }
+        self.record_stints();
+        let Run { folder, study, .. } = self.run;
+        let parts: Vec<_> =
+            study.points.iter().map(|point| Segment::of_part(folder, point)).collect();
+        publish::publish(folder, study, &parts)
+    }
+
+    fn finish_point(&mut self, at: usize) -> Result<()> {
+        let query = self.run.study.design.query(&self.run.study.points[at])?;
+        while let Some(gap) = self.run.study.points[at].first_gap(self.run.range) {
+            if self.watcher.should_stop() {
+                return Err(StudyError::Interrupted);
+            }
+            let step = self.step_within_row_limit(&query, gap)?;
+            self.accept(at, &query, step)?;
+            self.watcher.progress(self.run.keys_done(), self.run.keys_wanted());
+            if self.last_save.elapsed() >= SAVE_EVERY.max(self.save_cost * WORK_PER_SAVE) {
+                self.save()?;
+            }
+        }
+        self.part.as_ref().map_or(Ok(()), Part::sync)?;
+        self.part = None;
+        Ok(())
+    }
+
+    /// The stop comes just before the first row too many, wherever the steps happen to fall.
+    fn step_within_row_limit(&mut self, query: &Query, mut gap: IndexRange) -> Result<Step> {
+        let Run { study, max_rows, .. } = &*self.run;
+        let kept = study.design.keep().and(study.rows());
+        let room =
+            kept.map(|kept| usize::try_from(max_rows.saturating_sub(kept)).unwrap_or(usize::MAX));
+        loop {
+            let step = self.driver.step(query, gap, self.watcher)?;
+            match room.and_then(|room| step.outcome.rows.get(room)) {
+                None => return Ok(step),
+                Some(excess) if excess.index == gap.first() => {
+                    return Err(StudyError::RowLimit(*max_rows));
+                }
+                Some(excess) => gap = gap.take(excess.index - gap.first()),
+            }
+        }
+    }
+
+    /// The rows go first: if writing them fails, the study is as it was.
+    fn accept(&mut self, at: usize, query: &Query, step: Step) -> Result<()> {
+        let Run { folder, study: Study { design, points, .. }, .. } = self.run;
+        let point = &mut points[at];
+        let text = rows::format(design, query.dice(), &step.outcome.rows);
+        if !text.is_empty() {
+            let part = match &mut self.part {
+                Some(part) => part,
+                unopened => unopened.insert(Part::open(folder, point)?),
+            };
+            point.rows_crc = part.append(&text, point.rows_crc)?;
+        }
+        let (rows, row_bytes) = (step.outcome.rows.len() as u64, text.len() as u64);
+        point.mark_finished(Stretch { range: step.range, rows, row_bytes });
+        point.tally.add(&step.outcome.tally);
+        self.driver.credit(&step);
+        Ok(())
+    }
+
+    fn record_stints(&mut self) {
+        self.run.study.stints.truncate(self.earlier_stints);
+        self.run.study.stints.extend(self.driver.stints.iter().cloned());
+    }
+
+    fn save(&mut self) -> Result<()> {
+        // Rows must reach the disk in any case, so their sync is not a cost of saving often.
+        self.part.as_ref().map_or(Ok(()), Part::sync)?;
+        let started = Instant::now();
+        self.record_stints();
+        checkpoint::save(&self.run.folder, &self.run.study)?;
+        (self.save_cost, self.last_save) = (started.elapsed(), Instant::now());
+        Ok(())
+    }
+}

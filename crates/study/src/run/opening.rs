@@ -1,0 +1,144 @@
+//! Works out what a folder holds, and whether a plan may go on from there.
+
+use std::path::Path;
+
+use super::Run;
+use crate::checkpoint::{self, Restored};
+use crate::design::Design;
+use crate::error::{Result, StudyError, refuse};
+use crate::folder::Folder;
+use crate::load::{read_record, with_counts};
+use crate::plan::Plan;
+use crate::point::Point;
+use crate::study::Study;
+use crate::{publish, rows};
+
+/// Seeds of 15 digits survive a spreadsheet.
+const NEW_SEEDS: std::ops::Range<u64> = 0..10u64.pow(15);
+
+pub(super) fn open(path: &Path, plan: &Plan) -> Result<Run> {
+    let mut design = plan.design(plan.seed.unwrap_or_else(|| rand::random_range(NEW_SEEDS)))?;
+    let (range, points) = (design.range()?, plan.points()?);
+    let folder = Folder::claim(path)?;
+    let mut notices = Vec::new();
+    if !folder.is_locked {
+        notices.push(format!(
+            "{} cannot be locked, so take care to run one starmaze in it at a time",
+            path.display()
+        ));
+    }
+
+    let Restored { mut study, passed_over } = match find(&folder)? {
+        Some(found) => {
+            design.seed = plan.seed.unwrap_or(found.study.design.seed);
+            check_same_study(path, &found.study, &design, &points)?;
+            found
+        }
+        None => {
+            Restored { study: Study::new(design.clone(), points, &plan.command), passed_over: None }
+        }
+    };
+    let was_complete = study.is_complete();
+    if was_complete {
+        study = with_counts(path, study)?;
+        folder.clear_workshop()?;
+    }
+    if !was_complete || study.points.iter().any(|point| point.first_gap(range).is_some()) {
+        study = Study { design, command: plan.command.clone(), files: Default::default(), ..study };
+        rows::check_room(&folder, &study)?;
+        if let Some(damage) = passed_over {
+            notices.push(format!("{damage}; going on from the checkpoint before it"));
+            checkpoint::discard_latest(&folder)?;
+        }
+        reopen(&folder, &mut study, was_complete)?;
+    }
+    Ok(Run { folder, study, range, max_rows: plan.max_rows, notices })
+}
+
+/// The study in the folder. If it is complete, its tallies are not read yet.
+fn find(folder: &Folder) -> Result<Option<Restored>> {
+    let as_found = |study| Some(Restored { study, passed_over: None });
+    let record = match read_record(folder.path()) {
+        Ok(Some(study)) if study.is_complete() => return Ok(as_found(study)),
+        // A checkpoint has a copy of the record, so it can stand in for a damaged one.
+        record @ (Ok(_) | Err(StudyError::Damaged { .. })) => record,
+        Err(other) => return Err(other),
+    };
+    if let Some(restored) = checkpoint::restore(folder)? {
+        return Ok(Some(restored));
+    }
+    let record = record.map_err(|damage| {
+        StudyError::Refused(format!("{damage}; restore it, or choose another folder with --out"))
+    })?;
+    // With no checkpoint nothing is done, but the record still has the seed.
+    Ok(record.and_then(|study| {
+        let points = study.points.iter().map(|point| Point::new(point.order, point.p)).collect();
+        as_found(Study::new(study.design, points, &study.command))
+    }))
+}
+
+fn check_same_study(path: &Path, found: &Study, design: &Design, points: &[Point]) -> Result<()> {
+    let folder = path.display();
+    let describe = |design: &Design| match design.shard {
+        Some(shard) => format!(
+            "shard {shard} of {} keys from index {}",
+            design.span.count(),
+            design.span.first()
+        ),
+        None => format!("keys from index {}", design.span.first()),
+    };
+    let unlike = |a: &str, b: &str| (a != b).then(|| (a.to_owned(), b.to_owned()));
+    let difference = (found.design.difference(design))
+        .or_else(|| different_point(&found.points, points))
+        .or_else(|| unlike(&describe(&found.design), &describe(design)));
+    if let Some((has, asked)) = difference {
+        let fix = match design.shard {
+            Some(_) => {
+                "use another --out (a shard cannot grow: run further indices with --first, and merge)"
+            }
+            None => "match it, or use another --out",
+        };
+        refuse!("{folder} holds another study, with {has} where this has {asked}; {fix}");
+    }
+
+    let range = design.range()?;
+    let last = found.points.iter().flat_map(Point::ranges).map(|done| done.last()).max();
+    if let Some(last) = last.filter(|&last| last > range.last()) {
+        let keys = u128::from(last - range.first()) + 1;
+        refuse!(
+            "{folder} already holds more keys than the {} asked for; use --keys {keys} or more, or another --out",
+            range.count()
+        );
+    }
+    let has_gap = |point: &Point| point.ranges().any(|done| done.first() != range.first());
+    if design.rows.is_some() && found.points.iter().any(has_gap) {
+        refuse!(
+            "{folder} has gaps between its rows; sample the missing indices into another --out, and merge"
+        );
+    }
+    Ok(())
+}
+
+fn different_point(found: &[Point], asked: &[Point]) -> Option<(String, String)> {
+    let name = |points: &[Point], at: usize| {
+        points.get(at).map_or("no further point".into(), Point::to_string)
+    };
+    (0..found.len().max(asked.len()))
+        .map(|at| (name(found, at), name(asked, at)))
+        .find(|(a, b)| a != b)
+}
+
+/// Marks the folder as unfinished, so that nothing in it can be taken for the result.
+fn reopen(folder: &Folder, study: &mut Study, was_complete: bool) -> Result<()> {
+    if was_complete {
+        if study.design.rows.is_some() {
+            rows::split_into_parts(folder, study)?;
+        }
+        // Twice, so that the finished work has a fallback before its files go.
+        checkpoint::save(folder, study)?;
+        checkpoint::save(folder, study)?;
+    } else {
+        publish::write_record(folder, study)?;
+    }
+    publish::withdraw(folder, study)
+}

@@ -1,0 +1,128 @@
+//! A study in memory, and the statistics that its counts give.
+
+use std::collections::BTreeMap;
+
+use starmaze_core::{Dice, Measure, Measures};
+
+use crate::design::{Design, Kind};
+use crate::plan::Shard;
+use crate::point::Point;
+use crate::record::Stint;
+use crate::stats::{Summary, clopper_pearson, exact_mean};
+
+/// The counts of a study, and how they were made. Get one from a run, a merge or [`Study::open`].
+#[derive(Clone, Debug)]
+pub struct Study {
+    pub(crate) design: Design,
+    pub(crate) points: Vec<Point>,
+    pub(crate) command: String,
+    pub(crate) stints: Vec<Stint>,
+    /// The SHA-256 of each CSV file. It is empty until the study is complete.
+    pub(crate) files: BTreeMap<String, String>,
+}
+
+/// One value of a measure, and how often it occurred.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bin {
+    /// The value.
+    pub value: u32,
+    /// The keys that had it.
+    pub count: u64,
+    /// Their share of all the keys.
+    pub fraction: f64,
+    /// The 95% Clopper-Pearson interval of that share.
+    pub interval: (f64, f64),
+}
+
+impl Study {
+    pub(crate) fn new(design: Design, points: Vec<Point>, command: &str) -> Self {
+        Self { design, points, command: command.into(), stints: Vec::new(), files: BTreeMap::new() }
+    }
+
+    pub(crate) fn is_complete(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// The points, by order and then by p.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// What was measured.
+    pub fn measures(&self) -> Measures {
+        self.design.measures
+    }
+
+    /// The seed, or `None` in a census.
+    pub fn seed(&self) -> Option<u64> {
+        (self.design.kind == Kind::Sample).then_some(self.design.seed)
+    }
+
+    /// Which part of a larger study this is, if it is a part.
+    pub fn shard(&self) -> Option<Shard> {
+        self.design.shard
+    }
+
+    /// The dice at one of the points. In a census they are fair, with seed 0.
+    pub fn dice(&self, point: &Point) -> Option<Dice> {
+        self.design.query(point).ok().map(|query| query.dice().clone())
+    }
+
+    /// The number of keys, over all the points.
+    pub fn keys(&self) -> u128 {
+        self.points.iter().map(|point| u128::from(point.keys())).sum()
+    }
+
+    /// The number of rows in `keys.csv`, if the study has one.
+    pub fn rows(&self) -> Option<u64> {
+        let rows = self.points.iter().map(|point| point.total(|stretch| stretch.rows));
+        self.design.rows.is_some().then(|| rows.fold(0, u64::saturating_add))
+    }
+
+    /// Who did the work: one entry for each engine in each run.
+    pub fn stints(&self) -> &[Stint] {
+        &self.stints
+    }
+
+    /// The mean, spread and quantiles of a measure, or `None` if it was not taken.
+    pub fn summary(&self, point: &Point, measure: Measure) -> Option<Summary> {
+        let histogram = point.tally.histogram(measure);
+        match self.design.kind {
+            Kind::Sample => Summary::of_sample(&histogram),
+            Kind::Census => Summary::of_population(&histogram),
+        }
+    }
+
+    /// The mean that theory gives, if it gives one.
+    pub fn exact_mean(&self, point: &Point, measure: Measure) -> Option<f64> {
+        exact_mean(measure, &self.dice(point)?)
+    }
+
+    /// How many standard errors the mean lies from the exact one.
+    pub fn z_score(&self, point: &Point, measure: Measure) -> Option<f64> {
+        let summary = self.summary(point, measure)?;
+        let se = summary.se.filter(|&se| se > 0.0)?;
+        Some((summary.mean - self.exact_mean(point, measure)?) / se)
+    }
+
+    /// The values that occurred, rising. A yes-or-no measure always has both 0 and 1.
+    pub fn bins(&self, point: &Point, measure: Measure) -> Vec<Bin> {
+        let mut histogram = point.tally.histogram(measure);
+        if measure.is_yes_or_no() && !histogram.is_empty() {
+            histogram.entry(0).or_default();
+            histogram.entry(1).or_default();
+        }
+        let keys = histogram.values().sum();
+        histogram.into_iter().map(|(value, count)| self.bin(value, count, keys)).collect()
+    }
+
+    pub(crate) fn bin(&self, value: u32, count: u64, keys: u64) -> Bin {
+        let fraction = count as f64 / keys as f64;
+        let interval = match self.design.kind {
+            Kind::Sample => clopper_pearson(count, keys),
+            Kind::Census => (fraction, fraction),
+        };
+        Bin { value, count, fraction, interval }
+    }
+}

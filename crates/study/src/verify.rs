@@ -1,0 +1,160 @@
+//! Checks a finished study against itself, and against a fresh computation.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use starmaze_core::{Measures, Tally};
+
+use crate::census;
+use crate::checks::{check_ends, confirm_extremes};
+use crate::design::Kind;
+use crate::driver::Driver;
+use crate::engines::Engines;
+use crate::error::{IoContext, Result, StudyError, damaged};
+use crate::folder::{Hashing, RUN_JSON};
+use crate::rows::{self, KEYS_CSV};
+use crate::study::Study;
+use crate::tables::Table;
+use crate::watcher::Watcher;
+
+/// Written floats have 12 digits, of which a later version's method may change the last.
+const FLOAT_TOLERANCE: f64 = 1e-10;
+
+/// Checks a study's checksums and totals, has the reference score its extreme keys, and checks
+/// that every table follows from the counts. An error names the file at fault.
+pub fn verify(folder: &Path) -> Result<Study> {
+    let study = Study::open(folder)?;
+    let extremes = folder.join(Table::Extremes.file_name());
+    compare_tables(folder, &study, "the counts give")?;
+    for point in &study.points {
+        for measure in Measures::PLAIN.iter() {
+            let was_counted = |index| point.ranges().any(|range| range.indices().contains(&index));
+            check_ends(measure, &point.tally, &point.tally.histogram(measure), was_counted)
+                .map_err(|problem| damaged(&extremes, format!("at {point}, {problem}")))?;
+        }
+        confirm_extremes(&point.tally, |index| study.design.key(point, index).ok())
+            .map_err(|problem| damaged(&extremes, format!("at {point}, {problem}")))?;
+    }
+    if study.design.rows.is_some() {
+        let path = folder.join(KEYS_CSV);
+        let bytes = study.points.iter().map(|point| u128::from(point.row_bytes())).sum::<u128>();
+        let expected = rows::header(&study.design).len() as u128 + bytes;
+        if u128::from(fs::metadata(&path).during("read", &path)?.len()) != expected {
+            return Err(damaged(
+                &path,
+                format!("it does not have the {expected} bytes that {RUN_JSON} gives it"),
+            ));
+        }
+    }
+    Ok(study)
+}
+
+/// Computes every key of a study again, and checks that its files hold the result. `study` is
+/// what [`verify`] returned for the folder.
+pub fn recompute(
+    folder: &Path,
+    study: &Study,
+    mut engines: Engines,
+    watcher: &mut dyn Watcher,
+) -> Result<()> {
+    let mut fresh = study.clone();
+    if study.design.kind == Kind::Census {
+        census::count(&mut fresh, &mut engines, watcher)?;
+        return compare_tables(folder, &fresh, "recomputing gives");
+    }
+    let (mut driver, mut done) = (Driver::new(engines), 0);
+    let mut rows_hash = Hashing::new(io::sink());
+    let mut hash = |text: &[u8]| rows_hash.write_all(text).during("hash", folder);
+    hash(rows::header(&study.design).as_bytes())?;
+    watcher.progress(0, study.keys());
+    for (point, recomputed) in study.points.iter().zip(&mut fresh.points) {
+        let query = study.design.query(point)?;
+        recomputed.tally = Tally::default();
+        for range in point.ranges() {
+            let mut unchecked = Some(range);
+            while let Some(rest) = unchecked {
+                if watcher.should_stop() {
+                    return Err(StudyError::Interrupted);
+                }
+                let step = driver.step(&query, rest, watcher)?;
+                recomputed.tally.add(&step.outcome.tally);
+                hash(&rows::format(&study.design, query.dice(), &step.outcome.rows))?;
+                unchecked = rest.skip(step.range.count());
+                done += u128::from(step.range.count());
+                watcher.progress(done, study.keys());
+            }
+        }
+    }
+    compare_tables(folder, &fresh, "recomputing gives")?;
+    if study.files.get(KEYS_CSV).is_some_and(|recorded| *recorded != rows_hash.sha256()) {
+        return Err(damaged(&folder.join(KEYS_CSV), "recomputing gives other rows"));
+    }
+    Ok(())
+}
+
+/// Compares each table in the folder with what the study's tallies give.
+fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
+    for table in Table::all(study.design.measures) {
+        let path = folder.join(table.file_name());
+        let mut expected = Vec::new();
+        table.write(study, &mut expected).during("check", &path)?;
+        let found = fs::read(&path).during("read", &path)?;
+        if found != expected {
+            let [found, expected] = [&found, &expected].map(|text| String::from_utf8_lossy(text));
+            first_difference(&found, &expected, authority)
+                .map_or(Ok(()), |problem| Err(damaged(&path, problem)))?;
+        }
+    }
+    Ok(())
+}
+
+fn first_difference(found: &str, expected: &str, authority: &str) -> Option<String> {
+    let columns: Vec<_> = expected.lines().next()?.split(',').collect();
+    let shown = |cell: &str| cell.chars().take(40).collect::<String>();
+    for (line, (found, expected)) in (1..).zip(found.lines().zip(expected.lines())) {
+        if found.split(',').count() != columns.len() {
+            return Some(format!("line {line} does not have {} cells", columns.len()));
+        }
+        let mut cells = columns.iter().zip(found.split(',').zip(expected.split(',')));
+        if let Some((column, (found, expected))) =
+            cells.find(|(column, (a, b))| !cells_agree(column, a, b))
+        {
+            return Some(format!(
+                "line {line} has {column} {}, but {authority} {}",
+                shown(found),
+                shown(expected)
+            ));
+        }
+    }
+    let (found, expected) = (found.lines().count(), expected.lines().count());
+    (found != expected).then(|| format!("it has {found} lines, but {authority} {expected}"))
+}
+
+/// Only derived floats may differ, and only in their last digits. All else must match exactly.
+fn cells_agree(column: &str, found: &str, expected: &str) -> bool {
+    let is_derived = column != "p" && expected.contains(['.', 'e']);
+    match (found.parse::<f64>(), expected.parse::<f64>()) {
+        (Ok(found), Ok(expected)) if is_derived => {
+            (found - expected).abs() <= FLOAT_TOLERANCE * expected.abs()
+        }
+        _ => found == expected,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_float_may_differ_in_its_last_digit_and_a_count_not_at_all() {
+        let table = |count, fraction| format!("count,fraction\n{count},{fraction}\n");
+        let differs = |found: String| {
+            first_difference(&found, &table("10000000000000", "1.23456789012e-05"), "")
+        };
+        assert_eq!(differs(table("10000000000000", "1.23456789013e-05")), None);
+        assert!(differs(table("10000000000001", "1.23456789012e-05")).is_some());
+        assert!(differs(table("10000000000000", "1.23456799012e-05")).is_some());
+        assert!(differs(table("10000000000000", "NaN")).is_some());
+    }
+}
