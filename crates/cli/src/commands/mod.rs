@@ -1,0 +1,40 @@
+//! One module for each command. Each has its arguments as `Args`, and `Args::run`.
+
+mod bench;
+mod census;
+mod devices;
+mod eval;
+mod merge;
+mod plot;
+mod sample;
+mod selftest;
+mod verify;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    Sample(sample::Args),
+    Census(census::Args),
+    Merge(merge::Args),
+    Verify(verify::Args),
+    Plot(plot::Args),
+    Eval(eval::Args),
+    Bench(bench::Args),
+    Devices(devices::Args),
+    Selftest(selftest::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Sample(args) => args.run(),
+            Self::Census(args) => args.run(),
+            Self::Merge(args) => args.run(),
+            Self::Verify(args) => args.run(),
+            Self::Plot(args) => args.run(),
+            Self::Eval(args) => args.run(),
+            Self::Bench(args) => args.run(),
+            Self::Devices(args) => args.run(),
+            Self::Selftest(args) => args.run(),
+        }
+    }
+}

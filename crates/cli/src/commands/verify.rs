@@ -1,0 +1,61 @@
+//! `starmaze verify`: checks a finished study.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use starmaze_study::{Point, Study, recompute, verify};
+
+use crate::backend::BackendFlags;
+use crate::job::Monitor;
+use crate::output::{Style, counted};
+
+/// Check a study's checksums, totals, tables and extreme keys
+///
+/// Exits 1 and names the file if anything does not hold.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  starmaze verify study
+  starmaze verify study --full --backend gpu")]
+pub(crate) struct Args {
+    /// A finished study folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Also compute every key again
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    style: Style,
+    #[command(flatten)]
+    backend: BackendFlags,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<()> {
+        let study = verify(&self.folder)?;
+        if self.full {
+            self.recompute(&study)?;
+        }
+        let report = json!({ "folder": self.folder.to_string_lossy(), "verified": true, "recomputed": self.full });
+        self.style.print(&report, || {
+            let keys = counted(study.keys(), "key");
+            let more = if self.full { ", and computing them again gives the same" } else { "" };
+            format!(
+                "{}: checksums, totals, tables and extremes hold for {keys}{more}\n",
+                self.folder.display()
+            )
+        })
+    }
+
+    fn recompute(&self, study: &Study) -> Result<()> {
+        let orders: Vec<_> = study.points().iter().map(Point::order).collect();
+        let query = |point: &Point| {
+            let dice = study.seed().and(study.dice(point))?;
+            Some((starmaze_core::Query::new(dice, study.measures()), point.tally().keys()))
+        };
+        let work: Vec<_> = study.points().iter().filter_map(query).collect();
+        let engines = self.backend.check(&orders, study.measures())?.start(&work)?;
+        Ok(recompute(&self.folder, study, engines, &mut Monitor::start("interrupted".into())?)?)
+    }
+}

@@ -1,0 +1,85 @@
+//! Turns errors into one line on stderr and an exit code.
+
+use std::error::Error;
+use std::fmt;
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use starmaze_core::{EngineError, InputError};
+use starmaze_cpu::CpuError;
+use starmaze_gpu::GpuError;
+use starmaze_puzzle::KeyError;
+use starmaze_study::StudyError;
+
+use crate::output::{is_closed_pipe, note};
+
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+pub(crate) const INTERRUPTED: u8 = 130;
+
+#[derive(Debug)]
+struct BadInput(String);
+
+impl fmt::Display for BadInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Error for BadInput {}
+
+/// An error that ends the program with exit code 2. Its message names the cause and the fix.
+pub(crate) fn bad_input(message: impl ToString) -> anyhow::Error {
+    BadInput(message.to_string()).into()
+}
+
+pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+    if error.chain().any(|cause| cause.downcast_ref().is_some_and(is_closed_pipe)) {
+        return ExitCode::SUCCESS;
+    }
+    let code = error.chain().find_map(code_for).unwrap_or(FAILED);
+    if code == INTERRUPTED {
+        note(error);
+    } else {
+        // A file name may hold a line break.
+        note(format!("error: {error:#}").replace('\n', "\\n"));
+    }
+    code.into()
+}
+
+fn code_for(cause: &(dyn Error + 'static)) -> Option<u8> {
+    let is_unsupported =
+        |error: &EngineError| matches!(error, EngineError::Order { .. } | EngineError::Measure(_));
+    let is_bad_input = match cause.downcast_ref() {
+        Some(StudyError::Interrupted) => return Some(INTERRUPTED),
+        Some(StudyError::Input(_) | StudyError::Refused(_)) => true,
+        Some(StudyError::Engine(error)) => is_unsupported(error),
+        _ => {
+            cause.is::<BadInput>()
+                || cause.is::<InputError>()
+                || cause.is::<KeyError>()
+                || cause.is::<CpuError>()
+                || cause.downcast_ref().is_some_and(is_unsupported)
+                || matches!(cause.downcast_ref(), Some(GpuError::UnknownAdapter { .. }))
+        }
+    };
+    is_bad_input.then_some(BAD_INPUT)
+}
+
+/// Prints help, or what clap found wrong. A bad value gets one line, like every other bad input.
+pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
+    let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+    let (argument, choices) = (context(ContextKind::InvalidArg), context(ContextKind::ValidValue));
+    let flag = argument.split(' ').next().unwrap_or_default();
+    match (error.kind(), error.source()) {
+        (ErrorKind::ValueValidation, Some(cause)) => report(&bad_input(format!("{flag}: {cause}"))),
+        (ErrorKind::InvalidValue, _) if !choices.is_empty() => {
+            let value = context(ContextKind::InvalidValue);
+            report(&bad_input(format!("{flag} cannot be '{value}'; use one of {choices}")))
+        }
+        _ => {
+            let _ = error.print(); // nowhere is left to report a failure to print
+            if error.use_stderr() { BAD_INPUT.into() } else { ExitCode::SUCCESS }
+        }
+    }
+}

@@ -1,0 +1,264 @@
+//! The suite that every engine passes: each instruction set of this machine, and its best adapter,
+//! must give exactly what the reference gives.
+
+use std::io::Write;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro128PlusPlus;
+use starmaze_core::{
+    Block, Dice, Engine, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order, Outcome,
+    Probability, Query, Reference,
+};
+use starmaze_cpu::{CpuEngine, Simd};
+use starmaze_gpu::{Adapter, GpuEngine};
+use starmaze_puzzle::parse_key;
+
+type Engines = Vec<Box<dyn Engine>>;
+
+/// One set for all the tests, so that each shader is compiled once.
+static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
+    let (mut engines, mut absent): (Engines, _) = (Vec::new(), Vec::new());
+    for &simd in Simd::ALL {
+        if simd.is_available() {
+            engines.push(Box::new(CpuEngine::new(Some(simd), Some(3)).unwrap()));
+        } else {
+            absent.push(format!("{simd} (this CPU lacks it)"));
+        }
+    }
+    if std::env::var_os("STARMAZE_SKIP_GPU").is_some() {
+        absent.push("gpu (STARMAZE_SKIP_GPU is set)".into());
+    } else {
+        let adapter = Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
+        engines.push(Box::new(GpuEngine::new(adapter).unwrap()));
+    }
+    // The test harness hides what `eprintln!` prints, but not this.
+    let tested: Vec<_> = engines.iter().map(|engine| engine.info().to_string()).collect();
+    writeln!(std::io::stderr(), "\nTESTED: {}\nNOT RUN: {}", tested.join("; "), absent.join("; "))
+        .unwrap();
+    Mutex::new(engines)
+});
+
+fn engines() -> MutexGuard<'static, Engines> {
+    ENGINES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Stated here, not asked of the engines, so that none can pass by refusing its work.
+fn must_take(engine: &dyn Engine, order: Order, measures: Measures) -> bool {
+    let is_gpu = engine.info().backend == "gpu";
+    let takes = (2..=if is_gpu { 12 } else { 16 }).contains(&order.get())
+        && !(is_gpu && measures.iter().any(Measure::is_graph_search));
+    assert_eq!(engine.check(order, measures).is_ok(), takes, "{}, order {order}", engine.info());
+    takes
+}
+
+fn orders(first: u32, last: u32) -> impl Iterator<Item = Order> {
+    (first..=last).map(|n| Order::new(n).unwrap())
+}
+
+fn dice(order: Order, p: f64) -> Dice {
+    Dice::new(order, Probability::new(p).unwrap(), 0xFEDC_BA98_7654_3210)
+}
+
+fn counted_measures() -> Measures {
+    [Measure::Ones, Measure::Sinks, Measure::Sources].into_iter().collect()
+}
+
+/// Enough keys for more than one batch, while the reference stays quick.
+fn some_keys(order: Order) -> u64 {
+    if order.get() <= 10 { 530 } else { 19 }
+}
+
+#[track_caller]
+fn assert_agreement(query: &Query, first: u64, keys: u64) {
+    let range = IndexRange::new(first, keys).unwrap();
+    let expected = Reference.sample(query, range).unwrap();
+    let dice = query.dice();
+    for engine in
+        engines().iter_mut().filter(|engine| must_take(&***engine, dice.order(), query.measures()))
+    {
+        let agrees = engine.sample(query, range).unwrap() == expected;
+        assert!(
+            agrees,
+            "{}: order {}, p = {}, {:?}, {range:?}",
+            engine.info(),
+            dice.order(),
+            dice.p(),
+            dice.block()
+        );
+    }
+}
+
+#[test]
+fn every_order_at_every_kind_of_p() {
+    for order in orders(1, 17) {
+        for p in [0.0, 0.001, 0.5, 0.9, 1.0] {
+            let keys = if order.get() == 17 { 1 } else { some_keys(order) };
+            assert_agreement(&Query::new(dice(order, p), Measures::PLAIN), 5, keys);
+        }
+    }
+}
+
+/// The least and greatest thresholds take all 32 draws if they must; 1/4 and 3/4 stop after two.
+#[test]
+fn thresholds_at_the_edges() {
+    let step = 0.5f64.powi(32);
+    for p in [step, 1.0 - step, 0.25, 0.75, 0.5 + step] {
+        for order in [3, 9, 12].map(|n| Order::new(n).unwrap()) {
+            assert_agreement(&Query::new(dice(order, p), Measures::PLAIN), 0, 40);
+        }
+    }
+}
+
+#[test]
+fn a_base_with_every_block() {
+    for order in [2, 5, 9, 11].map(|n| Order::new(n).unwrap()) {
+        for (block, p) in [(1, 0.5), (2, 0.01), (4, 0.5), (8, 1.0), (16, 0.3), (32, 0.5)] {
+            let base = dice(order, 0.4).key(block.into());
+            let dice =
+                dice(order, p).with_base(base).unwrap().with_block(Block::new(block).unwrap());
+            assert_agreement(&Query::new(dice, Measures::PLAIN), 0, some_keys(order));
+        }
+    }
+}
+
+/// Vectors have 4, 8 or 16 lanes, and sliced batches 32 times as many keys. Workgroups score 1, 2,
+/// 4 or 64 keys, keep 256 and tally 32,768.
+#[test]
+fn counts_at_the_seams_of_lanes_batches_and_workgroups() {
+    let cases: [(u32, &[u64]); 5] = [
+        (4, &[32_768, 65_536]),
+        (9, &[2, 4, 8, 16, 64, 128, 256, 512, 1024]),
+        (10, &[2, 4, 64]),
+        (11, &[2, 4, 8, 16]),
+        (12, &[2, 64]),
+    ];
+    for (order, seams) in cases {
+        let query = Query::new(dice(Order::new(order).unwrap(), 0.5), Measures::PLAIN)
+            .with_rows(Filter::EVERY_KEY);
+        for keys in seams.iter().flat_map(|seam| seam - 1..=seam + 1) {
+            assert_agreement(&query, 0, keys);
+        }
+    }
+}
+
+/// Indices are carried as two words, and a signed comparison would go wrong at 2^31.
+#[test]
+fn ranges_across_the_seams_of_the_index() {
+    for order in [3, 9, 11].map(|n| Order::new(n).unwrap()) {
+        let (query, keys) = (Query::new(dice(order, 0.5), Measures::PLAIN), some_keys(order));
+        for seam in [1 << 31, 1 << 32, 1 << 63] {
+            assert_agreement(&query, seam - 1, keys);
+            assert_agreement(&query, seam - keys / 2, keys);
+        }
+        assert_agreement(&query, u64::MAX - (keys - 1), keys);
+    }
+}
+
+#[test]
+fn cutting_a_range_at_random_places_leaves_the_total_the_same() {
+    let mut random = Xoshiro128PlusPlus::seed_from_u64(1);
+    for (order, p, keys) in [(4, 0.5, 100_000), (9, 0.5, 4000), (9, 0.9, 2000), (11, 0.5, 300)] {
+        let query = Query::new(dice(Order::new(order).unwrap(), p), Measures::PLAIN);
+        let whole = IndexRange::new((1 << 32) - keys / 3, keys).unwrap();
+        let expected = Reference.sample(&query, whole).unwrap();
+        for engine in engines().iter_mut() {
+            let (mut total, mut uncut) = (Outcome::default(), Some(whole));
+            while let Some(rest) = uncut {
+                let part = rest.take(random.random_range(1..keys / 3));
+                total.append(engine.sample(&query, part).unwrap());
+                uncut = rest.skip(part.count());
+            }
+            assert!(total == expected, "{}: order {order}, p = {p}", engine.info());
+        }
+    }
+}
+
+/// Large blocks on a base spread the scores far beyond any window of bins.
+#[test]
+fn scores_that_scatter_widely() {
+    let base = parse_key("minimum:10:341").unwrap();
+    let dice = dice(base.order(), 0.1).with_base(base).unwrap().with_block(Block::new(32).unwrap());
+    assert_agreement(&Query::new(dice, Measures::PLAIN), 0, 3000);
+}
+
+#[test]
+fn further_measures_at_every_order() {
+    for order in orders(2, 16) {
+        let keys = if order.get() <= 13 { some_keys(order) } else { 3 };
+        let with_rows =
+            |p, measures| Query::new(dice(order, p), measures).with_rows(Filter::EVERY_KEY);
+        assert_agreement(&with_rows(0.6, counted_measures()), 0, keys);
+        // Nearly neutral keys are the ones with many components, or unique sinks.
+        for p in [0.5, 0.1, 1.0 / order.digits() as f64] {
+            assert_agreement(
+                &with_rows(p, Measures::ALL),
+                0,
+                keys.min(if order.get() <= 7 { 530 } else { 20 }),
+            );
+        }
+    }
+}
+
+#[test]
+fn each_measure_alone() {
+    for measure in Measures::ALL.extras() {
+        let query = Query::new(dice(Order::new(4).unwrap(), 0.3), Measures::PLAIN.with(measure));
+        assert_agreement(&query, 0, 2000);
+    }
+}
+
+#[test]
+fn filters_keep_the_same_rows() {
+    let filters = [
+        "coverage>=14",
+        "coverage<9 and cycles>4",
+        "cycles=0 and ones<=12",
+        "sinks!=1 and sources>1",
+        "cycles<0",
+        "cycles<=70000",
+        "ones>65535",
+        "uso=1",
+    ];
+    for filter in filters {
+        let query = Query::new(dice(Order::new(4).unwrap(), 0.4), Measures::PLAIN);
+        assert_agreement(&query.with_rows(filter.parse().unwrap()), 0, 3000);
+    }
+}
+
+/// Structured keys reach the ends that random ones never do: coverage 2, and the most cycles.
+#[test]
+fn given_keys_at_every_order() {
+    for order in orders(2, 16) {
+        let (every_cell, half_the_cells) = (order.corners() - 1, 0x5555 & (order.corners() - 1));
+        let mut keys = KeyBatch::new(order);
+        for origin in [half_the_cells, 0, 1, every_cell] {
+            keys.push(&parse_key(&format!("minimum:{order}:{origin}")).unwrap());
+            keys.push(&parse_key(&format!("neutral:{order}:{origin}")).unwrap());
+        }
+        keys.push(&Key::from_fn(order, |j| j % 3 == 0));
+        (0..some_keys(order) / 2).for_each(|index| keys.push(&dice(order, 0.5).key(index)));
+
+        for measures in [counted_measures(), Measures::ALL].into_iter().take(if order.get() <= 12 {
+            2
+        } else {
+            1
+        }) {
+            let expected = Reference.evaluate(&keys, measures).unwrap();
+            assert_eq!(
+                [expected[0][Measure::Coverage], expected[0][Measure::Cycles]],
+                [2, order.max_cycles()]
+            );
+            for engine in
+                engines().iter_mut().filter(|engine| must_take(&***engine, order, measures))
+            {
+                assert!(
+                    engine.evaluate(&keys, measures).unwrap() == expected,
+                    "{}: order {order}",
+                    engine.info()
+                );
+                assert_eq!(engine.evaluate(&KeyBatch::new(order), measures), Ok(Vec::new()));
+            }
+        }
+    }
+}
