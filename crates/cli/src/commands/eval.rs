@@ -12,8 +12,8 @@ use starmaze_study::Engines;
 
 use crate::backend::{BackendFlags, with_fix};
 use crate::exit::bad_input;
-use crate::output::{note, print};
-use crate::values::MeasureFlag;
+use crate::output::print;
+use crate::values::{MeasureFlag, note_titles};
 
 /// Keys are scored once they and their names take about this much memory.
 const BATCH_BYTES: usize = 4 << 20;
@@ -47,9 +47,7 @@ impl Args {
         let engines = self.backend.check(&[starmaze_core::Order::new(2)?], measures)?.start(&[])?;
         let mut reader = KeyReader::new(input);
         let first = reader.next().transpose().with_context(|| name.clone())?;
-        for line in reader.title_lines() {
-            note(format!("note: {name}: line {line} is not a key, and was taken for a title"));
-        }
+        note_titles(&name, reader.title_lines());
         print(format!(
             "name,order{}\n",
             measures.iter().map(|measure| format!(",{measure}")).collect::<String>()

@@ -4,6 +4,8 @@ mod bench;
 mod census;
 mod devices;
 mod eval;
+mod inspect;
+mod key;
 mod merge;
 mod plot;
 mod sample;
@@ -18,6 +20,8 @@ pub(crate) enum Command {
     Verify(verify::Args),
     Plot(plot::Args),
     Eval(eval::Args),
+    Inspect(inspect::Args),
+    Key(key::Args),
     Bench(bench::Args),
     Devices(devices::Args),
     Selftest(selftest::Args),
@@ -32,6 +36,8 @@ impl Command {
             Self::Verify(args) => args.run(),
             Self::Plot(args) => args.run(),
             Self::Eval(args) => args.run(),
+            Self::Inspect(args) => args.run(),
+            Self::Key(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Selftest(args) => args.run(),

@@ -1,6 +1,7 @@
 //! Reads the values that flags take. Each error names what to write instead.
 
 mod lists;
+mod named_key;
 mod numbers;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -9,7 +10,8 @@ use starmaze_cpu::Simd;
 use starmaze_study::Shard;
 
 pub(crate) use self::lists::{List, orders, probabilities};
-pub(crate) use self::numbers::count;
+pub(crate) use self::named_key::{named_key, note_titles};
+pub(crate) use self::numbers::{count, order, probability};
 
 pub(crate) fn block(text: &str) -> Result<Block, String> {
     let digits = text

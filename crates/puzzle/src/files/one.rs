@@ -22,16 +22,24 @@ const MIN_WRAP_WIDTH: usize = 32;
 /// The key that a command-line argument names: anything that [`parse_key`] takes, else a file
 /// that holds one key, or `-` for standard input.
 pub fn resolve_key(name: &str) -> Result<Key, KeyError> {
+    resolve_titled_key(name).map(|(key, _)| key)
+}
+
+/// As [`resolve_key`], with the numbers of the lines in a file that were passed over as titles.
+///
+/// Telling a title from a mistyped part of the key takes a guess, so show these to the user.
+pub fn resolve_titled_key(name: &str) -> Result<(Key, Vec<u64>), KeyError> {
     if name == "-" {
-        return read_key(io::stdin().lock()).map_err(|e| e.in_file(Path::new("standard input")));
+        let stdin = io::stdin().lock();
+        return read_titled_key(stdin).map_err(|error| error.in_file(Path::new("standard input")));
     }
     let parse_error = match parse_key(name) {
-        Ok(key) => return Ok(key),
+        Ok(key) => return Ok((key, Vec::new())),
         Err(error) => error,
     };
     let path = Path::new(name);
     match File::open(path) {
-        Ok(file) => read_key(file).map_err(|error| error.in_file(path)),
+        Ok(file) => read_titled_key(file).map_err(|error| error.in_file(path)),
         Err(error) if path.exists() || resembles_path(name) => {
             Err(KeyError::from(Problem::Io(error)).in_file(path))
         }
@@ -49,16 +57,21 @@ fn resembles_path(name: &str) -> bool {
 /// Reads the one key in a file of up to 64 MiB. It may have titles and comments, be wrapped over
 /// many lines, or be the only row of a CSV with a `key` column.
 pub fn read_key(reader: impl Read) -> Result<Key, KeyError> {
+    read_titled_key(reader).map(|(key, _)| key)
+}
+
+fn read_titled_key(reader: impl Read) -> Result<(Key, Vec<u64>), KeyError> {
     let mut limited = reader.take((MAX_FILE_MEBIBYTES << 20) as u64 + 1);
-    let key = read_only_key(&mut Lines::new(&mut limited));
+    let lines = &mut Lines::new(&mut limited);
+    let key = Preamble::read(lines)
+        .and_then(|mut preamble| Ok((read_only_key(lines, &mut preamble)?, preamble.titles)));
     if limited.limit() == 0 {
         return Err(Problem::TooLong { what: "file", mebibytes: MAX_FILE_MEBIBYTES }.into());
     }
     key
 }
 
-fn read_only_key(lines: &mut Lines<impl Read>) -> Result<Key, KeyError> {
-    let mut preamble = Preamble::read(lines)?;
+fn read_only_key(lines: &mut Lines<impl Read>, preamble: &mut Preamble) -> Result<Key, KeyError> {
     // A lone "Key" may head wrapped digits, so it counts as a title.
     if let Some(mut table) = preamble.table.take().filter(|table| !table.has_one_column()) {
         let row = table.next_row(lines)?.ok_or(Problem::Empty)?;
@@ -72,6 +85,7 @@ fn read_only_key(lines: &mut Lines<impl Read>) -> Result<Key, KeyError> {
         && below.iter().any(|line| resembles_key(line.uncommented()))
         && (catalogue::find(unquote(&first.text)).is_some() || is_title(&first.text))
     {
+        preamble.titles.push(first.number);
         preamble.pending.pop_front();
     }
     let first = preamble.next_filled_line(lines)?.ok_or(Problem::Empty)?;
