@@ -6,8 +6,9 @@
 // Below order 6 a dimension has fewer than 32 digits. They are repeated to fill a word, which
 // leaves the set of patterns as it is and multiplies every other count by 2^REPEAT_BITS.
 
-// One bit for each pattern, for each invocation. Neighbours use different banks.
-var<workgroup> seen: array<array<atomic<u32>, SCORE_KEYS>, 16>;
+// One bit for each pattern. An invocation has two columns, for the last cell closed and open, so
+// that neighbours use different memory banks.
+var<workgroup> seen: array<array<atomic<u32>, 2u * SCORE_KEYS>, 8>;
 var<private> lane: u32;
 
 // Up to 32 edges of the last dimension: their digits, and for each other dimension the word of the
@@ -37,11 +38,14 @@ fn cycles_traded(a: u32, b: u32, c0: u32, c1: u32, i: u32) -> u32 {
     return cycles_across(a, b, c.low.x, c.high.x);
 }
 
-// Cycles among 16 faces, where bit `i` of a position tells an edge from the one parallel to it.
-fn cycles_within(a: u32, c: u32, i: u32) -> u32 {
+// Cycles among the 16 faces of each of two words, where bit `i` of a position tells an edge from the
+// one parallel to it. The two results land in opposite positions, and share one count.
+fn cycles_within(a: vec2<u32>, c: vec2<u32>, i: u32) -> u32 {
     let differing = a ^ c;
     let distance = 1u << i;
-    return countOneBits(differing & (differing >> distance) & (a ^ (a >> distance)) & low_positions(i));
+    let first = differing.x & (differing.x >> distance) & (a.x ^ (a.x >> distance));
+    let second = differing.y & (differing.y << distance) & (a.y ^ (a.y << distance));
+    return countOneBits((first & low_positions(i)) | (second & ~low_positions(i)));
 }
 
 // The corners at which cell `d` is open, for `d` below 5. The word has the edges of two slabs, and
@@ -74,29 +78,30 @@ fn open_cells(words: Rows, half: u32, slab: u32) -> Rows {
     );
 }
 
-fn mark_byte(first_word: u32, bytes: u32, shift: u32) {
-    atomicOr(&seen[first_word + extractBits(bytes, shift + 5u, 3u)][lane], 1u << ((bytes >> shift) & 31u));
+fn mark_byte(column: u32, bytes: u32, shift: u32) {
+    let bit = 1u << (extractBits(bytes, shift, 8u) & 31u);
+    atomicOr(&seen[extractBits(bytes, shift + 5u, 3u)][column], bit);
 }
 
-fn mark_word(first_word: u32, bytes: u32) {
-    mark_byte(first_word, bytes, 0u);
-    mark_byte(first_word, bytes, 8u);
-    mark_byte(first_word, bytes, 16u);
-    mark_byte(first_word, bytes, 24u);
+fn mark_word(column: u32, bytes: u32) {
+    mark_byte(column, bytes, 0u);
+    mark_byte(column, bytes, 8u);
+    mark_byte(column, bytes, 16u);
+    mark_byte(column, bytes, 24u);
 }
 
-fn mark_four_words(first_word: u32, words: vec4<u32>) {
-    mark_word(first_word, words.x);
-    mark_word(first_word, words.y);
-    mark_word(first_word, words.z);
-    mark_word(first_word, words.w);
+fn mark_four_words(column: u32, words: vec4<u32>) {
+    mark_word(column, words.x);
+    mark_word(column, words.y);
+    mark_word(column, words.z);
+    mark_word(column, words.w);
 }
 
-// Marks the patterns of 32 corners in the eight words of `seen` from `first_word`.
-fn mark(first_word: u32, cells: Rows) {
+// Marks the patterns of 32 corners in one column of `seen`.
+fn mark(column: u32, cells: Rows) {
     let patterns = transpose_bytes(cells);
-    mark_four_words(first_word, patterns.low);
-    mark_four_words(first_word, patterns.high);
+    mark_four_words(column, patterns.low);
+    mark_four_words(column, patterns.high);
 }
 
 // The number of corners at which each cell but the last is as `open` says.
@@ -108,18 +113,19 @@ fn count_poles(cells: Rows, open: u32) -> u32 {
     return countOneBits(~(unlike.x | unlike.y | unlike.z | unlike.w));
 }
 
-// Marks the patterns at both ends of a slab's edges, and returns its sinks and sources, packed.
+// Marks the patterns at both ends of the edges of slab `2 * pair + half`, and returns its sinks and
+// sources, packed.
 //
 // One end of each edge has the last cell closed and the other has it open. Sorting the ends that
 // way leaves two sets of eight-bit patterns, so that a word holds four.
-fn mark_slab(words: Slab, slab: u32) -> u32 {
+fn mark_slab(words: Slab, pair: u32, half: u32) -> u32 {
     // Up to order 6 the two halves of a word are the two ends of the last dimension.
-    let lower = open_cells(words.lower, select(slab & 1u, 0u, ORDER <= 6u), slab);
-    let upper = open_cells(words.upper, select(slab & 1u, 1u, ORDER <= 6u), slab);
+    let lower = open_cells(words.lower, half, 2u * pair + half);
+    let upper = open_cells(words.upper, select(half, 1u, ORDER <= 6u), 2u * pair + half);
     let closed = Rows(blend(words.last, upper.low, lower.low), blend(words.last, upper.high, lower.high));
     let open = Rows(blend(words.last, lower.low, upper.low), blend(words.last, lower.high, upper.high));
-    mark(0u, closed);
-    mark(8u, open);
+    mark(lane, closed);
+    mark(lane + SCORE_KEYS, open);
     if WITH_POLES {
         return pack(count_poles(closed, 0u), count_poles(open, 0xFFFFFFFFu));
     }

@@ -103,11 +103,15 @@ impl Writer {
     }
 
     fn count_faces_within_words(&mut self, i: u32, j: u32) {
-        for w in 0..self.words() {
-            if j > i + 1 {
-                emit!(self, "k{i}_{w} = swap_position_bits(k{i}_{w}, {i}u, {}u);", j - 1);
-            }
-            emit!(self, "cycles += cycles_within(k{i}_{w}, k{j}_{w}, {i}u);");
+        for w in (0..self.words()).filter(|_| j > i + 1) {
+            emit!(self, "k{i}_{w} = swap_position_bits(k{i}_{w}, {i}u, {}u);", j - 1);
+        }
+        let words = self.words();
+        for w in (0..words).step_by(2) {
+            let two = |d| {
+                if words > 1 { format!("k{d}_{w}, k{d}_{}", w + 1) } else { format!("k{d}_0, 0u") }
+            };
+            emit!(self, "cycles += cycles_within(vec2({}), vec2({}), {i}u);", two(i), two(j));
         }
     }
 
@@ -125,31 +129,45 @@ impl Writer {
         }
     }
 
-    /// One loop marks every slab, which keeps the code small and few values live. A switch picks
-    /// the slab's words.
+    /// A loop marks the slabs, which keeps the code small and few values live. A switch picks
+    /// their words, for two slabs at a time because those share most of them.
     fn count_coverage(&mut self) {
         let slabs = self.words();
-        let seen_words = || [0, 8].into_iter().flat_map(|half| half..half + slabs);
+        let seen_words = || {
+            (0..slabs).flat_map(|w| {
+                ["lane", "lane + SCORE_KEYS"].map(|column| format!("seen[{w}][{column}]"))
+            })
+        };
         for word in seen_words() {
-            emit!(self, "atomicStore(&seen[{word}][lane], 0u);");
+            emit!(self, "atomicStore(&{word}, 0u);");
         }
         emit!(self, "var poles = 0u;");
-        emit!(self, "for (var slab = 0u; slab < {slabs}u; slab++) {{");
-        emit!(self, "    var words: Slab;");
-        emit!(self, "    switch slab {{");
-        for slab in 0..slabs {
-            let label = if slab + 1 < slabs { format!("case {slab}u") } else { "default".into() };
-            let (lower, upper) = (self.words_round(slab), self.words_round(slab + slabs));
-            let last = self.order - 1;
-            emit!(self, "        {label} {{ words = Slab(k{last}_{slab}, {lower}, {upper}); }}");
+        let (pairs, halves) = (slabs.div_ceil(2), 0..slabs.min(2));
+        emit!(self, "for (var pair = 0u; pair < {pairs}u; pair++) {{");
+        for half in halves.clone() {
+            emit!(self, "    var slab{half}: Slab;");
+        }
+        emit!(self, "    switch pair {{");
+        for pair in 0..pairs {
+            let label = if pair + 1 < pairs { format!("case {pair}u") } else { "default".into() };
+            let pick = |half| format!("slab{half} = {}; ", self.slab(2 * pair + half));
+            let picks: String = halves.clone().map(pick).collect();
+            emit!(self, "        {label} {{ {picks}}}");
         }
         emit!(self, "    }}");
-        emit!(self, "    poles += mark_slab(words, slab);");
+        for half in halves {
+            emit!(self, "    poles += mark_slab(slab{half}, pair, {half}u);");
+        }
         emit!(self, "}}");
         emit!(self, "var coverage = 0u;");
         for word in seen_words() {
-            emit!(self, "coverage += countOneBits(atomicLoad(&seen[{word}][lane]));");
+            emit!(self, "coverage += countOneBits(atomicLoad(&{word}));");
         }
+    }
+
+    fn slab(&self, slab: u32) -> String {
+        let (lower, upper) = (self.words_round(slab), self.words_round(slab + self.words()));
+        format!("Slab(k{}_{slab}, {lower}, {upper})", self.order - 1)
     }
 
     /// The words with the edges at the corners whose address, from bit 5 up, is `corners`.
