@@ -40,9 +40,8 @@ pub(crate) fn faster_gpu<G: Engine>(
     (gpu_speed > cpu_speed).then_some(gpu)
 }
 
-/// Roughly proportional to the time that one key takes.
 fn effort(query: &Query) -> f64 {
-    query.dice().order().digits() as f64 + 256.0
+    query.dice().order().effort() as f64
 }
 
 /// Samples ever more keys until that takes at least `trial`, and gives the last speed.

@@ -46,6 +46,11 @@ impl Order {
         self.0 as usize * self.edges_per_dimension()
     }
 
+    /// A number roughly proportional to the time that an engine takes for one key.
+    pub fn effort(self) -> u64 {
+        self.digits() as u64 + 256
+    }
+
     /// The number of 32-bit words that hold a key.
     pub fn words(self) -> usize {
         self.digits().div_ceil(32)

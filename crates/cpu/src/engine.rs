@@ -68,8 +68,8 @@ impl CpuEngine {
 
     /// How many keys a thread takes at a time: whole batches, and a fraction of a millisecond's work.
     fn share(&self, order: Order, measures: Measures) -> usize {
-        let digits = if measures.iter().any(Measure::is_graph_search) { 1 << 16 } else { 1 << 21 };
-        (digits / (order.digits() + 256)).max(1).next_multiple_of(batch_width(self.simd, order))
+        let effort = if measures.iter().any(Measure::is_graph_search) { 1 << 16 } else { 1 << 21 };
+        (effort / order.effort() as usize).max(1).next_multiple_of(batch_width(self.simd, order))
     }
 }
 

@@ -19,10 +19,7 @@ pub(crate) struct Pacer {
 impl Pacer {
     /// Starts with a submission that even a software adapter finishes quickly.
     pub(crate) fn new(order: Order) -> Self {
-        Self {
-            keys: ((1 << 20) / (order.digits() as u64 + 256)).max(LEAST_KEYS),
-            ceiling: MOST_KEYS,
-        }
+        Self { keys: ((1 << 20) / order.effort()).max(LEAST_KEYS), ceiling: MOST_KEYS }
     }
 
     /// The size of the next submission.

@@ -20,12 +20,16 @@ const LEAST_AUDIT_KEYS: u64 = 64;
 const MOST_ROWS: u64 = 1 << 17;
 const MOST_GROWTH: u64 = 16;
 const TRIES: u32 = 4;
+/// A first step is brief even on the reference engine.
+const FIRST_EFFORT: u64 = 1 << 22;
 
 pub(crate) struct Driver {
     engines: Engines,
     pub(crate) stints: Vec<Stint>,
     /// `None` until the engine is prepared for the present query.
     pace: Option<Pace>,
+    /// The most effort in a step. A failure of the device quarters it, and it creeps back.
+    ceiling: u64,
 }
 
 struct Pace {
@@ -44,7 +48,7 @@ pub(crate) struct Step {
 
 impl Driver {
     pub(crate) fn new(engines: Engines) -> Self {
-        Self { engines, stints: Vec::new(), pace: None }
+        Self { engines, stints: Vec::new(), pace: None, ceiling: u64::MAX }
     }
 
     /// Does the first keys of `rest`. A failed device is tried again with smaller steps; one that
@@ -52,7 +56,7 @@ impl Driver {
     pub(crate) fn step(
         &mut self,
         query: &Query,
-        mut rest: IndexRange,
+        rest: IndexRange,
         watcher: &mut dyn Watcher,
     ) -> Result<Step, EngineError> {
         let mut tries_left = TRIES;
@@ -65,25 +69,30 @@ impl Driver {
                 self.stints.len() - 1
             });
             let fault = match self.attempt(query, rest, stint) {
-                Ok(step) => return Ok(step),
+                Ok(step) => {
+                    self.ceiling = self.ceiling.saturating_add(self.ceiling / 32 + 1);
+                    return Ok(step);
+                }
                 Err(fault) => fault,
             };
             let (order, p) = (query.dice().order(), query.dice().p());
             self.stints[stint]
                 .faults
                 .push(format!("order {order}, p = {p}, from index {}: {fault}", rest.first()));
-            let tried_keys =
-                self.pace.take().map_or(rest.count(), |pace| pace.step_keys.min(rest.count()));
+            let first_keys = FIRST_EFFORT / query.dice().order().effort();
+            let tried = rest.take(self.pace.take().map_or(first_keys, |pace| pace.step_keys));
             tries_left -= 1;
             if matches!(fault, EngineError::Device(_)) && tries_left > 0 {
                 watcher.notice(&format!("{engine}: {fault}; trying again with smaller batches"));
-                rest = rest.take(tried_keys / 4);
+                self.ceiling =
+                    self.ceiling.min(tried.count().saturating_mul(query.dice().order().effort()))
+                        / 4;
             } else if engine == self.engines.info() && self.engines.fall_back() {
                 let successor = self.engines.info();
                 watcher.notice(&format!(
                     "{engine}: {fault}; its unaudited work is discarded, going on with {successor}"
                 ));
-                tries_left = TRIES;
+                (tries_left, self.ceiling) = (TRIES, u64::MAX);
             } else {
                 return Err(fault);
             }
@@ -110,12 +119,12 @@ impl Driver {
                 let started = Instant::now();
                 engine.prepare(query)?;
                 self.stints[stint].setup_seconds += started.elapsed().as_secs_f64();
-                let step_keys = ((1 << 22) / (order.digits() as u64 + 256)).max(1);
+                let step_keys = FIRST_EFFORT / query.dice().order().effort();
                 unprepared.insert(Pace { query: query.clone(), step_keys, audit_keys: step_keys })
             }
         };
 
-        let range = rest.take(pace.step_keys);
+        let range = rest.take(pace.step_keys.min(self.ceiling / query.dice().order().effort()));
         let started = Instant::now();
         let (outcome, audited_keys) = match auditor {
             Some(auditor) => audited(engine, auditor, pace, range)?,

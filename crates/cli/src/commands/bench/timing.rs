@@ -9,8 +9,8 @@ use crate::output::note;
 use crate::race;
 use crate::roster::Member;
 
-/// The tallies are compared on keys with about this many digits in all.
-const CHECKED_DIGITS: u64 = 1 << 23;
+/// The tallies are compared on this much work: 3,276 keys at order 9.
+const CHECKED_EFFORT: u64 = 1 << 23;
 
 pub(super) struct Settings {
     pub(super) repeats: u32,
@@ -48,7 +48,7 @@ pub(super) fn measure(
     settings: &Settings,
 ) -> Result<Vec<Timing>> {
     let order = query.dice().order();
-    let checked = IndexRange::starting_at(0).take(CHECKED_DIGITS / (order.digits() as u64 + 256));
+    let checked = IndexRange::starting_at(0).take(CHECKED_EFFORT / order.effort());
     let expected = Reference.sample(query, checked)?;
 
     let mut entrants: Vec<(&mut dyn Engine, Timing, Vec<f64>)> = Vec::new();

@@ -1,0 +1,127 @@
+//! Signals and kills, sent to real processes.
+#![cfg(unix)]
+
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro128PlusPlus;
+
+use crate::support::{Ended, Scratch};
+
+/// A child that does not outlive a failing test.
+struct Running(Option<Child>);
+
+impl Running {
+    fn start(scratch: &Scratch, arguments: &str) -> Self {
+        Self(Some(
+            scratch
+                .command(arguments)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        ))
+    }
+
+    fn end_with(mut self, signal: &str) -> Ended {
+        let child = self.0.take().unwrap();
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        child.wait_with_output().unwrap().into()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(child) = &mut self.0 {
+            let _ = (child.kill(), child.wait());
+        }
+    }
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(120);
+    while !condition() {
+        assert!(Instant::now() < deadline, "gave up waiting");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+fn keys_done(scratch: &Scratch, folder: &str) -> u64 {
+    scratch.record(folder)["points"][0]["finished"][0]["keys"].as_u64().unwrap_or(0)
+}
+
+#[test]
+fn a_signal_saves_progress_and_prints_the_command_that_resumes() {
+    for signal in ["INT", "TERM"] {
+        let scratch = Scratch::new();
+        let running = Running::start(
+            &scratch,
+            "sample --order 6 --keys 1T --backend cpu --keep 'coverage>=52'",
+        );
+        wait_until(|| scratch.path("runs").exists() && !scratch.names("runs").is_empty());
+        let folder = format!("runs/{}", scratch.names("runs")[0]);
+        wait_until(|| {
+            scratch.path(&format!("{folder}/checkpoint/rows-6-2147483648.part")).exists()
+        });
+        let ended = running.end_with(signal);
+        assert_eq!((ended.code, ended.stdout.as_str()), (Some(130), ""), "{ended:#?}");
+        let command = format!(
+            "sample --order 6 --keys 1T --backend cpu --keep 'coverage>=52' --out {folder}"
+        );
+        assert!(ended.stderr.ends_with(&format!("run: starmaze {command}\n")), "{ended:#?}");
+        assert!(scratch.record(&folder)["complete"] == false && scratch.tables(&folder).is_empty());
+
+        // The seed was left to the system. Finish with a number of keys that is within reach.
+        let keys = (keys_done(&scratch, &folder) + 1000).to_string();
+        assert!(scratch.run(&command.replace("1T", &keys)).stderr.starts_with("Resuming"));
+        let seed = scratch.record(&folder)["seed"].as_str().unwrap().to_owned();
+        scratch.ok(&format!(
+            "sample --order 6 --keys {keys} --keep 'coverage>=52' --seed {seed} --out unbroken"
+        ));
+        assert_eq!(scratch.tables(&folder), scratch.tables("unbroken"));
+    }
+}
+
+#[test]
+fn a_running_study_keeps_others_out_saves_by_itself_and_leaves_no_stale_lock() {
+    let scratch = Scratch::new();
+    let study = "sample --order 12 --seed 1 --backend cpu --threads 1 --out study";
+    let running = Running::start(&scratch, &format!("{study} --keys 1T"));
+    wait_until(|| scratch.path("study/run.json").exists());
+    scratch.refused(&format!("{study} --keys 1T"), "another starmaze is working in study");
+    wait_until(|| keys_done(&scratch, "study") > 0);
+    assert_eq!(running.end_with("KILL").code, None);
+
+    let keys = keys_done(&scratch, "study") + 1;
+    assert!(scratch.run(&format!("{study} --keys {keys}")).stderr.starts_with("Resuming"));
+    scratch.ok("verify study --full");
+}
+
+/// Each run extends the study, so the kills land in reopening, sampling and publishing alike.
+#[test]
+fn kills_at_random_moments_leave_the_files_of_an_unbroken_run() {
+    let scratch = Scratch::new();
+    let study = |keys| {
+        format!("sample --order 4,6 --p 0.5,0.8 --seed 5 --rows --measure sinks --keys {keys}")
+    };
+    let started = Instant::now();
+    scratch.ok(&format!("{} --out unbroken", study(12_000)));
+    let whole_run = started.elapsed();
+
+    let mut random = Xoshiro128PlusPlus::seed_from_u64(5);
+    for keys in (8100..=12_000).step_by(100) {
+        let running = Running::start(&scratch, &format!("{} --out killed", study(keys)));
+        std::thread::sleep(whole_run.mul_f64(random.random_range(0.0..1.5)));
+        let ended = running.end_with("KILL");
+        assert!(matches!(ended.code, None | Some(0)), "{ended:#?}");
+        if scratch.path("killed/run.json").exists() && scratch.record("killed")["complete"] == true
+        {
+            scratch.ok("verify killed");
+        }
+    }
+    scratch.ok(&format!("{} --out killed", study(12_000)));
+    assert_eq!(scratch.tables("killed"), scratch.tables("unbroken"));
+    assert_eq!(scratch.names("killed"), scratch.names("unbroken"));
+}

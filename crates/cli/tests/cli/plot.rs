@@ -1,0 +1,41 @@
+//! `plot`: which figures a study gets. The figures crate tests what is in them.
+
+use crate::support::Scratch;
+
+fn svg_names(scratch: &Scratch, folder: &str) -> Vec<String> {
+    let names = scratch.names(&format!("{folder}/figures"));
+    let stems: Vec<String> =
+        names.iter().filter_map(|name| name.strip_suffix(".svg")).map(Into::into).collect();
+    assert!(stems.iter().all(|stem| names.contains(&format!("{stem}.png"))));
+    stems
+}
+
+#[test]
+fn one_point_gets_histograms_with_cartans_band_and_a_heat_map() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --keys 1 --seed 1 --out study");
+    scratch.ok("plot study");
+    assert_eq!(
+        svg_names(&scratch, "study"),
+        ["coverage-log", "coverage", "cycles-log", "cycles", "joint"]
+    );
+    assert!(scratch.read("study/figures/coverage.svg").contains("60-67%"));
+    assert!(!scratch.read("study/figures/cycles.svg").contains("60-67%"));
+    // Figures do not make the folder foreign.
+    scratch.ok("sample --keys 2 --out study");
+}
+
+#[test]
+fn a_sweep_gets_curves_and_histograms_only_where_asked() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --order 3:4 --p 0:1:0.25 --keys 100 --out sweep");
+    scratch.ok("plot sweep");
+    assert_eq!(
+        svg_names(&scratch, "sweep"),
+        ["coverage-by-order", "coverage-by-p", "cycles-by-order", "cycles-by-p"]
+    );
+    scratch.ok("plot sweep --order 4 --p 25%");
+    assert!(svg_names(&scratch, "sweep").contains(&"joint-order4-p0.25".into()));
+    scratch.refused("plot sweep --order 5", "no such point");
+    scratch.refused("plot nowhere", "not a study folder");
+}

@@ -1,0 +1,150 @@
+//! Stopping, damage and full disks lose nothing, or say what they lost.
+
+use std::fs;
+use std::path::Path;
+
+use starmaze_core::Reference;
+use starmaze_study::{Engines, Run, StudyError, Unwatched};
+
+use crate::support::*;
+
+fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
+    let mut bytes = fs::read(path).unwrap();
+    change(&mut bytes);
+    fs::write(path, bytes).unwrap();
+}
+
+const DAMAGE: [fn(&mut Vec<u8>); 5] = [
+    |bytes| bytes.clear(),
+    |bytes| bytes.truncate(bytes.len() / 2),
+    |bytes| bytes.truncate(bytes.len() - 1),
+    |bytes| bytes[3] ^= 1,
+    |bytes| *bytes.iter_mut().rev().nth(200).unwrap() ^= 1,
+];
+
+#[test]
+fn a_study_stopped_after_every_step_resumes_with_the_seed_it_was_given() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut plan = plan();
+    plan.seed = None;
+    let done: Vec<_> = (0..5).map(|_| run_steps(folder.path(), &plan, 1)).collect();
+    assert_eq!(done, [12_483, 24_966, 30_000, 42_483, 54_966]);
+    plan.seed = run(folder.path(), &plan, Engines::only(Reference), &mut Unwatched).unwrap().seed();
+    assert_ends_like_an_unbroken_run(folder.path(), &plan);
+}
+
+#[test]
+fn a_finished_study_does_no_work_and_a_larger_one_does_only_the_rest() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut plan = plan();
+    assert_ends_like_an_unbroken_run(folder.path(), &plan);
+    let record = fs::read(folder.path().join("run.json")).unwrap();
+    run(folder.path(), &plan, Engines::only(faulty(|_, _| panic!("it did work"))), &mut Unwatched)
+        .unwrap();
+    assert_eq!(fs::read(folder.path().join("run.json")).unwrap(), record);
+
+    plan.keys = 50_000;
+    assert_eq!(run_steps(folder.path(), &plan, 1), 60_000 + 12_483);
+    assert_ends_like_an_unbroken_run(folder.path(), &plan);
+}
+
+#[test]
+fn a_damaged_checkpoint_or_row_part_falls_back_on_the_previous_checkpoint() {
+    for (name, damage) in ["latest", "rows-5-2147483648.part"]
+        .into_iter()
+        .flat_map(|name| DAMAGE.map(|damage| (name, damage)))
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let earlier = run_steps(folder.path(), &plan(), 1);
+        let path = folder.path().join("checkpoint").join(name);
+        // Damage only the rows that the previous checkpoint does not count on.
+        let sound = if name == "latest" { 0 } else { fs::read(&path).unwrap().len() };
+        run_steps(folder.path(), &plan(), 1);
+        edit(&path, |bytes| {
+            let mut tail = bytes.split_off(sound);
+            damage(&mut tail);
+            bytes.extend(tail);
+        });
+        let mut watcher = Witnessing::default();
+        run(folder.path(), &plan(), Engines::only(cpu()), &mut watcher).unwrap();
+        assert_eq!(watcher.progress[0], earlier);
+        assert!(watcher.notices[0].contains(name), "{:?}", watcher.notices);
+        assert_ends_like_an_unbroken_run(folder.path(), &plan());
+    }
+}
+
+#[test]
+fn with_both_checkpoints_damaged_nothing_is_touched() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths = ["latest", "previous"].map(|name| folder.path().join("checkpoint").join(name));
+    run_steps(folder.path(), &plan(), 1);
+    let done = run_steps(folder.path(), &plan(), 1);
+    paths.iter().for_each(|path| edit(path, |bytes| bytes[100] ^= 1));
+    let error = Run::open(folder.path(), &plan()).err().unwrap().to_string();
+    assert!(error.contains("no sound checkpoint is left"), "{error}");
+
+    paths.iter().for_each(|path| edit(path, |bytes| bytes[100] ^= 1));
+    assert_eq!(Run::open(folder.path(), &plan()).unwrap().keys_done(), done);
+}
+
+#[test]
+fn a_checkpoint_stands_in_for_a_damaged_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let done = run_steps(folder.path(), &plan(), 1);
+    edit(&folder.path().join("run.json"), DAMAGE[1]);
+    assert_eq!(Run::open(folder.path(), &plan()).unwrap().keys_done(), done);
+    assert_ends_like_an_unbroken_run(folder.path(), &plan());
+}
+
+#[test]
+fn a_second_run_in_the_same_folder_is_refused_until_the_first_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = Run::open(folder.path(), &plan()).unwrap();
+    let second = Run::open(folder.path(), &plan()).err();
+    assert!(
+        matches!(&second, Some(StudyError::Refused(why)) if why.contains("another starmaze is working")),
+        "{second:?}"
+    );
+    drop(first);
+    assert_ends_like_an_unbroken_run(folder.path(), &plan());
+}
+
+/// Every write to `/dev/full` fails as on a full disk.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_at_any_file_is_a_clear_error_with_the_saved_work_intact() {
+    let files = [
+        "latest.new",
+        "run.json.new",
+        "rows-5-3006477107.part",
+        "joint.csv.new",
+        "summary.csv.new",
+        "keys.csv.new",
+    ];
+    for name in files {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = run_steps(folder.path(), &plan(), 1);
+        let opened = Run::open(folder.path(), &plan()).unwrap();
+        let trap = folder.path().join("checkpoint").join(name);
+        std::os::unix::fs::symlink("/dev/full", &trap).unwrap();
+
+        let steps_allowed = ["latest.new", "run.json.new"].contains(&name).then_some(1);
+        let error = opened
+            .finish(
+                Engines::only(cpu()),
+                &mut Witnessing { steps_allowed, ..Witnessing::default() },
+            )
+            .unwrap_err();
+        assert!(
+            matches!(error, StudyError::Io { .. }) && error.to_string().contains(name),
+            "{error}"
+        );
+        assert_unfinished(folder.path());
+
+        if trap.is_symlink() {
+            fs::remove_file(&trap).unwrap();
+        }
+        assert!(Run::open(folder.path(), &plan()).unwrap().keys_done() >= saved);
+        assert_ends_like_an_unbroken_run(folder.path(), &plan());
+    }
+}

@@ -1,0 +1,84 @@
+//! Folders written in each format version. Every later release must open and resume them, so
+//! never regenerate one: add a folder for the new version instead.
+
+use std::fs;
+use std::path::Path;
+
+use starmaze_core::{Block, Measure, Measures, Order, Probability, Reference};
+use starmaze_study::{Engines, Plan, Run, StudyError, Unwatched, recompute, verify};
+use tempfile::TempDir;
+
+use crate::support::*;
+
+/// The study in both folders. The unfinished one was stopped within its second point.
+fn fixture_plan() -> Plan {
+    let mut plan = Plan::default();
+    plan.orders = vec![Order::new(3).unwrap()];
+    plan.probabilities = [0.25, 0.5].map(|p| Probability::new(p).unwrap()).into();
+    (plan.first, plan.keys, plan.seed) = (4_294_967_200, 200, Some(u64::MAX));
+    (plan.base, plan.block) = (Some("3:0x653".parse().unwrap()), Block::new(2).unwrap());
+    plan.measures = Measures::PLAIN.with(Measure::Uso);
+    plan.rows = Some("cycles>=2".parse().unwrap());
+    plan
+}
+
+fn copy_of(fixture: &str) -> TempDir {
+    fn copy(from: &Path, to: &Path) {
+        fs::create_dir_all(to).unwrap();
+        for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+            let (from, to) = (entry.path(), to.join(entry.file_name()));
+            if from.is_dir() { copy(&from, &to) } else { fs::copy(from, to).map(drop).unwrap() }
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(fixture), folder.path());
+    folder
+}
+
+#[test]
+fn a_finished_study_of_format_1_verifies_and_extends() {
+    let folder = copy_of("format-1/finished");
+    let study = verify(folder.path()).unwrap();
+    recompute(folder.path(), &study, Engines::only(Reference), &mut Unwatched).unwrap();
+    let mut larger = fixture_plan();
+    larger.keys = 300;
+    assert_eq!(Run::open(folder.path(), &larger).unwrap().keys_done(), 400);
+    assert_ends_like_an_unbroken_run(folder.path(), &larger);
+}
+
+#[test]
+fn an_unfinished_study_of_format_1_resumes_to_the_same_bytes() {
+    let folder = copy_of("format-1/unfinished");
+    let done = Run::open(folder.path(), &fixture_plan()).unwrap().keys_done();
+    assert!((201..400).contains(&done), "{done}");
+    assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
+    assert!(tables(folder.path()) == tables(copy_of("format-1/finished").path()));
+}
+
+#[test]
+fn a_newer_format_or_another_stream_is_refused() {
+    use sha2::Digest;
+    let refusal = |folder: &TempDir| match Run::open(folder.path(), &fixture_plan()).err() {
+        Some(StudyError::Refused(why)) => why,
+        other => panic!("{other:?}"),
+    };
+    for (field, expected) in
+        [("format_version", "format version 2, and"), ("stream_version", "key stream version 2")]
+    {
+        let folder = copy_of("format-1/finished");
+        let path = folder.path().join("run.json");
+        let record = fs::read_to_string(&path).unwrap();
+        fs::write(&path, record.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 2")))
+            .unwrap();
+        assert!(refusal(&folder).contains(expected));
+
+        let folder = copy_of("format-1/unfinished");
+        let path = folder.path().join("checkpoint/latest");
+        let body = fs::read_to_string(&path).unwrap()[65..]
+            .replace(&format!("\"{field}\":1"), &format!("\"{field}\":2"));
+        let checksum: String =
+            sha2::Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
+        fs::write(&path, format!("{checksum}\n{body}")).unwrap();
+        assert!(refusal(&folder).contains(expected));
+    }
+}

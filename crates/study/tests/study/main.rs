@@ -1,0 +1,7 @@
+//! Studies through the library, with faults injected through the engine trait.
+
+mod census;
+mod checkpoints;
+mod faults;
+mod fixtures;
+mod support;

@@ -1,0 +1,121 @@
+//! A small study, engines that misbehave, and watchers that interfere.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use starmaze_core::*;
+use starmaze_cpu::CpuEngine;
+use starmaze_study::{Engines, Plan, Run, Study, StudyError, Unwatched, Watcher};
+
+pub(crate) fn cpu() -> CpuEngine {
+    CpuEngine::new(None, Some(2)).unwrap()
+}
+
+/// Two points with rows. Each takes at least two steps, since a first step is 12,483 keys.
+pub(crate) fn plan() -> Plan {
+    let mut plan = Plan::default();
+    plan.orders = vec![Order::new(5).unwrap()];
+    plan.probabilities = [0.5, 0.7].map(|p| Probability::new(p).unwrap()).into();
+    (plan.keys, plan.seed) = (30_000, Some(11));
+    plan.measures = Measures::PLAIN.with(Measure::Sinks);
+    plan.rows = Some(Filter::EVERY_KEY);
+    plan
+}
+
+pub(crate) fn run(
+    folder: &Path,
+    plan: &Plan,
+    engines: Engines,
+    watcher: &mut dyn Watcher,
+) -> Result<Study, StudyError> {
+    Run::open(folder, plan)?.finish(engines, watcher)
+}
+
+/// The CSV files in a folder, by name.
+pub(crate) fn tables(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|extension| extension == "csv"));
+    paths
+        .map(|path| (path.file_name().unwrap().to_str().unwrap().into(), fs::read(&path).unwrap()))
+        .collect()
+}
+
+/// Finishes the study on a sound engine, and checks that its files are those of an unbroken run.
+#[track_caller]
+pub(crate) fn assert_ends_like_an_unbroken_run(folder: &Path, plan: &Plan) {
+    let unbroken = tempfile::tempdir().unwrap();
+    for folder in [folder, unbroken.path()] {
+        run(folder, plan, Engines::only(cpu()), &mut Unwatched).unwrap();
+    }
+    assert!(tables(folder).len() >= 5 && tables(folder) == tables(unbroken.path()));
+    assert!(!folder.join("checkpoint").exists());
+    starmaze_study::verify(folder).unwrap();
+}
+
+#[track_caller]
+pub(crate) fn assert_unfinished(folder: &Path) {
+    assert!(tables(folder).is_empty());
+    assert!(Study::open(folder).unwrap_err().to_string().contains("unfinished"));
+}
+
+/// Stops the run after some steps, and remembers what it was told.
+#[derive(Default)]
+pub(crate) struct Witnessing {
+    pub(crate) steps_allowed: Option<usize>,
+    pub(crate) progress: Vec<u128>,
+    pub(crate) notices: Vec<String>,
+}
+
+impl Watcher for Witnessing {
+    fn progress(&mut self, done: u128, _: u128) {
+        self.progress.push(done);
+    }
+
+    fn notice(&mut self, message: &str) {
+        self.notices.push(message.into());
+    }
+
+    fn should_stop(&mut self) -> bool {
+        self.steps_allowed.is_some_and(|steps| self.progress.len() > steps)
+    }
+}
+
+/// Runs some more steps, then stops with a checkpoint. Returns the keys done by then.
+pub(crate) fn run_steps(folder: &Path, plan: &Plan, steps: usize) -> u128 {
+    let mut watcher = Witnessing { steps_allowed: Some(steps), ..Witnessing::default() };
+    let result = run(folder, plan, Engines::only(cpu()), &mut watcher);
+    assert!(matches!(result, Err(StudyError::Interrupted)), "{:?}", result.err());
+    assert_unfinished(folder);
+    *watcher.progress.last().unwrap()
+}
+
+type Answer = Result<Outcome, EngineError>;
+
+/// The CPU engine, with each answer passed through `meddle` along with the range that it is for.
+pub(crate) struct Faulty<F> {
+    sound: CpuEngine,
+    meddle: F,
+}
+
+pub(crate) fn faulty<F: FnMut(IndexRange, Outcome) -> Answer + Send>(meddle: F) -> Faulty<F> {
+    Faulty { sound: cpu(), meddle }
+}
+
+impl<F: FnMut(IndexRange, Outcome) -> Answer + Send> Engine for Faulty<F> {
+    fn info(&self) -> EngineInfo {
+        EngineInfo { backend: "gpu", device: "faulty".into(), driver: None, software: false }
+    }
+
+    fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError> {
+        self.sound.check(order, measures)
+    }
+
+    fn sample(&mut self, query: &Query, range: IndexRange) -> Answer {
+        (self.meddle)(range, self.sound.sample(query, range)?)
+    }
+
+    fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError> {
+        self.sound.evaluate(keys, measures)
+    }
+}
