@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
+use serde_json::json;
 use starmaze_core::{Block, Filter, Order, Probability};
 use starmaze_study::{Plan, Run, Shard, StudyError};
 
@@ -67,6 +68,9 @@ pub(crate) struct Args {
     /// The study folder [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Only check the flags, and say how large the study would be
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     style: Style,
     #[command(flatten)]
@@ -76,8 +80,17 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let mut plan = self.plan()?;
-        let measures = plan.queries()?.first().map_or(plan.measures, |query| query.measures());
+        let queries = plan.queries()?;
+        let measures = queries.first().map_or(plan.measures, |query| query.measures());
         let choice = self.backend.check(&plan.orders, measures)?;
+        if self.dry_run {
+            let size = json!({ "points": queries.len(), "keys": plan.keys });
+            let (points, keys) =
+                (counted(queries.len() as u64, "point"), counted(plan.keys, "key"));
+            return self
+                .style
+                .print(&size, || format!("The flags are sound: {points} of {keys}.\n"));
+        }
         let folder = out_folder(self.out.as_deref(), "sample")?;
         plan.command = command_line(self.out.is_none().then_some(&folder));
         let resume = format!("To go on, run: {}", plan.command);
@@ -122,8 +135,7 @@ impl Args {
         plan.probabilities = self.p.0.clone();
         (plan.first, plan.keys, plan.seed, plan.shard) =
             (self.first, self.keys, self.seed, self.shard);
-        plan.base =
-            self.base.as_deref().map(starmaze_puzzle::resolve_key).transpose().context("--base")?;
+        plan.base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;
         plan.block = self.block;
         plan.measures = self.measure.measures();
         plan.rows = self.keep.clone().or(self.rows.then_some(Filter::EVERY_KEY));

@@ -1,0 +1,153 @@
+"""Runs the baselines beside starmaze, and prints each speed target as a ratio.
+
+    python3 benches/compare.py [ROUNDS]
+
+It needs cargo, a C compiler and NumPy. A round times every program once. A ratio is taken within
+each round, and the median over the rounds is reported, so a busy spell cancels out.
+"""
+
+import csv
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from operator import itemgetter
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BASELINES = ROOT / "benches" / "baselines"
+STARMAZE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "starmaze"
+ORDERS = range(5, 17)
+CHECKED_KEYS = 10_240
+
+Round = dict[str, float]
+
+
+def run(*command: object) -> subprocess.CompletedProcess[str]:
+    words = [str(word) for word in command]
+    ended = subprocess.run(words, cwd=ROOT, capture_output=True, text=True, check=False)
+    if ended.returncode != 0:
+        sys.exit(f"error: {' '.join(words)} failed:\n{ended.stderr}")
+    return ended
+
+
+def sample(out: str, keys: int, *flags: object) -> subprocess.CompletedProcess[str]:
+    fixed = ["--backend", "cpu", "--seed", 1, "--json"]
+    return run(STARMAZE, "sample", *fixed, "--keys", keys, "--out", out, *flags)
+
+
+def our_speed(keys: int, *flags: object, threads: int = 1) -> float:
+    """Like the baselines' own figures, this leaves out start-up and writing the results."""
+    with tempfile.TemporaryDirectory() as out:
+        report = json.loads(sample(out, keys, "--threads", threads, *flags).stdout)
+    return keys / float(report["runs"][0]["seconds"])
+
+
+def two_processes(keys: int) -> float:
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(our_speed, [keys, keys]))
+
+
+def small_study_milliseconds() -> float:
+    with tempfile.TemporaryDirectory() as out:
+        started = time.perf_counter()
+        sample(out, 1000)
+        return 1000 * (time.perf_counter() - started)
+
+
+def baseline_speed(command: list[object], keys: int) -> float:
+    return float(run(*command, keys).stderr.split()[-2])
+
+
+def check_agreement(baselines: dict[str, list[object]], instruction_sets: list[str]) -> None:
+    histograms = {name: run(*command, CHECKED_KEYS).stdout for name, command in baselines.items()}
+    for simd in instruction_sets:
+        with tempfile.TemporaryDirectory() as out:
+            sample(out, CHECKED_KEYS, "--simd", simd)
+            histograms[simd] = "metric,value,count\n" + "".join(
+                f"{measure},{row[measure]},{row['count']}\n"
+                for measure in ["coverage", "cycles"]
+                for row in csv.DictReader(Path(out, f"{measure}.csv").read_text().splitlines())
+            )
+    if len(set(histograms.values())) != 1:
+        sys.exit("error: the programs' histograms differ, so nothing was timed")
+    print(f"Same histograms of {CHECKED_KEYS} keys: {', '.join(histograms)}\n")
+
+
+def edges(order: int) -> int:
+    return order << (order - 1)
+
+
+def show(label: str, rounds: list[Round], figure: Callable[[Round], float], target: str) -> None:
+    values = sorted(map(figure, rounds))
+    numbers = [statistics.median(values), values[0], values[-1]]
+    median, least, most = (f"{x:,.0f}" if x >= 100 else f"{x:.3g}" for x in numbers)
+    print(f"{label:44}{median:>12}{f'{least} to {most}':>28}  {target}".rstrip())
+
+
+def ratio(above: str, below: str, scale: float = 1) -> Callable[[Round], float]:
+    return lambda speeds: scale * speeds[above] / speeds[below]
+
+
+def report(rounds: list[Round], instruction_sets: list[str]) -> None:
+    print(f"{'':44}{'median':>12}{'range':>28}  target")
+    for name in ["numpy", "plain", "sliced", *instruction_sets]:
+        show(f"{name}, keys/s", rounds, itemgetter(name), "")
+    print()
+    best = instruction_sets[0]
+    targets = {("avx512", "sliced"): ">= 1.3", ("avx2", "plain"): ">= 40"}
+    targets["portable", "plain"] = ">= 12"
+    for simd in instruction_sets:
+        for baseline in ["numpy", "plain", "sliced"]:
+            target = targets.get((simd, baseline), "")
+            show(f"{simd} / {baseline}", rounds, ratio(simd, baseline), target)
+    for simd, baseline in targets:
+        if simd not in instruction_sets:
+            print(f"{f'{simd} / {baseline}':44}NOT MEASURED: this CPU has no {simd}")
+    show("p = 0.9 / fair", rounds, ratio("loaded", best), ">= 0.35")
+    show("two threads / two processes", rounds, ratio("threads", "processes"), ">= 0.95")
+    for order in ORDERS:
+        per_edge = ratio("order 9", f"order {order}", edges(9) / edges(order))
+        show(f"time for each edge, order {order} / order 9", rounds, per_edge, "<= 5")
+    show("sample --keys 1000, ms in all", rounds, itemgetter("small"), "< 50")
+
+
+def main() -> None:
+    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 7
+    run("cargo", "build", "--release", "--locked")
+    cpu = json.loads(run(STARMAZE, "devices", "--json").stdout)["cpu"]
+    print(f"{cpu['model']}, {cpu['threads']} threads, {rounds} rounds")
+    with tempfile.TemporaryDirectory() as work:
+        yardstick = Path(work, "yardstick")
+        run("cc", "-O3", "-march=native", BASELINES / "yardstick.c", "-o", yardstick)
+        baselines: dict[str, list[object]] = {
+            "numpy": [sys.executable, BASELINES / "numpy_baseline.py"],
+            "plain": [yardstick, "plain"],
+            "sliced": [yardstick, "sliced"],
+        }
+        check_agreement(baselines, cpu["simd"])
+
+        sliced_keys = 1 << (22 if "avx512" in cpu["simd"] else 18)
+        cases: dict[str, Callable[[], float]] = {
+            name: partial(baseline_speed, baselines[name], keys)
+            for name, keys in [("numpy", 30_000), ("plain", 40_000), ("sliced", sliced_keys)]
+        }
+        cases |= {simd: partial(our_speed, 2_500_000, "--simd", simd) for simd in cpu["simd"]}
+        cases["loaded"] = partial(our_speed, 1_000_000, "--p", 0.9)
+        cases["threads"] = partial(our_speed, 10_000_000, threads=2)
+        cases["processes"] = partial(two_processes, 5_000_000)
+        for order in ORDERS:
+            keys = 1_500_000_000 // edges(order)
+            cases[f"order {order}"] = partial(our_speed, keys, "--order", order)
+        cases["small"] = small_study_milliseconds
+        report([{name: case() for name, case in cases.items()} for _ in range(rounds)], cpu["simd"])
+
+
+if __name__ == "__main__":
+    main()
