@@ -87,6 +87,7 @@ fn searches_give_the_known_values() {
 fn order_25_takes_15_moves_not_27() {
     let found = maze(25).search().unwrap();
     assert_eq!((found.path.len(), found.reachable), (15, (1 << 23) - 1));
+    assert_eq!(found.solutions, 14_515_200_u32.into()); // as a search without symmetry finds
     assert!(wins(maze(25), &found.path));
 }
 

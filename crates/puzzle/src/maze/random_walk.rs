@@ -24,7 +24,7 @@ impl Starmaze {
     /// The largest order for [`Starmaze::random_walk`].
     pub const MAX_WALK_ORDER: u32 = 19;
 
-    /// Solves the Markov chains of random play, to about ten significant digits.
+    /// Solves the Markov chains of random play, to nine significant digits or more.
     pub fn random_walk(self) -> Result<RandomWalk, MazeError> {
         if self.order > Self::MAX_WALK_ORDER {
             return Err(MazeError::WalkOrder(self.order));
