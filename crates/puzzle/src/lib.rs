@@ -32,7 +32,7 @@ mod way;
 pub use catalogue::{CatalogueEntry, catalogue};
 pub use error::KeyError;
 pub use export::{ExportError, Format};
-pub use files::{KeyReader, NamedKey, read_key, resolve_key, resolve_titled_key};
+pub use files::{FoundKey, KeyReader, NamedKey, read_key, resolve_key};
 pub use game::Game;
 pub use inspection::{Inspection, cell_layout};
 pub use maze::{MazeError, Phase, RandomWalk, Search, Starmaze};

@@ -42,10 +42,10 @@ impl Read for Trickle<'_> {
 #[test]
 fn saved_files_of_one_key() {
     for file in ["as-printed.txt", "notepad.txt", "powershell.txt", "pasted-from-web.txt"] {
-        assert_eq!(resolve_key(&path(file)).unwrap(), key("starmaze"), "{file}");
+        assert_eq!(resolve_key(&path(file)).unwrap().key, key("starmaze"), "{file}");
     }
     for file in ["titled.txt", "python-list.txt", "formula-name.csv"] {
-        assert_eq!(resolve_key(&path(file)).unwrap(), key(CUBE), "{file}");
+        assert_eq!(resolve_key(&path(file)).unwrap().key, key(CUBE), "{file}");
     }
     assert_refused(resolve_key(&path("one-short.txt")), "2303 digits; order 9 needs 2304");
     assert_refused(
@@ -146,6 +146,7 @@ fn a_bad_row_is_never_passed_over() {
         ("Cube one,3:1619\ngray\n", "line 1: no column is headed 'key'"),
         ("key,3:1619\ngray,gray\n", "line 1: no column is headed 'key'"),
         ("name,digits\na,3:1619\n", "line 1: no column is headed 'key'"),
+        ("order,index\n3,16\n", "line 1: no column is headed 'key'"),
         ("key,name\n#VALUE!,a\n", "line 2: '#VALUE!' is not a key"),
         ("gray\n#N/A\n", "line 2: '#N/A' is not a key"),
         ("key,Key\n1,1\n", "line 1: two columns are headed 'key'"),
@@ -179,11 +180,17 @@ fn one_key_may_be_wrapped_and_titled() {
         "Starmaze\nOrder 3\n\n3:1619\n",
         "[\n [0,1,1,0],\n [0,1,0,1],\n [0,0,1,1]\n]\n",
     ] {
-        assert_eq!(read_key(file.as_bytes()).unwrap(), key(CUBE), "{file}");
+        assert_eq!(read_key(file.as_bytes()).unwrap().key, key(CUBE), "{file}");
     }
     let hex = key("starmaze").to_string();
     let wrapped = hex.as_bytes().chunks(72).collect::<Vec<_>>().join(&b'\n');
-    assert_eq!(read_key(&wrapped[..]).unwrap(), key("starmaze"));
+    assert_eq!(read_key(&wrapped[..]).unwrap().key, key("starmaze"));
+}
+
+#[test]
+fn titles_above_one_key_are_reported() {
+    let found = read_key("Starmaze\n# note\nOrder 3\n\n3:1619\n".as_bytes()).unwrap();
+    assert_eq!(found.title_lines, [1, 3]);
 }
 
 #[test]

@@ -68,7 +68,7 @@ proptest! {
         for format in READABLE {
             let text = written(&key, format);
             prop_assert_eq!(&parse_key(&text)?, &key);
-            prop_assert_eq!(&read_key(text.as_bytes())?, &key);
+            prop_assert_eq!(&read_key(text.as_bytes())?.key, &key);
         }
     }
 

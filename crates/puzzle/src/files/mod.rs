@@ -9,4 +9,4 @@ mod preamble;
 mod table;
 
 pub use many::{KeyReader, NamedKey};
-pub use one::{read_key, resolve_key, resolve_titled_key};
+pub use one::{FoundKey, read_key, resolve_key};

@@ -19,27 +19,32 @@ const MAX_FILE_MEBIBYTES: usize = 64;
 /// Nobody wraps lines shorter than this, so a shorter number is complete.
 const MIN_WRAP_WIDTH: usize = 32;
 
-/// The key that a command-line argument names: anything that [`parse_key`] takes, else a file
-/// that holds one key, or `-` for standard input.
-pub fn resolve_key(name: &str) -> Result<Key, KeyError> {
-    resolve_titled_key(name).map(|(key, _)| key)
+/// One key, and what was passed over to find it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FoundKey {
+    /// The key.
+    pub key: Key,
+    /// The lines of its file that were taken for titles, counted from 1.
+    ///
+    /// Telling a title from a mistyped part of the key takes a guess, so show these to the user.
+    pub title_lines: Vec<u64>,
 }
 
-/// As [`resolve_key`], with the numbers of the lines in a file that were passed over as titles.
-///
-/// Telling a title from a mistyped part of the key takes a guess, so show these to the user.
-pub fn resolve_titled_key(name: &str) -> Result<(Key, Vec<u64>), KeyError> {
+/// The key that a command-line argument names: anything that [`parse_key`] takes, else a file
+/// that holds one key, or `-` for standard input.
+pub fn resolve_key(name: &str) -> Result<FoundKey, KeyError> {
     if name == "-" {
         let stdin = io::stdin().lock();
-        return read_titled_key(stdin).map_err(|error| error.in_file(Path::new("standard input")));
+        return read_key(stdin).map_err(|error| error.in_file(Path::new("standard input")));
     }
     let parse_error = match parse_key(name) {
-        Ok(key) => return Ok((key, Vec::new())),
+        Ok(key) => return Ok(FoundKey { key, title_lines: Vec::new() }),
         Err(error) => error,
     };
     let path = Path::new(name);
     match File::open(path) {
-        Ok(file) => read_titled_key(file).map_err(|error| error.in_file(path)),
+        Ok(file) => read_key(file).map_err(|error| error.in_file(path)),
         Err(error) if path.exists() || resembles_path(name) => {
             Err(KeyError::from(Problem::Io(error)).in_file(path))
         }
@@ -56,19 +61,17 @@ fn resembles_path(name: &str) -> bool {
 
 /// Reads the one key in a file of up to 64 MiB. It may have titles and comments, be wrapped over
 /// many lines, or be the only row of a CSV with a `key` column.
-pub fn read_key(reader: impl Read) -> Result<Key, KeyError> {
-    read_titled_key(reader).map(|(key, _)| key)
-}
-
-fn read_titled_key(reader: impl Read) -> Result<(Key, Vec<u64>), KeyError> {
+pub fn read_key(reader: impl Read) -> Result<FoundKey, KeyError> {
     let mut limited = reader.take((MAX_FILE_MEBIBYTES << 20) as u64 + 1);
     let lines = &mut Lines::new(&mut limited);
-    let key = Preamble::read(lines)
-        .and_then(|mut preamble| Ok((read_only_key(lines, &mut preamble)?, preamble.titles)));
+    let found = Preamble::read(lines).and_then(|mut preamble| {
+        let key = read_only_key(lines, &mut preamble)?;
+        Ok(FoundKey { key, title_lines: preamble.titles })
+    });
     if limited.limit() == 0 {
         return Err(Problem::TooLong { what: "file", mebibytes: MAX_FILE_MEBIBYTES }.into());
     }
-    key
+    found
 }
 
 fn read_only_key(lines: &mut Lines<impl Read>, preamble: &mut Preamble) -> Result<Key, KeyError> {

@@ -97,8 +97,12 @@ fn is_row_with_key(text: &str) -> bool {
 /// Places an error in a line that was to be one key, and says so if it looks like a table's row.
 pub(super) fn blame(line: &Line, error: KeyError) -> KeyError {
     let text = &line.text;
-    let is_header =
-        || text.split(DELIMITERS).any(|cell| unquote(cell).eq_ignore_ascii_case("name"));
+    let is_header = || {
+        let headings = || text.split(DELIMITERS).map(unquote).filter(|cell| !cell.is_empty());
+        headings().any(|cell| cell.eq_ignore_ascii_case("name"))
+            || headings().count() > 1
+                && headings().all(|cell| cell.starts_with(char::is_alphabetic))
+    };
     let is_in_table = text.contains(DELIMITERS)
         && match error.problem() {
             Problem::Unknown(_) => is_header() || is_row_with_key(text),
