@@ -69,6 +69,10 @@ impl TextStyle {
     pub(crate) const fn new(size: f64, anchor: Anchor) -> Self {
         Self { size, colour: INK, anchor, turned: false }
     }
+
+    pub(crate) const fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
 }
 
 /// Later things cover earlier ones. Each has a `class` that says what it shows, for whoever edits

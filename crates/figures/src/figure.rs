@@ -1,8 +1,12 @@
 //! A finished figure, and its two file formats.
 
+use std::ops::RangeInclusive;
+
 use resvg::{tiny_skia, usvg};
 
 const DOTS_PER_INCH: f64 = 300.0;
+/// The side of a PNG's pixel, in points.
+pub(crate) const PIXEL: f64 = 72.0 / DOTS_PER_INCH;
 /// A bound on the memory that rendering takes, at seven bytes a pixel.
 const MAX_PIXELS: f64 = 100e6;
 
@@ -14,7 +18,7 @@ pub struct Figure {
     size: (f64, f64),
 }
 
-/// Why a figure has no PNG.
+/// Why there is no figure, or no PNG of it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FigureError {
@@ -24,6 +28,22 @@ pub enum FigureError {
     /// The renderer or the encoder refused the figure.
     #[error("cannot make a PNG of the figure: {0}")]
     Render(String),
+    /// The key's order is not one that this kind of drawing takes.
+    #[error("the key has order {order}, but this drawing {}", describe_orders(orders))]
+    #[allow(missing_docs)]
+    Order { order: u32, orders: RangeInclusive<u32> },
+    /// A solution was asked for, but the key has no start or goal.
+    #[error("only a starmaze has a start and a goal; draw starmaze:3, or leave out the solution")]
+    NoSolution,
+}
+
+fn describe_orders(orders: &RangeInclusive<u32>) -> String {
+    match (orders.start(), orders.end()) {
+        (only, last) if only == last => {
+            format!("needs order {only}; use such a key, or draw this one's grid or circles")
+        }
+        (_, last) => format!("goes up to order {last}; use a smaller key"),
+    }
 }
 
 impl Figure {

@@ -1,7 +1,7 @@
 //! Figures for papers, as SVG and PNG.
 //!
-//! Each constructor of [`Figure`] takes plain data and draws whatever of it can be drawn. Letters
-//! are outlines from a bundled font, so a figure looks the same whatever fonts a machine has.
+//! Each constructor of [`Figure`] plots plain data, draws a key or maps the starmaze of order 5.
+//! Letters are outlines from a bundled font, so a figure looks the same on every machine.
 //!
 //! ```
 //! use starmaze_figures::{Figure, Heading};
@@ -13,6 +13,7 @@
 
 mod canvas;
 mod chart;
+mod drawing;
 mod figure;
 mod font;
 mod palette;

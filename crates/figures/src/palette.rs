@@ -10,6 +10,8 @@ pub(crate) const PAPER: Colour = rgb(0xffffff);
 pub(crate) const INK: Colour = rgb(0x1a1a1a);
 pub(crate) const GREY: Colour = rgb(0x555555);
 pub(crate) const RULE: Colour = rgb(0xe4e4e4);
+pub(crate) const RED: Colour = rgb(0xcc3311);
+pub(crate) const WOOD: Colour = rgb(0xdcc6a0);
 
 // Okabe and Ito's palette, less its yellow, which is too pale for a line.
 pub(crate) const BLUE: Colour = rgb(0x0072b2);
@@ -18,6 +20,12 @@ pub(crate) const GREEN: Colour = rgb(0x009e73);
 pub(crate) const PURPLE: Colour = rgb(0xcc79a7);
 pub(crate) const ORANGE: Colour = rgb(0xe69f00);
 pub(crate) const SKY: Colour = rgb(0x56b4e9);
+
+/// The colour mixed with a `share` of white.
+pub(crate) fn lighten(colour: Colour, share: f64) -> Colour {
+    let [r, g, b] = colour.as_array().map(|part| part + (f64::from(255 - part) * share) as u8);
+    Colour { r, g, b }
+}
 
 /// The colour at a `position` from 0 to 1 along viridis, which also reads in grey.
 pub(crate) fn ramp(position: f64) -> Colour {

@@ -1,5 +1,6 @@
 //! Outlines to fill or stroke. Lengths are in points, and y grows downwards.
 
+use std::f64::consts::FRAC_PI_2;
 use std::fmt;
 
 pub(crate) type Point = (f64, f64);
@@ -41,6 +42,11 @@ impl fmt::Display for Length {
     }
 }
 
+/// The point at an angle in radians, clockwise from twelve o'clock.
+pub(crate) fn clock((x, y): Point, radius: f64, angle: f64) -> Point {
+    (x + radius * libm::sin(angle), y - radius * libm::cos(angle))
+}
+
 /// The symbol at a data point. Shapes tell series apart where colour is lost.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Marker {
@@ -80,6 +86,61 @@ impl Shape {
         self
     }
 
+    /// Carries the last outline on in a straight line.
+    pub(crate) fn line_on(&mut self, (x, y): Point) -> &mut Self {
+        self.0 += &format!("L{} {}", Length(x), Length(y));
+        self
+    }
+
+    /// A cubic Bézier curve: its start, two control points, and its end.
+    pub(crate) fn curve(&mut self, [start, rest @ ..]: [Point; 4]) -> &mut Self {
+        self.line([start]).curve_on(rest)
+    }
+
+    /// Carries the last outline on in a curve.
+    pub(crate) fn curve_on(&mut self, points: [Point; 3]) -> &mut Self {
+        let points = points.map(|(x, y)| format!("{} {}", Length(x), Length(y)));
+        self.0 += &format!("C{}", points.join(" "));
+        self
+    }
+
+    /// Carries the last outline on in an arc of at most half a circle.
+    fn arc_on(&mut self, (x, y): Point, radius: f64, clockwise: bool) -> &mut Self {
+        let [x, y, r] = [x, y, radius].map(Length);
+        self.0 += &format!("A{r} {r} 0 0 {} {x} {y}", u8::from(clockwise));
+        self
+    }
+
+    /// The part of a ring between two radii and two angles, as for [`clock`].
+    pub(crate) fn sector(&mut self, centre: Point, radii: Point, angles: Point) -> &mut Self {
+        let ((inner, outer), (first, last)) = (radii, angles);
+        // The ends of a long arc fix its middle badly once they are rounded, so arcs are short.
+        let arcs = ((last - first) / FRAC_PI_2).ceil() as u32;
+        let angle = |arc: u32| first + (last - first) * f64::from(arc) / f64::from(arcs);
+        self.line([clock(centre, outer, first)]);
+        for arc in 1..=arcs {
+            self.arc_on(clock(centre, outer, angle(arc)), outer, true);
+        }
+        self.line_on(clock(centre, inner, last));
+        for arc in (0..arcs).rev() {
+            self.arc_on(clock(centre, inner, angle(arc)), inner, false);
+        }
+        self.0.push('Z');
+        self
+    }
+
+    /// A rectangle whose corners have this radius.
+    pub(crate) fn rounded(&mut self, rect: Rect, radius: f64) -> &mut Self {
+        let Rect { left, top, right, bottom } = rect;
+        let r = radius;
+        self.line([(left, top + r)]).arc_on((left + r, top), r, true);
+        self.line_on((right - r, top)).arc_on((right, top + r), r, true);
+        self.line_on((right, bottom - r)).arc_on((right - r, bottom), r, true);
+        self.line_on((left + r, bottom)).arc_on((left, bottom - r), r, true);
+        self.0.push('Z');
+        self
+    }
+
     pub(crate) fn polygon(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
         let before = self.0.len();
         if self.line(points).0.len() > before {
@@ -95,6 +156,8 @@ impl Shape {
     }
 
     pub(crate) fn circle(&mut self, (x, y): Point, radius: f64) -> &mut Self {
+        // A radius that is rounded to more than half the diameter would flatten the circle.
+        let radius = (radius * 100.0).round() / 100.0;
         let [left, y, r, across] = [x - radius, y, radius, 2.0 * radius].map(Length);
         self.0 += &format!("M{left} {y}a{r} {r} 0 0 0 {across} 0a{r} {r} 0 0 0 -{across} 0Z");
         self

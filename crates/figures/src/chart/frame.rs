@@ -34,7 +34,7 @@ impl Heading {
     }
 
     /// Writes the heading from the top left `corner`, and returns the height that it takes.
-    fn draw(&self, canvas: &mut Canvas, corner: Point, width: f64) -> f64 {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, corner: Point, width: f64) -> f64 {
         let title = TextStyle::new(12.0, Anchor::Start);
         let subtitle = TextStyle { size: 9.0, colour: GREY, ..title };
         let mut height = 0.0;

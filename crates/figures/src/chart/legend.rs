@@ -1,4 +1,4 @@
-//! The key to a chart. It lies above the plot, where it can cover no data.
+//! The key to a chart or a drawing. It lies outside the picture, where it can cover no data.
 
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
 use crate::font;
@@ -11,11 +11,13 @@ pub(super) const MARKER_RADIUS: f64 = 2.2;
 
 /// A sample of one way of drawing.
 #[derive(Clone, Copy)]
-pub(super) enum Sample {
+pub(crate) enum Sample {
     Patch(Paint),
     Line(Paint),
     Whisker(Paint),
     Marker(Marker, f64, Paint),
+    Pair([(Marker, Paint); 2]),
+    Drawn(fn(&mut Canvas, Point)),
 }
 
 impl Sample {
@@ -27,25 +29,32 @@ impl Sample {
             Self::Line(paint) => (shape.line(ends), paint),
             Self::Whisker(paint) => (shape.whisker(ends[0], ends[1], 4.0), paint),
             Self::Marker(marker, radius, paint) => (shape.marker(marker, (x, y), radius), paint),
+            Self::Pair(markers) => {
+                for ((marker, paint), x) in markers.into_iter().zip([x - 4.0, x + 4.0]) {
+                    Self::Marker(marker, 3.0, paint).draw(canvas, (x, y));
+                }
+                return;
+            }
+            Self::Drawn(draw) => return draw(canvas, (x, y)),
         };
         canvas.draw("sample", shape, paint);
     }
 }
 
 /// Samples, one over another, and what they stand for.
-pub(super) struct Entry {
+pub(crate) struct Entry {
     samples: Vec<Sample>,
     label: String,
 }
 
 impl Entry {
-    pub(super) fn new(label: &str, samples: impl IntoIterator<Item = Sample>) -> Self {
+    pub(crate) fn new(label: &str, samples: impl IntoIterator<Item = Sample>) -> Self {
         Self { samples: samples.into_iter().collect(), label: label.into() }
     }
 }
 
 /// Sets the entries in rows from the top left `corner`, and returns the height that they take.
-pub(super) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Point, width: f64) -> f64 {
+pub(crate) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Point, width: f64) -> f64 {
     let indent = SAMPLE_WIDTH + 4.0;
     let (mut x, mut height) = (0.0, 0.0);
     for entry in entries {

@@ -6,7 +6,7 @@ mod frame;
 mod heat_map;
 mod histogram;
 mod lattice;
-mod legend;
+pub(crate) mod legend;
 mod number;
 mod sweep;
 
