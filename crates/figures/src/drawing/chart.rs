@@ -1,5 +1,7 @@
 //! The 32 corners of the order-5 starmaze, each with its address, pattern and moves.
 
+use std::collections::BTreeMap;
+
 use starmaze_puzzle::maps::{Corner, Map};
 
 use super::marks::{self, SOLUTION};
@@ -35,6 +37,8 @@ impl Figure {
             canvas.write("caption", caption, (MARGIN, row_top(row) - 8.5), style);
         }
         let solution = if solved { &map.solution[..] } else { &[] };
+        let (mut addresses, mut patterns) = (Cells::default(), Cells::default());
+        let mut destinations = Vec::new();
         for (index, room) in map.rooms.iter().enumerate() {
             let (left, top) = (MARGIN + (CARD.0 + GAP) * f64::from(room.column), row_top(room.row));
             let card = Rect { left, top, right: left + CARD.0, bottom: top + CARD.1 };
@@ -43,15 +47,22 @@ impl Figure {
             draw_card(canvas, card, room.corner, is_visited, leaving_turn);
 
             for (cell, (dx, dy)) in (1..).zip(PLACES) {
+                let at = (card.right - 13.0 + 5.6 * dx, top + 13.0 + 5.6 * dy);
+                let is_set = room.corner.address >> (cell - 1) & 1 == 1;
+                addresses.add(cell, at, 2.3, if is_set { GREY } else { PAPER });
+
                 let at = (card.centre().0 + CELL_PITCH * dx, top + 55.5 + CELL_PITCH * dy);
                 let step = map.moves.iter().find(|step| step.from == index && step.cell == cell);
                 let fill = step.map(|step| if solution.contains(step) { SOLUTION } else { INK });
-                draw_cell(canvas, cell, at, CELL_RADIUS, fill);
-                if let Some(step) = step {
-                    let style = TextStyle::new(7.5, Anchor::Middle).coloured(PAPER);
-                    canvas.write("move", &map.rooms[step.to].corner.address.to_string(), at, style);
-                }
+                patterns.add(cell, at, CELL_RADIUS, fill.unwrap_or(PAPER));
+                destinations.extend(step.map(|step| (map.rooms[step.to].corner.address, at)));
             }
+        }
+        addresses.draw(canvas, "address");
+        patterns.draw(canvas, "cell");
+        for (corner, at) in destinations {
+            let style = TextStyle::new(7.5, Anchor::Middle).coloured(PAPER);
+            canvas.write("move", &corner.to_string(), at, style);
         }
 
         let cell = |colour| {
@@ -70,7 +81,7 @@ impl Figure {
     }
 }
 
-/// All but the pattern's cells. `turn` is that of the solution's move from this corner.
+/// All but the cells. `turn` is that of the solution's move from this corner.
 fn draw_card(
     canvas: &mut Canvas,
     card: Rect,
@@ -89,17 +100,26 @@ fn draw_card(
         Vec::from_iter(landmark.into_iter().chain(turn.map(|turn| format!("move {}", turn + 1))));
     let style = TextStyle { size: 7.0, ..style };
     canvas.write("remark", &remarks.join(", "), (card.left + 5.0, card.top + 26.5), style);
-    for (cell, (dx, dy)) in (1..).zip(PLACES) {
-        let at = (card.right - 13.0 + 5.6 * dx, card.top + 13.0 + 5.6 * dy);
-        draw_cell(canvas, cell, at, 2.3, (corner.address >> (cell - 1) & 1 == 1).then_some(GREY));
-    }
     let (pattern, style) =
         (format!("pattern {}", corner.pattern), TextStyle::new(7.5, Anchor::Middle));
     canvas.write("pattern", &pattern, (card.centre().0, card.bottom - 8.0), style);
 }
 
-fn draw_cell(canvas: &mut Canvas, cell: u32, at: Point, radius: f64, fill: Option<Colour>) {
-    let marker = if cell == CENTRE { Marker::Square } else { Marker::Circle };
-    let paint = Paint::fill(fill.unwrap_or(PAPER)).with_stroke(fill.unwrap_or(GREY), 0.5);
-    canvas.draw("cell", Shape::new().marker(marker, at, radius), paint);
+/// Cells gathered into one shape for each fill, which keeps the file small.
+#[derive(Default)]
+struct Cells(BTreeMap<(u8, u8, u8), (Colour, Shape)>);
+
+impl Cells {
+    fn add(&mut self, cell: u32, at: Point, radius: f64, fill: Colour) {
+        let marker = if cell == CENTRE { Marker::Square } else { Marker::Circle };
+        self.0.entry(fill.as_tuple()).or_insert((fill, Shape::new())).1.marker(marker, at, radius);
+    }
+
+    fn draw(self, canvas: &mut Canvas, class: &str) {
+        for (fill, shape) in self.0.into_values() {
+            let is_empty = fill.as_tuple() == PAPER.as_tuple();
+            let outline = if is_empty { GREY } else { fill };
+            canvas.draw(class, &shape, Paint::fill(fill).with_stroke(outline, 0.5));
+        }
+    }
 }

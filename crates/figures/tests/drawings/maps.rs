@@ -42,16 +42,18 @@ fn the_chart_gives_each_corner_its_address_pattern_and_moves() {
     let (figure, patterns) = (Figure::chart("", true), patterns());
     let corners = numbers(&figure, "corner");
     assert!(corners.iter().map(|&(corner, _)| corner).eq(0..32));
-    // A card's number is at its top left.
-    let card = |(x, y): Point| corners.iter().rfind(|(_, at)| at.0 <= x && at.1 <= y).unwrap().0;
+    // A card's number is at its left, and just below its top.
+    let card =
+        |(x, y): Point| corners.iter().rfind(|(_, at)| at.0 <= x && at.1 <= y + 6.0).unwrap().0;
     let moves = numbers(&figure, "move");
     assert_eq!(sorted(moves.iter().map(|&(to, at)| (card(at), to))), legal_moves(&patterns));
     let shown = numbers(&figure, "pattern").into_iter().map(|(pattern, at)| (card(at), pattern));
     assert_eq!(sorted(shown), Vec::from_iter((0..).zip(patterns.iter().copied())));
 
     // Read as north, east, south, west and centre, a figure's filled cells add up to its number.
-    let cells = outlines(&figure, "cell");
-    let value = |figure: &[Outline]| -> u32 {
+    let (addresses, cells) = (outlines(&figure, "address"), outlines(&figure, "cell"));
+    let value = |cells: &[Outline], corner: u32| -> u32 {
+        let figure = Vec::from_iter(cells.iter().filter(|cell| card(cell.centre()) == corner));
         let middle = figure.iter().find(|cell| !cell.is_round).unwrap().centre();
         let worth = |cell: &Outline| match (cell.centre().0 - middle.0, cell.centre().1 - middle.1)
         {
@@ -61,10 +63,11 @@ fn the_chart_gives_each_corner_its_address_pattern_and_moves() {
             (..-1.0, _) => 8,
             _ => CENTRE,
         };
-        figure.iter().filter(|cell| cell.colour != "#ffffff").map(worth).sum()
+        figure.into_iter().filter(|cell| cell.colour != "#ffffff").map(worth).sum()
     };
-    let expected = (0..).zip(&patterns).flat_map(|(address, &pattern)| [address, pattern]);
-    assert!(cells.chunks(5).map(value).eq(expected));
+    for (corner, &pattern) in (0..).zip(&patterns) {
+        assert_eq!((value(&addresses, corner), value(&cells, corner)), (corner, pattern));
+    }
 
     let marked = cells.iter().filter(|cell| cell.colour == GREEN).map(Outline::centre);
     assert_eq!(
@@ -104,8 +107,9 @@ fn the_floorplans_arrows_and_round_rooms_are_the_legal_moves() {
 
         if solved {
             let at = |point| nearest(&corners, point).0;
+            // A hop is a bend, a straight line, another bend and a head.
             let pieces = outlines(&figure, "solution");
-            let hops = pieces.chunks(2).map(|hop| (at(hop[0].points[0]), at(hop[1].points[0])));
+            let hops = pieces.chunks(4).map(|hop| (at(hop[0].points[0]), at(hop[3].points[0])));
             let marked = arrows.iter().filter(|arrow| arrow.colour == GREEN).map(walk);
             assert_eq!(sorted(marked.chain(hops)), sorted(solution_moves()));
         }

@@ -65,20 +65,23 @@ pub(crate) fn numbers(figure: &Figure, class: &str) -> Vec<(u32, Point)> {
 }
 
 pub(crate) fn outlines(figure: &Figure, class: &str) -> Vec<Outline> {
-    of_class(figure, class, |node| {
-        let data = node.attribute("d").unwrap();
+    let paths = of_class(figure, class, |node| {
         let fill = node.attribute("fill").filter(|&fill| fill != "none");
-        let pairs = |text| coordinates(text).chunks(2).map(|pair| (pair[0], pair[1])).collect();
-        let points = match coordinates(data)[..] {
-            [x, y, radius, ..] if data.contains('a') => vec![(x, y), (x + 2.0 * radius, y)],
-            [left, top, right, bottom, _] if data.contains('H') => {
-                vec![(left, top), (right, bottom)]
-            }
-            _ => pairs(data),
-        };
-        let colour = fill.or(node.attribute("stroke")).unwrap().into();
-        Outline { points, colour, is_round: data.contains('a') }
-    })
+        let colour = fill.or(node.attribute("stroke")).unwrap();
+        let parts = node.attribute("d").unwrap().split('M').skip(1);
+        Vec::from_iter(parts.map(|data| outline(data, colour)))
+    });
+    paths.into_iter().flatten().collect()
+}
+
+fn outline(data: &str, colour: &str) -> Outline {
+    let is_round = data.contains('a');
+    let points = match coordinates(data)[..] {
+        [x, y, radius, ..] if is_round => vec![(x, y), (x + 2.0 * radius, y)],
+        [left, top, right, bottom, _] if data.contains('H') => vec![(left, top), (right, bottom)],
+        ref numbers => numbers.chunks(2).map(|pair| (pair[0], pair[1])).collect(),
+    };
+    Outline { points, colour: colour.into(), is_round }
 }
 
 /// Renders a figure, and gives a test for whether it is dark at a point.
