@@ -34,8 +34,8 @@ static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
     }
     // The test harness hides what `eprintln!` prints, but not this.
     let tested: Vec<_> = engines.iter().map(|engine| engine.info().to_string()).collect();
-    writeln!(std::io::stderr(), "\nTESTED: {}\nNOT RUN: {}", tested.join("; "), absent.join("; "))
-        .unwrap();
+    let roll = format!("\nTESTED: {}\nNOT RUN: {}\n", tested.join("; "), absent.join("; "));
+    std::io::stderr().write_all(roll.as_bytes()).unwrap();
     Mutex::new(engines)
 });
 

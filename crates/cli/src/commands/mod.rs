@@ -3,14 +3,19 @@
 mod bench;
 mod census;
 mod devices;
+mod draw;
 mod eval;
 mod inspect;
 mod key;
+mod mazes;
 mod merge;
+mod play;
 mod plot;
 mod sample;
 mod selftest;
+mod solve;
 mod verify;
+mod walk;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -22,6 +27,10 @@ pub(crate) enum Command {
     Eval(eval::Args),
     Inspect(inspect::Args),
     Key(key::Args),
+    Draw(draw::Args),
+    Solve(solve::Args),
+    Walk(walk::Args),
+    Play(play::Args),
     Bench(bench::Args),
     Devices(devices::Args),
     Selftest(selftest::Args),
@@ -38,6 +47,10 @@ impl Command {
             Self::Eval(args) => args.run(),
             Self::Inspect(args) => args.run(),
             Self::Key(args) => args.run(),
+            Self::Draw(args) => args.run(),
+            Self::Solve(args) => args.run(),
+            Self::Walk(args) => args.run(),
+            Self::Play(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Selftest(args) => args.run(),

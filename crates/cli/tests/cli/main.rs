@@ -1,5 +1,12 @@
 //! The `starmaze` binary, run as users run it. One test program keeps the linking short.
 
+mod draw;
+mod engines;
+mod keys;
+mod long_runs;
+mod mazes;
+mod merge;
+mod plot;
 mod refusals;
 mod sample;
 mod support;
