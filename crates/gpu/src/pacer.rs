@@ -34,7 +34,7 @@ impl Pacer {
         // The short end of a range is mostly latency, which says nothing against the present size.
         let is_uninformative = keys < self.keys && elapsed < TARGET;
         let least = if is_uninformative { self.keys } else { LEAST_KEYS };
-        self.keys = fitting.min(keys * MOST_GROWTH).max(least).min(self.ceiling);
+        self.keys = fitting.min(self.keys.max(keys * MOST_GROWTH)).max(least).min(self.ceiling);
     }
 
     /// A submission of `keys` keys overflowed one of the report's lists.
@@ -74,6 +74,7 @@ mod tests {
         milliseconds(&mut pacer, 1e9);
         let settled = pacer.keys();
         pacer.finished(10, 10, Duration::from_millis(1));
+        pacer.finished(10, settled + 10, TARGET);
         assert_eq!(pacer.keys(), settled);
         assert!(milliseconds(&mut pacer, 1e8)[1..].iter().all(|&time| time <= 100));
     }

@@ -81,8 +81,7 @@ impl Folder {
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<Staged> {
-        let mut staged =
-            Staged { path: self.workshop(&format!("{name}.new")), sha256: String::new() };
+        let mut staged = Staged { path: self.staging_path(name), sha256: String::new() };
         let attempt = || {
             self.create_workshop()?;
             let mut out =
@@ -94,6 +93,16 @@ impl Folder {
         };
         staged.sha256 = attempt().during("write", &staged.path)?;
         Ok(staged)
+    }
+
+    /// Frees the space of a file that a killed process was staging.
+    pub(crate) fn unstage(&self, name: &str) -> Result<()> {
+        let path = self.staging_path(name);
+        unless_missing(fs::remove_file(&path)).during("remove", &path).map(drop)
+    }
+
+    fn staging_path(&self, name: &str) -> PathBuf {
+        self.workshop(&format!("{name}.new"))
     }
 
     pub(crate) fn clear_workshop(&self) -> Result<()> {

@@ -172,12 +172,18 @@ fn sweep(study: &Study, measure: Measure, swept: Swept, lines: &[&[&Point]]) -> 
         let summary = study.summary(point, measure)?;
         let scale =
             if is_share { 100.0 / f64::from(measure.ceiling(point.order()).max(1)) } else { 1.0 };
+        // The spread of a yes-or-no measure only repeats its mean.
+        let (sd, min, max) = if measure.is_yes_or_no() {
+            (None, summary.mean, summary.mean)
+        } else {
+            (summary.sd, summary.min.into(), summary.max.into())
+        };
         Some(SweepPoint {
             x: if swept == Swept::P { point.p().get() } else { point.order().get().into() },
             mean: summary.mean * scale,
-            sd: summary.sd.map(|sd| sd * scale),
-            min: f64::from(summary.min) * scale,
-            max: f64::from(summary.max) * scale,
+            sd: sd.map(|sd| sd * scale),
+            min: min * scale,
+            max: max * scale,
             exact_mean: study.exact_mean(point, measure).map(|mean| mean * scale),
         })
     };

@@ -40,6 +40,28 @@ impl<const N: usize> Shape<N> {
     }
 }
 
+/// An edge that meets the lower end of an edge of the last dimension.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    /// Its number within its own dimension.
+    number: u32,
+    /// All ones if that corner is its upper end, where a 1 closes the cell.
+    inversion: u32,
+}
+
+/// By edge of the last dimension and by dimension. Looking up is cheaper than computing.
+static NEIGHBOURS: [[Neighbour; 9]; 512] = {
+    let mut table = [[Neighbour { number: 0, inversion: 0 }; 9]; 512];
+    let mut entry = 0;
+    while entry < 512 * 9 {
+        let (edge, d) = (entry / 9, entry % 9);
+        let inversion = (edge as u32 >> d & 1).wrapping_neg();
+        table[edge][d] = Neighbour { number: remove_bit(edge, d) as u32, inversion };
+        entry += 1;
+    }
+    table
+};
+
 pub(super) struct Coverage<V> {
     seen: Vec<V>,
     decoded: Vec<V>,
@@ -109,9 +131,9 @@ fn decode<V: Vector, const N: usize>(digits: &[V], edge: usize, open_end: bool, 
     let at_upper_end = digits[(N - 1) * edges + edge] ^ V::filled(open_end);
     let mut cells = [V::zeroed(); 9];
     for (d, cell) in cells[..N - 1].iter_mut().enumerate() {
-        let lower = d * edges + remove_bit(edge, d);
-        let digit = at_upper_end.select(digits[lower + edges / 2], digits[lower]);
-        *cell = digit ^ V::filled(edge >> d & 1 == 1);
+        let Neighbour { number, inversion } = NEIGHBOURS[edge][d];
+        let lower = d * edges + number as usize % (edges / 2);
+        *cell = at_upper_end.select(digits[lower + edges / 2], digits[lower]) ^ V::splat(inversion);
     }
     let (columns, rows) = out.split_at_mut(Shape::<N>::COLUMNS);
     let (column_cells, row_cells) = cells.split_at(Shape::<N>::COLUMN_BITS);
@@ -142,12 +164,15 @@ fn multiply<V: Vector, const N: usize, const TILE_ROWS: usize>(decoded: &[V], se
     for (t, stored) in tiles.iter_mut().enumerate() {
         let (first_row, first_column) = (t / column_tiles * TILE_ROWS, t % column_tiles * 4);
         let mut tile = *stored;
-        for pattern in decoded.chunks_exact(Shape::<N>::DECODED) {
-            let columns = &pattern[first_column..][..4];
-            let rows = &pattern[Shape::<N>::COLUMNS + first_row..][..TILE_ROWS];
-            for (marks, &row) in tile.iter_mut().zip(rows) {
-                for (mark, &column) in marks.iter_mut().zip(columns) {
-                    *mark = mark.or_and(row, column);
+        // Two patterns to a trip, which halves the loop's own instructions.
+        for two in decoded.chunks_exact(2 * Shape::<N>::DECODED) {
+            for pattern in two.chunks_exact(Shape::<N>::DECODED) {
+                let columns = &pattern[first_column..][..4];
+                let rows = &pattern[Shape::<N>::COLUMNS + first_row..][..TILE_ROWS];
+                for (marks, &row) in tile.iter_mut().zip(rows) {
+                    for (mark, &column) in marks.iter_mut().zip(columns) {
+                        *mark = mark.or_and(row, column);
+                    }
                 }
             }
         }

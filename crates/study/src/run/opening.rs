@@ -45,6 +45,7 @@ pub(super) fn open(path: &Path, plan: &Plan) -> Result<Run> {
     }
     if !was_complete || study.points.iter().any(|point| point.first_gap(range).is_some()) {
         study = Study { design, command: plan.command.clone(), files: Default::default(), ..study };
+        folder.unstage(rows::KEYS_CSV)?;
         rows::check_room(&folder, &study)?;
         if let Some(damage) = passed_over {
             notices.push(format!("{damage}; going on from the checkpoint before it"));
