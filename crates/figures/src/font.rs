@@ -1,5 +1,6 @@
 //! Setting and measuring text in the bundled font.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use skrifa::instance::{LocationRef, Size};
@@ -40,6 +41,13 @@ pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = Glyph> {
         let advance = scale * f64::from(metrics.advance_width(id).unwrap_or_default());
         Glyph { id: id.to_u32(), advance, raised: plain.is_some() }
     })
+}
+
+/// The characters of `text` that a figure would show as empty boxes, each once and in code order.
+pub fn missing_letters(text: &str) -> Vec<char> {
+    let text = printable(text);
+    let missing = text.chars().zip(glyphs(&text)).filter(|(_, glyph)| glyph.id == 0);
+    missing.map(|(letter, _)| letter).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// A glyph's outline as SVG path data, in the font's units, with y growing upwards.

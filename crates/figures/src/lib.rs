@@ -21,3 +21,4 @@ mod shape;
 
 pub use chart::{Band, Bin, Heading, Scale, Series, Speed, SweepPoint, Swept};
 pub use figure::{Figure, FigureError};
+pub use font::missing_letters;

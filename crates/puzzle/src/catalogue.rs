@@ -1,9 +1,10 @@
 //! The keys of John Cartan's experiments and their relatives, each built from its recipe.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use starmaze_core::{Block, Dice, InputError, Key, Order, Probability};
 
+use crate::maze;
 use crate::recipes::{minimum, neutral, repeat, starmaze};
 
 /// A key of order 9 that can be asked for by name.
@@ -23,6 +24,23 @@ pub fn catalogue() -> &'static [CatalogueEntry] {
     static CATALOGUE: LazyLock<Vec<CatalogueEntry>> =
         LazyLock::new(|| build().expect("the catalogue's orders and dice are valid constants"));
     &CATALOGUE
+}
+
+/// The name that the catalogue or the starmazes have for a key, however it was given.
+pub fn known_name(key: &Key) -> Option<String> {
+    // Every row of a file may be looked up, so each maze is built once.
+    static MAZES: [OnceLock<Key>; Order::MAX as usize + 1] = [const { OnceLock::new() }; _];
+    if let Some(entry) = catalogue().iter().find(|entry| entry.key == *key) {
+        return Some(entry.name.into());
+    }
+    let (order, cells) = (key.order(), key.order().get() as usize);
+    let is_maze = maze::exists(cells) && MAZES[cells].get_or_init(|| starmaze(order)) == key;
+    is_maze.then(|| format!("starmaze:{order}"))
+}
+
+/// Whether `text` is a name just as the catalogue writes it, and so not a title.
+pub(crate) fn is_exact_name(text: &str) -> bool {
+    find(text).is_some_and(|entry| entry.name == text)
 }
 
 /// The entry with this name, in any case, with spaces or underscores for hyphens.

@@ -7,11 +7,16 @@ pub(crate) fn lower_corners(order: Order, d: u32) -> impl Iterator<Item = usize>
     (0..order.edges_per_dimension()).map(move |edge| edge & ((1 << d) - 1) | edge >> d << (d + 1))
 }
 
-/// The cells of a pattern that are open.
-pub(crate) fn open_cells(mut pattern: u32) -> impl Iterator<Item = usize> {
+/// The cells, from 1, that are open in a pattern.
+pub fn open_cells(pattern: u32) -> Vec<u32> {
+    set_bits(pattern).map(|bit| bit as u32 + 1).collect()
+}
+
+/// The places, from 0, of the bits that are 1.
+pub(crate) fn set_bits(mut pattern: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let cell = (pattern != 0).then(|| pattern.trailing_zeros() as usize)?;
+        let bit = (pattern != 0).then(|| pattern.trailing_zeros() as usize)?;
         pattern &= pattern - 1;
-        Some(cell)
+        Some(bit)
     })
 }

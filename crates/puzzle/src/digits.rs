@@ -3,7 +3,7 @@
 use starmaze_core::{Key, Order};
 
 use crate::error::{KeyError, Problem};
-use crate::text::{is_blank, is_quote};
+use crate::text::{is_blank, is_quote, trim};
 
 const MAX_DIGITS: usize = (Order::MAX as usize) << (Order::MAX - 1);
 
@@ -15,6 +15,20 @@ pub(crate) fn order_with_digits(count: usize) -> Option<Order> {
 /// Whether a character may stand between digits, as in a list printed by another program.
 pub(crate) fn is_separator(c: char) -> bool {
     is_blank(c) || is_quote(c) || matches!(c, ',' | ';' | '_' | '[' | ']' | '(' | ')' | '{' | '}')
+}
+
+/// A line without the words that numpy prints round an array, as in `array([0, 1], dtype=uint8)`.
+pub(crate) fn without_array(text: &str) -> &str {
+    let text = trim(text);
+    let starts = ["array(", "np.array(", "numpy.array(", "tensor("];
+    let text = starts.iter().find_map(|start| text.strip_prefix(start)).unwrap_or(text);
+    if !text.ends_with(')') {
+        return text;
+    }
+    let end = text.rsplit_once(']').map_or(text, |(_, end)| end);
+    let remark = end.trim_start_matches(is_separator);
+    let is_remark = remark.starts_with("dtype=") || remark.starts_with("shape=");
+    if is_remark { &text[..text.len() - end.len()] } else { text }
 }
 
 /// Digits gathered so far, packed as in [`Key::words`].
@@ -36,7 +50,7 @@ impl Digits {
 
     /// Appends the digits in `text`.
     pub(crate) fn extend(&mut self, text: &str) -> Result<(), KeyError> {
-        let mut rest = text;
+        let mut rest = without_array(text);
         loop {
             rest = &rest[self.push_run(rest.as_bytes())..];
             if self.count > MAX_DIGITS {
@@ -45,6 +59,7 @@ impl Digits {
             match rest.chars().next() {
                 None => return Ok(()),
                 Some(c) if is_separator(c) => rest = &rest[c.len_utf8()..],
+                Some(_) if rest.starts_with("...") => return Err(Problem::Elided.into()),
                 Some(found) => {
                     let problem = Problem::Character { found, allowed: "the digits 0 and 1" };
                     return Err(KeyError::from(problem).at(text, rest));

@@ -101,6 +101,10 @@ pub(crate) enum Problem {
     Character { found: char, allowed: &'static str },
     #[error("found {found} digits; order {nearest} needs {}; {fix}", nearest.digits())]
     Length { found: usize, nearest: Order, fix: &'static str },
+    #[error("found {found} hex numerals; order {order} needs {needed}; {fix}")]
+    HexLength { found: usize, order: Order, needed: usize, fix: &'static str },
+    #[error("'...' stands for digits that were left out; print them all, as numpy's tolist() does")]
+    Elided,
     #[error("there are more digits than any key has; use an order up to {}", Order::MAX)]
     TooManyDigits,
     #[error("there are no keys of order {0}; use an order from 1 to {max}", max = Order::MAX)]
@@ -138,9 +142,9 @@ pub(crate) enum Problem {
     )]
     SpreadsheetCut,
     #[error(
-        "{0} follows longer keys, so a spreadsheet may have dropped its leading zeros; write it as ORDER:0xHEX"
+        "this short key is among longer ones, so a spreadsheet may have dropped its leading zeros; write it as ORDER:0xHEX"
     )]
-    MaybeLostZeros(Excerpt),
+    MaybeLostZeros,
     #[error("cannot read it: {0}; check the path and its permissions")]
     Io(io::Error),
     #[error("this is {0}, not text; save the keys as CSV or plain text in UTF-8")]
@@ -153,6 +157,16 @@ pub(crate) enum Problem {
     SecondKey,
     #[error("no column is headed 'key'; put a header such as name,key above the rows")]
     NoKeyColumn,
+    #[error(
+        "this key is above the header on line {0}; move the header to the top, or start this line with #"
+    )]
+    AboveHeader(u64),
+    #[error("this header is below a key; move it to the top, or remove it")]
+    LateHeader,
+    #[error(
+        "the key seems to run on into the next cell; put double quotes round any cell that holds {0:?}"
+    )]
+    SplitKey(char),
     #[error("two columns are headed '{0}'; rename one")]
     TwoColumns(&'static str),
     #[error(

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use starmaze_core::{Key, Order};
 
-use crate::cube::{lower_corners, open_cells};
+use crate::cube::{lower_corners, set_bits};
 use crate::number::{MAX_DECIMAL_ORDER, number_of};
 use crate::text::Excerpt;
 
@@ -163,7 +163,7 @@ fn write_digraph6(key: &Key, out: &mut impl Write) -> io::Result<()> {
     for (band, patterns) in key.patterns().chunks(6).enumerate() {
         let mut text = vec![character(0); (patterns.len() * corners).div_ceil(6)];
         for (row, &pattern) in patterns.iter().enumerate() {
-            for d in open_cells(pattern) {
+            for d in set_bits(pattern) {
                 let bit = row * corners + ((6 * band + row) ^ 1 << d);
                 text[bit / 6] += 32 >> (bit % 6);
             }

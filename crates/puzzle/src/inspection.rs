@@ -3,7 +3,7 @@
 use starmaze_core::{Key, Measure, Measures, Order, Score};
 
 use crate::Rules;
-use crate::cube::{lower_corners, open_cells};
+use crate::cube::{lower_corners, set_bits};
 use crate::maze::LO_SHU;
 
 /// A key's measures, and where in the cube they come from.
@@ -119,7 +119,7 @@ fn percent(part: u32, whole: u32) -> f64 {
 fn count_flips(order: Order, patterns: &[u32], d: u32) -> Vec<u32> {
     let mut flips = vec![0; order.get() as usize];
     for corner in lower_corners(order, d) {
-        for cell in open_cells(patterns[corner] ^ patterns[corner | 1 << d]) {
+        for cell in set_bits(patterns[corner] ^ patterns[corner | 1 << d]) {
             flips[cell] += 1;
         }
     }
@@ -135,8 +135,8 @@ fn locate_cycles(order: Order, patterns: &[u32]) -> (Vec<Vec<u32>>, Vec<u32>) {
         // A cycle leaves by an open cell d and comes back by a closed cell e. So choosing d must
         // open e, and d must be closed at the corner that leads here by e.
         let mut cycles = 0;
-        for d in open_cells(pattern) {
-            for e in open_cells(patterns[corner ^ 1 << d] & !pattern) {
+        for d in set_bits(pattern) {
+            for e in set_bits(patterns[corner ^ 1 << d] & !pattern) {
                 let closes = !patterns[corner ^ 1 << e] >> d & 1;
                 turns[d][e] += closes;
                 cycles += closes as usize;

@@ -29,10 +29,11 @@ mod spreadsheet;
 mod text;
 mod way;
 
-pub use catalogue::{CatalogueEntry, catalogue};
+pub use catalogue::{CatalogueEntry, catalogue, known_name};
+pub use cube::open_cells;
 pub use error::KeyError;
 pub use export::{ExportError, Format};
-pub use files::{FoundKey, KeyReader, NamedKey, read_key, resolve_key};
+pub use files::{FoundKey, KeyReader, NamedKey, Note, read_key, resolve_key};
 pub use game::Game;
 pub use inspection::{Inspection, cell_layout};
 pub use maze::{MazeError, Phase, RandomWalk, Search, Starmaze};

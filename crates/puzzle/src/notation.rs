@@ -2,11 +2,11 @@
 
 use starmaze_core::{Key, Order};
 
-use crate::digits::{Digits, is_separator};
+use crate::digits::{Digits, is_separator, without_array};
 use crate::error::{KeyError, Problem};
-use crate::number::{parse_number, strip_hex_prefix};
+use crate::number::{HexLength, parse_number, strip_hex_prefix};
 use crate::rules::{Rules, order_of_masks};
-use crate::text::{is_decimal, trim, unquote};
+use crate::text::{is_blank, is_decimal, trim, unquote};
 use crate::{catalogue, maze, recipes, spreadsheet};
 
 /// Reads a key from text. It never opens a file; [`resolve_key`](crate::resolve_key) does.
@@ -29,7 +29,7 @@ fn parse_bare(text: &str) -> Result<Key, KeyError> {
     if let Some((head, tail)) = split_at_colon(text) {
         let parsed = match Recipe::named(head) {
             Some(recipe) => recipe.build(text, tail),
-            None if is_decimal(head) => parse_number(parse_order(head)?, tail),
+            None if is_order(head, tail) => parse_number(parse_order(head)?, tail),
             None => Err(Problem::Unknown(text.into()).into()),
         };
         return parsed.map_err(|error| error.within(text, tail));
@@ -59,13 +59,33 @@ fn parse_bare(text: &str) -> Result<Key, KeyError> {
 /// Whether `text` starts as `3:` or a recipe does.
 pub(crate) fn has_prefix(text: &str) -> bool {
     split_at_colon(unquote(text)).is_some_and(|(head, tail)| {
-        is_decimal(head) || Recipe::named(head).is_some() && tail.starts_with(char::is_numeric)
+        is_order(head, tail) || Recipe::named(head).is_some() && tail.starts_with(char::is_numeric)
     })
+}
+
+/// Whether what stands before a colon is meant as an order, unlike the year in `2024: my keys`.
+fn is_order(head: &str, tail: &str) -> bool {
+    let is_word = |word: &str| {
+        word.chars().all(char::is_alphabetic) && word.contains(|c: char| !c.is_ascii_hexdigit())
+    };
+    let is_prose = || match tail.starts_with(|c: char| c.is_ascii_digit()) {
+        true => parse_order(head).is_err() && tail.split(is_blank).any(is_word),
+        false if tail.is_empty() => parse_order(head).is_err(),
+        false => tail.split(|c| is_blank(c) || c == ',').any(is_word),
+    };
+    is_decimal(head) && !is_prose()
+}
+
+/// The length of the hex in `text`, if it starts as `ORDER:0x` does.
+pub(crate) fn hex_length(text: &str) -> Option<HexLength> {
+    let (head, tail) = split_at_colon(unquote(text))?;
+    Some(HexLength::of(parse_order(head).ok()?, strip_hex_prefix(tail)?))
 }
 
 /// Whether `text` was meant as binary digits, whatever slips it has.
 pub(crate) fn is_mostly_digits(text: &str) -> bool {
-    let shown = text.chars().filter(|&c| !is_separator(c)).take(4096);
+    let shown = without_array(text).split("...").flat_map(str::chars);
+    let shown = shown.filter(|&c| !is_separator(c)).take(4096);
     let (binary, all) = shown
         .fold((0, 0), |(binary, all), c| (binary + usize::from(matches!(c, '0' | '1')), all + 1));
     4 * binary >= 3 * all || binary >= 8 && 2 * binary >= all

@@ -1,5 +1,7 @@
 //! A key's number: its digits read in binary, the first digit most significant.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigUint;
 use starmaze_core::{Key, Order};
 
@@ -10,6 +12,9 @@ use crate::text::is_blank;
 pub(crate) const MAX_DECIMAL_ORDER: u32 = 16;
 /// Room for any number of that order. A higher order may still have a number this short.
 const MAX_DECIMAL_LENGTH: usize = 160_000;
+
+/// Longer hex is pasted, not typed, so numerals that are missing from it were probably lost.
+pub(crate) const MAX_UNPADDED_HEX: usize = 16;
 
 const NOT_HEX: u8 = 0xff;
 const HEX_VALUES: [u8; 256] = {
@@ -37,6 +42,41 @@ pub(crate) fn parse_number(order: Order, text: &str) -> Result<Key, KeyError> {
     }
 }
 
+/// How many hex numerals a key has been given, beside how many its order takes.
+#[derive(Clone, Copy)]
+pub(crate) struct HexLength {
+    order: Order,
+    pub(crate) found: usize,
+}
+
+impl HexLength {
+    pub(crate) fn of(order: Order, hex: &str) -> Self {
+        Self { order, found: 0 }.and(hex)
+    }
+
+    pub(crate) fn and(self, more: &str) -> Self {
+        Self { found: self.found + more.bytes().filter(u8::is_ascii_hexdigit).count(), ..self }
+    }
+
+    pub(crate) fn is_full(self) -> bool {
+        self.found == self.needed()
+    }
+
+    pub(crate) fn check(self) -> Result<(), Problem> {
+        let (Self { order, found }, needed) = (self, self.needed());
+        let fix = match found.cmp(&needed) {
+            Ordering::Equal => return Ok(()),
+            Ordering::Less => "copy the whole key, or if none is lost, pad with zeros after 0x",
+            Ordering::Greater => "check the order, and that nothing else was copied with the key",
+        };
+        Err(Problem::HexLength { found, order, needed, fix })
+    }
+
+    fn needed(self) -> usize {
+        self.order.digits().div_ceil(4)
+    }
+}
+
 /// The key's number.
 pub(crate) fn number_of(key: &Key) -> BigUint {
     let words = key.words().iter().rev().map(|word| word.reverse_bits());
@@ -51,10 +91,15 @@ fn parse_hex(order: Order, hex: &str) -> Result<Key, KeyError> {
     if let Some(key) = pack_padded_hex(order, hex.as_bytes()) {
         return Ok(key);
     }
+    let length = HexLength::of(order, hex);
+    let is_long = length.found > MAX_UNPADDED_HEX;
     // Only a key of full length may be in groups; a short one could be two numbers.
-    let is_full = hex.bytes().filter(u8::is_ascii_hexdigit).count() == order.digits().div_ceil(4);
-    let is_allowed = |c: char| c.is_ascii_hexdigit() || c == '_' || is_full && is_blank(c);
+    let may_have_groups = is_long || length.is_full();
+    let is_allowed = |c: char| c.is_ascii_hexdigit() || c == '_' || may_have_groups && is_blank(c);
     check_characters(hex, is_allowed, "0 to 9 and a to f after 0x")?;
+    if is_long {
+        length.check()?;
+    }
     from_numerals(order, hex, 16)
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use starmaze_core::Key;
 
 use crate::MazeError;
-use crate::cube::open_cells;
+use crate::cube::set_bits;
 
 /// A place in a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +94,7 @@ impl Way {
                 corners.reverse();
                 return Some(Self::through(corners, patterns));
             }
-            for next in open_cells(patterns[corner as usize]).map(|d| corner ^ 1 << d) {
+            for next in set_bits(patterns[corner as usize]).map(|d| corner ^ 1 << d) {
                 if came_from[next as usize].is_none() {
                     came_from[next as usize] = Some(corner);
                     queue.push_back(next);

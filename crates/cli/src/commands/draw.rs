@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use starmaze_core::Key;
-use starmaze_figures::{Figure, FigureError};
-use starmaze_puzzle::parse_key;
+use starmaze_figures::{Figure, FigureError, missing_letters};
+use starmaze_puzzle::{known_name, parse_key};
 
-use super::inspect::known_name;
 use crate::exit::bad_input;
-use crate::output::print;
+use crate::output::{note, print};
 use crate::values;
 
 /// The only key that has maps.
 const MAPPED_KEY: &str = "starmaze:5";
 /// A longer argument is the key's own digits, or a path that is no use as a title.
 const MAX_TITLE_CHARACTERS: usize = 60;
+const MOST_LETTERS_NAMED: usize = 8;
 
 /// Draw a key, or a map of the order-5 starmaze, as SVG or PNG
 #[derive(clap::Args)]
@@ -115,7 +115,7 @@ impl Args {
         let name = self.key.as_deref().unwrap_or(default);
         let key = values::named_key(name)?;
         let title = self.title.clone().unwrap_or_else(|| title_for(name, &key));
-        draw(&title, &key).map_err(bad_input)
+        draw(&title, &key).map_err(bad_input).inspect(|_| note_missing_letters(&title))
     }
 
     fn draw_map(&self, name: &str, draw: fn(&str, bool) -> Figure) -> Result<Figure> {
@@ -128,6 +128,7 @@ impl Args {
             )));
         }
         let title = self.title.clone().unwrap_or_else(|| format!("{name} of the order-5 starmaze"));
+        note_missing_letters(&title);
         Ok(draw(&title, self.solution))
     }
 }
@@ -146,6 +147,18 @@ fn check_out(path: &Path) -> Result<FileType> {
         Some("svg") => Ok(FileType::Svg),
         Some("png") => Ok(FileType::Png),
         _ => refusal("the name gives the format, so end it in .svg or .png"),
+    }
+}
+
+fn note_missing_letters(title: &str) {
+    let missing = missing_letters(title);
+    let shown: Vec<_> = missing.iter().take(MOST_LETTERS_NAMED).map(|c| format!("{c:?}")).collect();
+    if !shown.is_empty() {
+        let more = if missing.len() > shown.len() { " and more" } else { "" };
+        note(format!(
+            "note: the font lacks {}{more}, so the title shows boxes; give another --title",
+            shown.join(", ")
+        ));
     }
 }
 

@@ -13,7 +13,7 @@ use starmaze_study::Engines;
 use crate::backend::{BackendFlags, with_fix};
 use crate::exit::bad_input;
 use crate::output::print;
-use crate::values::{MeasureFlag, note_titles};
+use crate::values::{MeasureFlag, note_guesses};
 
 /// Keys are scored once they and their names take about this much memory.
 const BATCH_BYTES: usize = 4 << 20;
@@ -46,19 +46,23 @@ impl Args {
         // Every engine takes order 2, so this checks just the measures. Orders come with the keys.
         let engines = self.backend.check(&[starmaze_core::Order::new(2)?], measures)?.start(&[])?;
         let mut reader = KeyReader::new(input);
-        let first = reader.next().transpose().with_context(|| name.clone())?;
-        note_titles(&name, reader.title_lines());
+        let mut keys = std::iter::from_fn(|| {
+            let key = reader.next();
+            note_guesses(&name, &reader.take_notes());
+            key
+        });
+        let first = keys.next().transpose().with_context(|| name.clone())?;
         print(format!(
             "name,order{}\n",
             measures.iter().map(|measure| format!(",{measure}")).collect::<String>()
         ))?;
 
         let mut scorer = Scorer { engines, measures, waiting: Vec::new(), bytes: 0 };
-        for key in first.map(Ok).into_iter().chain(reader) {
+        for key in first.map(Ok).into_iter().chain(keys) {
             match key.map_err(anyhow::Error::from).and_then(|key| scorer.admit(key)) {
                 Ok(()) if scorer.bytes < BATCH_BYTES => {}
                 Ok(()) => scorer.flush()?,
-                Err(error) => return scorer.flush().and(Err(error.context(name))),
+                Err(error) => return scorer.flush().and(Err(error.context(name.clone()))),
             }
         }
         scorer.flush()

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 use starmaze_core::{Key, Measure};
-use starmaze_puzzle::{Inspection, Rules, Starmaze, catalogue, cell_layout};
+use starmaze_puzzle::{Inspection, Rules, cell_layout, known_name};
 
 use crate::output::{Style, cells, counted, grouped, print, table};
 use crate::values;
@@ -115,14 +115,6 @@ impl<'a> Report<'a> {
             repeated_patterns: found.repeated_patterns().map(repeat).collect(),
         }
     }
-}
-
-/// The name that the catalogue or the starmazes have for a key, however it was given.
-pub(super) fn known_name(key: &Key) -> Option<String> {
-    let entry = catalogue().iter().find(|entry| entry.key == *key);
-    entry
-        .map(|entry| entry.name.into())
-        .or_else(|| Starmaze::of(key).map(|maze| format!("starmaze:{}", maze.order())))
 }
 
 fn summary(report: &Report, found: &Inspection) -> String {

@@ -50,11 +50,6 @@ pub(super) fn blame(error: MazeError) -> anyhow::Error {
     }
 }
 
-/// The cells, from 1, that are open in a pattern.
-pub(super) fn open_cells(pattern: u32) -> Vec<u32> {
-    (1..=u32::BITS).filter(|cell| pattern >> (cell - 1) & 1 == 1).collect()
-}
-
 /// Cells as `play` reads them.
 pub(super) fn spaced(cells: &[u32]) -> String {
     let cells: Vec<_> = cells.iter().map(u32::to_string).collect();

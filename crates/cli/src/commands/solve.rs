@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde_json::json;
 use starmaze_core::Key;
-use starmaze_puzzle::{MazeError, Phase, Search, Spot, Starmaze, Way};
+use starmaze_puzzle::{MazeError, Phase, Search, Spot, Starmaze, Way, open_cells};
 
-use super::mazes::{blame, open_cells, spaced, spot, starmaze};
+use super::mazes::{blame, spaced, spot, starmaze};
 use crate::exit::bad_input;
 use crate::output::{Style, cells, counted, grouped, table};
 use crate::values::named_key;

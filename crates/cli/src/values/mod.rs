@@ -10,7 +10,7 @@ use starmaze_cpu::Simd;
 use starmaze_study::Shard;
 
 pub(crate) use self::lists::{List, orders, probabilities};
-pub(crate) use self::named_key::{named_key, note_titles};
+pub(crate) use self::named_key::{named_key, note_guesses};
 pub(crate) use self::numbers::{count, order, probability};
 
 pub(crate) fn block(text: &str) -> Result<Block, String> {

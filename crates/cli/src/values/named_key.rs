@@ -1,20 +1,20 @@
 //! The `KEY` that many commands take.
 
 use starmaze_core::Key;
-use starmaze_puzzle::{KeyError, resolve_key};
+use starmaze_puzzle::{KeyError, Note, resolve_key};
 
 use crate::output::note;
 
-/// The key that an argument names. Says which lines of a file were passed over.
+/// The key that an argument names. Says what was guessed in reading a file.
 pub(crate) fn named_key(name: &str) -> Result<Key, KeyError> {
     let found = resolve_key(name)?;
-    note_titles(if name == "-" { "standard input" } else { name }, &found.title_lines);
+    note_guesses(if name == "-" { "standard input" } else { name }, &found.notes);
     Ok(found.key)
 }
 
-/// A title may really be a mistyped key, so none is passed over in silence.
-pub(crate) fn note_titles(file: &str, lines: &[u64]) {
-    for line in lines {
-        note(format!("note: {file}: line {line} was taken for a title, and passed over"));
+/// A guess about a file may be wrong, so none is made in silence.
+pub(crate) fn note_guesses(file: &str, guesses: &[Note]) {
+    for guess in guesses {
+        note(format!("note: {file}: {guess}"));
     }
 }

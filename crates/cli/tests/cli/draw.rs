@@ -79,3 +79,13 @@ fn a_refusal_names_the_fix_and_leaves_files_alone() {
     assert_eq!(scratch.names("."), ["folder.svg", "old.svg"]);
     assert_eq!(scratch.read("old.svg"), "an earlier figure");
 }
+
+#[test]
+fn letters_that_the_font_lacks_are_noted() {
+    let scratch = Scratch::new();
+    for kind in ["cube", "chess"] {
+        let ended = scratch.run(&format!("draw {kind} --title 'a 星星' --out out.svg"));
+        assert!(ended.code == Some(0) && ended.stderr.contains("lacks '星', so"), "{ended:?}");
+    }
+    assert_eq!(scratch.run("draw cube --title 'Señor ж 2⁷' --out out.svg").stderr, "");
+}

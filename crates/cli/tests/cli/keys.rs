@@ -220,7 +220,7 @@ fn no_title_is_passed_over_in_silence() {
 fn eval_prints_the_rows_before_a_bad_one() {
     let ended = Scratch::new().run_with_input("eval -", "gray\n3:1619\n0110 1\nstarmaze\n");
     ended.assert_error(2, "standard input: line 3: found 5 digits");
-    assert_eq!(ended.stdout, "name,order,coverage,cycles\ngray,9,128,64\nline 2,3,8,1\n");
+    assert_eq!(ended.stdout, "name,order,coverage,cycles\ngray,9,128,64\nstarmaze:3,3,8,1\n");
 }
 
 #[test]
@@ -257,5 +257,26 @@ fn a_closed_pipe_ends_the_program_quietly() {
         child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
         let ended = Ended::from(child.wait_with_output().unwrap());
         assert_eq!((ended.code, ended.stderr.as_str()), (Some(0), ""), "{arguments}");
+    }
+}
+
+#[test]
+fn eval_and_inspect_give_a_key_the_same_name() {
+    let scratch = Scratch::new();
+    let scores = scratch.run_with_input("eval -", "rules:27,7,30,13,26\n3:1\n").stdout;
+    assert!(scores.contains("\nstarmaze:5,5,") && scores.contains("\nline 2,3,"), "{scores}");
+    assert_eq!(scratch.json("inspect rules:27,7,30,13,26")["name"], "starmaze:5");
+}
+
+#[test]
+fn guesses_anywhere_in_a_file_are_noted() {
+    for (command, file, expected) in [
+        ("eval -", "name,key\nx,3:1619\n#8,\n", "line 3 has a row's cells"),
+        ("eval -", "0\n111111111111\n", "line 1 is a short key"),
+        ("key -", "0110\n0101\n0011\n", "3 lines were joined"),
+    ] {
+        let Ended { code, stderr, .. } = Scratch::new().run_with_input(command, file);
+        let is_told = stderr.starts_with(&format!("note: standard input: {expected}"));
+        assert!(code == Some(0) && is_told, "{command} on {file:?}: {stderr}");
     }
 }

@@ -47,7 +47,8 @@ impl Figure {
                 let step = solution.windows(2).position(|step| step == [corner, next]);
                 draw_edge(&mut page.canvas, (place(corner), place(next)), next > corner, step);
             }
-            draw_card(&mut page.canvas, place(corner), corner, pattern, landmark(pattern, ends));
+            let mark = Landmark::of(pattern, CELLS, ends);
+            draw_card(&mut page.canvas, place(corner), corner, pattern, mark);
         }
 
         let entry = |label, cells: [(bool, bool); 2]| {
@@ -70,15 +71,6 @@ impl Figure {
 fn solution(key: &Key, ends: Option<(u32, u32)>) -> Option<Way> {
     let (start, goal) = ends?;
     Way::shortest(key, Spot::Pattern(start), Spot::Pattern(goal)).ok()?
-}
-
-fn landmark(pattern: u32, ends: Option<(u32, u32)>) -> Option<Landmark> {
-    match ends {
-        Some((start, _)) if pattern == start => Some(Landmark::Start),
-        Some((_, goal)) if pattern == goal => Some(Landmark::Goal),
-        _ if pattern == 0 => Some(Landmark::Sink),
-        _ => (pattern.count_ones() == CELLS).then_some(Landmark::Source),
-    }
 }
 
 fn draw_edge(canvas: &mut Canvas, (from, to): (Point, Point), digit: bool, step: Option<usize>) {

@@ -10,7 +10,7 @@ use crate::text::{is_blank, trim};
 #[derive(Clone, Copy)]
 pub(super) struct Cell<'a> {
     pub(super) raw: &'a str,
-    quoted: bool,
+    pub(super) quoted: bool,
 }
 
 impl<'a> Cell<'a> {
@@ -44,6 +44,15 @@ pub(super) fn cells(
             cell
         }))
     })
+}
+
+/// Whether a row that ended inside quotes still does with this line added.
+pub(super) fn stays_open(line: &str, delimiter: Option<char>) -> bool {
+    !line.contains('"') || ends_open(&format!("\"{line}"), delimiter)
+}
+
+pub(super) fn ends_open(row: &str, delimiter: Option<char>) -> bool {
+    row.contains('"') && matches!(cells(row, delimiter).last(), Some(Err(BadQuote::Open)))
 }
 
 fn split_first(row: &str, delimiter: Option<char>) -> Result<(Cell<'_>, Option<&str>), BadQuote> {

@@ -1,5 +1,6 @@
 //! Bytes in any common encoding, as numbered lines of bounded length.
 
+use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 
 use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -11,6 +12,7 @@ use crate::text::{is_blank, trim};
 
 /// Enough for an order-20 key with a comma and a space after every digit.
 pub(super) const MAX_LINE_MEBIBYTES: usize = 32;
+const MAX_LINES_AHEAD: usize = 100;
 const CHUNK_BYTES: usize = 1 << 16;
 
 pub(super) struct Line {
@@ -58,6 +60,8 @@ pub(super) struct Lines<R> {
     ended: bool,
     after_carriage_return: bool,
     number: u64,
+    /// Lines that were looked at and are still to be given out.
+    ahead: VecDeque<Line>,
 }
 
 impl<R: Read> Lines<R> {
@@ -72,10 +76,34 @@ impl<R: Read> Lines<R> {
             ended: false,
             after_carriage_return: false,
             number: 0,
+            ahead: VecDeque::new(),
         }
     }
 
     pub(super) fn next_line(&mut self) -> Result<Option<Line>, KeyError> {
+        self.ahead.pop_front().map_or_else(|| self.read_line(), |line| Ok(Some(line)))
+    }
+
+    /// The next line that is neither empty nor a comment, if it is near. Nothing is used up.
+    pub(super) fn peek_filled(&mut self) -> Result<Option<&Line>, KeyError> {
+        let mut bytes = 0;
+        for index in 0..MAX_LINES_AHEAD {
+            if index == self.ahead.len() {
+                let Some(line) = self.read_line()? else { break };
+                self.ahead.push_back(line);
+            }
+            let line = &self.ahead[index];
+            bytes += line.text.len();
+            if !line.is_empty() && !line.is_comment() {
+                return Ok(self.ahead.get(index));
+            } else if bytes > CHUNK_BYTES {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn read_line(&mut self) -> Result<Option<Line>, KeyError> {
         let mut bytes = Vec::new();
         loop {
             let rest = &self.chunk[self.consumed..];

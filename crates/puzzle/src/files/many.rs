@@ -1,21 +1,29 @@
 //! Files of many keys.
 
+use std::collections::VecDeque;
 use std::io::Read;
 use std::iter::FusedIterator;
+use std::mem;
 
 use starmaze_core::Key;
 
+use super::header::DELIMITERS;
 use super::lines::Lines;
+use super::note::{Guess, Note};
 use super::preamble::{Preamble, blame};
-use super::table::{DELIMITERS, Row};
+use super::table::Row;
+use super::zeros::{LeadingZeros, Spelling};
 use crate::error::{KeyError, Problem};
-use crate::text::is_blank;
-use crate::{catalogue, parse_key};
+use crate::text::{is_blank, trim};
+use crate::{known_name, parse_key};
+
+/// Past this, rows in doubt are given out, and any error about them comes at the end of the file.
+const MAX_HELD_BYTES: usize = 4 << 20;
 
 /// A key from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NamedKey {
-    /// The row's `name` cell; else the key's name in the catalogue; else `line N`.
+    /// The row's `name` cell; else its [`known_name`]; else `line N`.
     pub name: String,
     /// The line where the key's row starts, counted from 1.
     pub line: u64,
@@ -39,20 +47,72 @@ pub struct NamedKey {
 pub struct KeyReader<R> {
     lines: Lines<R>,
     preamble: Option<Preamble>,
+    zeros: LeadingZeros,
+    ready: VecDeque<Result<NamedKey, KeyError>>,
+    bytes_in_doubt: usize,
     ended: bool,
 }
 
 impl<R: Read> KeyReader<R> {
     /// A reader that has read nothing yet.
     pub fn new(reader: R) -> Self {
-        Self { lines: Lines::new(reader), preamble: None, ended: false }
+        Self {
+            lines: Lines::new(reader),
+            preamble: None,
+            zeros: LeadingZeros::default(),
+            ready: VecDeque::new(),
+            bytes_in_doubt: 0,
+            ended: false,
+        }
     }
 
-    /// The lines at the top that were passed over as titles, known once one key has been asked for.
-    ///
-    /// Telling a title from a mistyped key takes a guess, so show these to the user.
-    pub fn title_lines(&self) -> &[u64] {
-        self.preamble.as_ref().map_or(&[], |preamble| &preamble.titles)
+    /// The guesses made since the last call, to be shown to the user. Ask after each key, and
+    /// again at the end.
+    pub fn take_notes(&mut self) -> Vec<Note> {
+        self.preamble.as_mut().map(|preamble| mem::take(&mut preamble.notes)).unwrap_or_default()
+    }
+
+    /// Reads one more row, or finds the end.
+    fn advance(&mut self) {
+        match self.next_row() {
+            Ok(Some(Row { line, name, key, spelling })) => {
+                self.zeros.see(line, spelling);
+                let name =
+                    name.or_else(|| known_name(&key)).unwrap_or_else(|| format!("line {line}"));
+                if self.zeros.are_in_doubt() {
+                    self.bytes_in_doubt +=
+                        size_of::<NamedKey>() + name.len() + size_of_val(key.words());
+                }
+                self.ready.push_back(Ok(NamedKey { name, line, key }));
+            }
+            Ok(None) => {
+                self.ended = true;
+                self.judge_zeros();
+            }
+            Err(error) => {
+                self.ended = true;
+                self.ready.push_back(Err(error));
+            }
+        }
+    }
+
+    /// A list is less likely than a table to have been through a spreadsheet, so it gets a note.
+    fn judge_zeros(&mut self) {
+        let (Some(line), Some(preamble)) = (self.zeros.lost_on(), &mut self.preamble) else {
+            return;
+        };
+        if preamble.table.is_some() {
+            self.ready = [Err(KeyError::from(Problem::MaybeLostZeros).on_line(line))].into();
+        } else {
+            preamble.notes.push(Note(Guess::KeptShort(line)));
+        }
+    }
+
+    /// Whether rows must wait, since the first of them may turn out to have lost its zeros.
+    fn is_holding_back(&self) -> bool {
+        self.zeros.are_in_doubt()
+            && self.bytes_in_doubt < MAX_HELD_BYTES
+            && self.preamble.as_ref().is_some_and(|preamble| preamble.table.is_some())
     }
 
     fn next_row(&mut self) -> Result<Option<Row>, KeyError> {
@@ -65,14 +125,14 @@ impl<R: Read> KeyReader<R> {
                 preamble => self.preamble.insert(preamble),
             },
         };
-        if let Some(table) = &mut preamble.table {
-            return table.next_row(&mut self.lines);
+        if let Some(table) = &preamble.table {
+            return table.next_row(&mut self.lines, &mut preamble.notes);
         }
         let Some(line) = preamble.next_filled_line(&mut self.lines)? else { return Ok(None) };
         // A spreadsheet pads a list with empty cells if any other row is wider.
         let text = line.uncommented().trim_end_matches(|c| is_blank(c) || DELIMITERS.contains(&c));
         let key = parse_key(text).map_err(|error| blame(&line, error))?;
-        Ok(Some(Row { line: line.number, name: None, key }))
+        Ok(Some(Row { line: line.number, name: None, key, spelling: Spelling::of(trim(text)) }))
     }
 }
 
@@ -80,23 +140,11 @@ impl<R: Read> Iterator for KeyReader<R> {
     type Item = Result<NamedKey, KeyError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
+        while !self.ended && (self.ready.is_empty() || self.is_holding_back()) {
+            self.advance();
         }
-        let row = self.next_row().transpose();
-        self.ended = !matches!(row, Some(Ok(_)));
-        Some(row?.map(|Row { line, name, key }| {
-            let name = name.unwrap_or_else(|| default_name(&key, line));
-            NamedKey { name, line, key }
-        }))
+        self.ready.pop_front()
     }
 }
 
 impl<R: Read> FusedIterator for KeyReader<R> {}
-
-fn default_name(key: &Key, line: u64) -> String {
-    match catalogue().iter().find(|entry| entry.key == *key) {
-        Some(entry) => entry.name.into(),
-        None => format!("line {line}"),
-    }
-}

@@ -7,28 +7,30 @@ use std::path::Path;
 use starmaze_core::Key;
 
 use super::lines::{Line, Lines};
+use super::note::{Guess, Note};
 use super::preamble::{Preamble, blame, is_title, resembles_key};
 use crate::catalogue;
 use crate::digits::{Digits, order_with_digits};
 use crate::error::{KeyError, Problem};
-use crate::notation::{has_prefix, is_mostly_digits, parse_key};
+use crate::notation::{has_prefix, hex_length, is_mostly_digits, parse_key};
+use crate::number::MAX_UNPADDED_HEX;
 use crate::text::{trim, unquote};
 
 /// Enough for an order-20 key in UTF-16, with each digit on a line of its own.
 const MAX_FILE_MEBIBYTES: usize = 64;
 /// Nobody wraps lines shorter than this, so a shorter number is complete.
 const MIN_WRAP_WIDTH: usize = 32;
+/// Nor longer than this, so wider lines that are keys are meant as keys.
+const MAX_WRAP_WIDTH: usize = 80;
 
-/// One key, and what was passed over to find it.
+/// One key, and what was guessed to find it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FoundKey {
     /// The key.
     pub key: Key,
-    /// The lines of its file that were taken for titles, counted from 1.
-    ///
-    /// Telling a title from a mistyped part of the key takes a guess, so show these to the user.
-    pub title_lines: Vec<u64>,
+    /// The guesses made in reading its file, to be shown to the user.
+    pub notes: Vec<Note>,
 }
 
 /// The key that a command-line argument names: anything that [`parse_key`] takes, else a file
@@ -39,7 +41,7 @@ pub fn resolve_key(name: &str) -> Result<FoundKey, KeyError> {
         return read_key(stdin).map_err(|error| error.in_file(Path::new("standard input")));
     }
     let parse_error = match parse_key(name) {
-        Ok(key) => return Ok(FoundKey { key, title_lines: Vec::new() }),
+        Ok(key) => return Ok(FoundKey { key, notes: Vec::new() }),
         Err(error) => error,
     };
     let path = Path::new(name);
@@ -66,7 +68,7 @@ pub fn read_key(reader: impl Read) -> Result<FoundKey, KeyError> {
     let lines = &mut Lines::new(&mut limited);
     let found = Preamble::read(lines).and_then(|mut preamble| {
         let key = read_only_key(lines, &mut preamble)?;
-        Ok(FoundKey { key, title_lines: preamble.titles })
+        Ok(FoundKey { key, notes: preamble.notes })
     });
     if limited.limit() == 0 {
         return Err(Problem::TooLong { what: "file", mebibytes: MAX_FILE_MEBIBYTES }.into());
@@ -76,9 +78,9 @@ pub fn read_key(reader: impl Read) -> Result<FoundKey, KeyError> {
 
 fn read_only_key(lines: &mut Lines<impl Read>, preamble: &mut Preamble) -> Result<Key, KeyError> {
     // A lone "Key" may head wrapped digits, so it counts as a title.
-    if let Some(mut table) = preamble.table.take().filter(|table| !table.has_one_column()) {
-        let row = table.next_row(lines)?.ok_or(Problem::Empty)?;
-        return match table.next_row(lines)? {
+    if let Some(table) = preamble.table.take().filter(|table| !table.has_one_column()) {
+        let row = table.next_row(lines, &mut preamble.notes)?.ok_or(Problem::Empty)?;
+        return match table.next_row(lines, &mut preamble.notes)? {
             Some(second) => Err(second_key(second.line)),
             None => Ok(row.key),
         };
@@ -88,18 +90,20 @@ fn read_only_key(lines: &mut Lines<impl Read>, preamble: &mut Preamble) -> Resul
         && below.iter().any(|line| resembles_key(line.uncommented()))
         && (catalogue::find(unquote(&first.text)).is_some() || is_title(&first.text))
     {
-        preamble.titles.push(first.number);
+        preamble.notes.push(Note::title(first.number));
         preamble.pending.pop_front();
     }
     let first = preamble.next_filled_line(lines)?.ok_or(Problem::Empty)?;
     let mut rest = std::iter::from_fn(|| preamble.next_filled_line(lines).transpose()).peekable();
-    if rest.peek().is_none() {
-        parse_key(first.uncommented()).map_err(|error| blame(&first, error))
+    let (key, guess) = if rest.peek().is_none() {
+        (parse_key(first.uncommented()).map_err(|error| blame(&first, error))?, None)
     } else if is_mostly_digits(first.uncommented()) && !has_prefix(&first.text) {
-        join_digits(first, rest)
+        join_digits(first, rest)?
     } else {
-        join_number(first, rest)
-    }
+        join_number(first, rest)?
+    };
+    preamble.notes.extend(guess.map(Note));
+    Ok(key)
 }
 
 fn second_key(line: u64) -> KeyError {
@@ -109,13 +113,11 @@ fn second_key(line: u64) -> KeyError {
 fn join_digits(
     first: Line,
     rest: impl Iterator<Item = Result<Line, KeyError>>,
-) -> Result<Key, KeyError> {
+) -> Result<(Key, Option<Guess>), KeyError> {
     let mut digits = Digits::default();
-    let first_line = first.number;
-    let mut second_line = None;
-    let mut last_line = first_line;
+    let (first_line, mut second_line, mut last_line) = (first.number, None, first.number);
+    let (mut count, mut narrowest, mut widest) = (0, usize::MAX, 0);
     let mut every_line_is_a_key = true;
-    let mut width = 0;
     for line in std::iter::once(Ok(first)).chain(rest) {
         let line = line?;
         let before = digits.count();
@@ -123,41 +125,57 @@ fn join_digits(
             Ok(_) if !matches!(error.problem(), Problem::TooManyDigits) => second_key(line.number),
             _ => error.on_line(line.number),
         })?;
-        width = digits.count() - before;
-        every_line_is_a_key &= width >= 12 && order_with_digits(width).is_some();
         last_line = line.number;
-        second_line = second_line.or((last_line != first_line).then_some(last_line));
+        let width = digits.count() - before;
+        if width == 0 {
+            continue; // only a bracket
+        }
+        every_line_is_a_key &= order_with_digits(width).is_some();
+        (count, narrowest, widest) = (count + 1, narrowest.min(width), widest.max(width));
+        second_line = second_line.or((count == 2).then_some(line.number));
     }
-    // Sixteen keys of order 3 have as many digits as one of order 6. Only the widths that text is
-    // commonly wrapped at get the benefit of the doubt.
-    let is_wrapped =
-        (width.is_power_of_two() || width == 80) && order_with_digits(digits.count()).is_some();
-    match second_line {
-        Some(line) if every_line_is_a_key && !is_wrapped => Err(second_key(line)),
-        _ => digits.into_key().map_err(|error| error.on_lines(first_line, last_line)),
-    }
+    // Six keys of order 4 have as many digits as one of order 6. Only a key in small groups, or at
+    // a width that text is commonly wrapped at, gets the benefit of the doubt.
+    let is_common_width = narrowest == widest && narrowest >= MIN_WRAP_WIDTH;
+    let may_be_wrapped = widest <= MAX_WRAP_WIDTH
+        && (narrowest < 12 || is_common_width && order_with_digits(digits.count()).is_some());
+    let guess = match second_line.filter(|_| every_line_is_a_key) {
+        Some(line) if !may_be_wrapped => return Err(second_key(line)),
+        Some(_) => Some(Guess::JoinedKeys(count)),
+        None => None,
+    };
+    Ok((digits.into_key().map_err(|error| error.on_lines(first_line, last_line))?, guess))
 }
 
 fn join_number(
     first: Line,
     rest: impl Iterator<Item = Result<Line, KeyError>>,
-) -> Result<Key, KeyError> {
+) -> Result<(Key, Option<Guess>), KeyError> {
     let mut text = trim(first.uncommented()).to_owned();
-    let is_wrapped = has_prefix(&text) && text.len() >= MIN_WRAP_WIDTH;
+    let mut hex = hex_length(&text);
+    let is_wrapped = has_prefix(&text) && text.len() >= MIN_WRAP_WIDTH
+        || hex.is_some_and(|hex| hex.found > MAX_UNPADDED_HEX);
     if !is_wrapped {
         parse_key(first.uncommented()).map_err(|error| blame(&first, error))?;
     }
-    let mut last_line = first.number;
+    let (mut count, mut last_line) = (1, first.number);
     for line in rest {
         let line = line?;
         let part = trim(line.uncommented());
         // Wrapping never makes a later line longer than the first.
         let continues = part.len() <= first.text.len() && !part.contains(':');
-        if !is_wrapped || !continues || catalogue::find(part).is_some() {
+        let is_complete = !is_wrapped || hex.is_some_and(|hex| hex.is_full());
+        if is_complete || !continues || catalogue::find(part).is_some() {
             return Err(second_key(line.number));
         }
         text.push_str(part);
-        last_line = line.number;
+        hex = hex.map(|hex| hex.and(part));
+        (count, last_line) = (count + 1, line.number);
     }
-    parse_key(&text).map_err(|error| error.on_lines(first.number, last_line))
+    let placed = |error: KeyError| error.on_lines(first.number, last_line);
+    let key = parse_key(&text).map_err(placed)?;
+    match hex {
+        Some(hex) => hex.check().map(|()| (key, None)).map_err(|problem| placed(problem.into())),
+        None => Ok((key, Some(Guess::JoinedNumber(count)))),
+    }
 }

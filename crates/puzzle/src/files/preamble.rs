@@ -3,9 +3,12 @@
 use std::collections::VecDeque;
 use std::io::Read;
 
+use super::header::{DELIMITERS, Header};
 use super::lines::{Line, Lines};
-use super::table::{DELIMITERS, Table};
+use super::note::Note;
+use super::table::Table;
 use crate::catalogue;
+use crate::digits::without_array;
 use crate::error::{KeyError, Problem};
 use crate::notation::{has_prefix, is_mostly_digits, parse_key};
 use crate::text::{is_blank, trim, unquote};
@@ -15,8 +18,8 @@ const MAX_TITLE_BYTES: usize = 4096;
 
 /// What was found by reading as far as a header, or a line that can only be meant as a key.
 pub(super) struct Preamble {
-    /// The lines that were passed over as titles.
-    pub(super) titles: Vec<u64>,
+    /// Guesses that the user has yet to be told of, starting with the titles.
+    pub(super) notes: Vec<Note>,
     /// The lines that were read and are still to be taken as keys.
     pub(super) pending: VecDeque<Line>,
     pub(super) table: Option<Table>,
@@ -24,11 +27,16 @@ pub(super) struct Preamble {
 
 impl Preamble {
     pub(super) fn read(lines: &mut Lines<impl Read>) -> Result<Self, KeyError> {
-        let mut pending = VecDeque::new();
+        let mut pending = VecDeque::<Line>::new();
         while let Some(line) = lines.next_line()? {
-            if let Some(table) = Table::under(&line)? {
-                let titles = pending.drain(..).map(|line: Line| line.number).collect();
-                return Ok(Self { titles, pending, table: Some(table) });
+            if let Some(table) = Table::under(&line, lines)? {
+                if let Some(row) = pending.iter().find(|above| table.would_lose(above)) {
+                    return Err(
+                        KeyError::from(Problem::AboveHeader(line.number)).on_line(row.number)
+                    );
+                }
+                let notes = pending.drain(..).map(|line| Note::title(line.number)).collect();
+                return Ok(Self { notes, pending, table: Some(table) });
             }
             if line.is_empty() || line.is_comment() {
                 continue;
@@ -38,7 +46,7 @@ impl Preamble {
                 || pending.len() == MAX_TITLES
                 || holds_long_key(text)
                 || resembles_key(text) && parse_key(text).is_ok()
-                || catalogue::find(unquote(text)).is_some_and(|entry| entry.name == unquote(text));
+                || catalogue::is_exact_name(unquote(text));
             pending.push_back(line);
             if is_last {
                 break;
@@ -46,8 +54,8 @@ impl Preamble {
         }
         // With no header to vouch for them, titles must look the part, and must head something.
         let first_key = pending.iter().position(|line| !is_title(&line.text)).unwrap_or(0);
-        let titles = pending.drain(..first_key).map(|line| line.number).collect();
-        Ok(Self { titles, pending, table: None })
+        let notes = pending.drain(..first_key).map(|line| Note::title(line.number)).collect();
+        Ok(Self { notes, pending, table: None })
     }
 
     /// The next line below the titles that is neither empty nor a comment.
@@ -86,7 +94,7 @@ pub(super) fn is_title(text: &str) -> bool {
         && catalogue::similar_name(text).is_none()
 }
 
-fn holds_long_key(text: &str) -> bool {
+pub(super) fn holds_long_key(text: &str) -> bool {
     text.contains(":0x") || text.split(|c| c != '0' && c != '1').any(|run| run.len() >= 12)
 }
 
@@ -103,7 +111,12 @@ pub(super) fn blame(line: &Line, error: KeyError) -> KeyError {
             || headings().count() > 1
                 && headings().all(|cell| cell.starts_with(char::is_alphabetic))
     };
+    if matches!(Header::of(line), Ok(Some(header)) if header.name.is_some()) {
+        return KeyError::from(Problem::LateHeader).on_line(line.number);
+    }
+    let is_list = without_array(text).starts_with(['[', '(', '{']);
     let is_in_table = text.contains(DELIMITERS)
+        && !is_list
         && match error.problem() {
             Problem::Unknown(_) => is_header() || is_row_with_key(text),
             Problem::Character { found, .. } => {

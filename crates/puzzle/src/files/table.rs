@@ -4,14 +4,16 @@ use std::io::Read;
 
 use starmaze_core::Key;
 
-use super::cells::{BadQuote, Cell, cells};
+use super::cells::{BadQuote, Cell, cells, ends_open, stays_open};
+use super::header::{DELIMITERS, Header};
 use super::lines::{Line, Lines, MAX_LINE_MEBIBYTES};
+use super::note::Note;
 use super::preamble::resembles_key;
+use super::zeros::Spelling;
 use crate::error::{KeyError, Problem};
-use crate::parse_key;
 use crate::text::{is_blank, trim, unquote};
+use crate::{catalogue, parse_key};
 
-pub(super) const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 /// A quote that is still open after this many lines is taken for a mistake.
 const MAX_ROW_LINES: usize = 1000;
 
@@ -20,55 +22,7 @@ pub(super) struct Row {
     pub(super) line: u64,
     pub(super) name: Option<String>,
     pub(super) key: Key,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Header {
-    /// None if there is only one column.
-    delimiter: Option<char>,
-    columns: usize,
-    key: usize,
-    name: Option<usize>,
-}
-
-impl Header {
-    fn of(line: &Line) -> Result<Option<Self>, Problem> {
-        if memchr::memchr2(b'k', b'K', line.text.as_bytes()).is_none() {
-            return Ok(None); // spares a long list of digits five passes
-        }
-        for delimiter in [None].into_iter().chain(DELIMITERS.map(Some)) {
-            if let Some(header) = Self::split_by(line, delimiter)? {
-                // numpy puts a # before its header. Any other comment is just a comment.
-                let leads = header.key == 0 || header.name == Some(0);
-                let has_hash_column = cells(&line.text, delimiter).flatten().any(|c| c.raw == "#");
-                if !line.is_comment() || delimiter.is_some() && (leads || has_hash_column) {
-                    return Ok(Some(header));
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    fn split_by(line: &Line, delimiter: Option<char>) -> Result<Option<Self>, Problem> {
-        let headings = || cells(&line.text, delimiter).map_while(Result::ok);
-        let column = |wanted: &'static str| {
-            let is_wanted = |cell: Cell<'_>| {
-                let heading = unquote(cell.raw.trim_start_matches('#').trim_end_matches(':'));
-                heading.eq_ignore_ascii_case(wanted)
-            };
-            let mut found = headings().enumerate().filter(|&(_, cell)| is_wanted(cell));
-            match (found.next(), found.next()) {
-                (first, None) => Ok(first.map(|(column, _)| column)),
-                _ => Err(Problem::TwoColumns(wanted)),
-            }
-        };
-        let Some(key) = column("key")? else { return Ok(None) };
-        // "key,3:1619" is a row with no header above it, and must not be lost as one.
-        if headings().any(|cell| resembles_key(cell.raw) && cell.raw.len() > 4) {
-            return Ok(None);
-        }
-        Ok(Some(Self { delimiter, columns: headings().count(), key, name: column("name")? }))
-    }
+    pub(super) spelling: Spelling,
 }
 
 /// The cells of a row that matter.
@@ -83,19 +37,30 @@ struct Picked<'a> {
 pub(super) struct Table {
     header: Header,
     heading: String,
-    leading_zeros: LeadingZeros,
 }
 
 impl Table {
     /// The table that starts here, if the line is a header with a `key` column.
-    pub(super) fn under(line: &Line) -> Result<Option<Self>, KeyError> {
+    pub(super) fn under(
+        line: &Line,
+        lines: &mut Lines<impl Read>,
+    ) -> Result<Option<Self>, KeyError> {
         let header =
             Header::of(line).map_err(|problem| KeyError::from(problem).on_line(line.number));
-        Ok(header?.map(|header| Self {
-            header,
-            heading: trim(&line.text).into(),
-            leading_zeros: LeadingZeros::default(),
-        }))
+        let Some(header) = header? else { return Ok(None) };
+        let is_prose = lines.peek_filled()?.is_some_and(|below| header.is_prose(line, below));
+        Ok((!is_prose).then(|| Self { header, heading: trim(&line.text).into() }))
+    }
+
+    /// Whether a line above the header holds a key. A lone "Starmaze" may still be a title.
+    pub(super) fn would_lose(&self, line: &Line) -> bool {
+        let is_row = |picked: Picked| picked.filled > 1 && parse_key(picked.key).is_ok();
+        let is_plainly_key = |cell: &str| {
+            catalogue::is_exact_name(cell)
+                || cell.len() > 1 && resembles_key(cell) && parse_key(cell).is_ok()
+        };
+        self.pick(&line.text).is_ok_and(is_row)
+            || line.uncommented().split(DELIMITERS).map(unquote).any(is_plainly_key)
     }
 
     pub(super) fn has_one_column(&self) -> bool {
@@ -103,12 +68,19 @@ impl Table {
     }
 
     pub(super) fn next_row(
-        &mut self,
+        &self,
         lines: &mut Lines<impl Read>,
+        notes: &mut Vec<Note>,
     ) -> Result<Option<Row>, KeyError> {
         while let Some(mut line) = lines.next_line()? {
             self.close_quotes(&mut line, lines)?;
-            if line.is_empty() || self.is_comment(&line) || self.repeats_header(&line) {
+            if line.is_empty() || self.repeats_header(&line) {
+                continue;
+            }
+            if self.is_comment(&line) {
+                if self.has_cells_of_row(&line) {
+                    Note::add_comment(notes, line.number);
+                }
                 continue;
             }
             return self.parse_row(&line).map(Some).map_err(|error| error.on_line(line.number));
@@ -133,18 +105,27 @@ impl Table {
         };
         let after_mark = trim(&line.text).trim_start_matches(['"', '#', '/']);
         let reads_as_remark = key.is_empty() || after_mark.starts_with(is_blank);
-        reads_as_remark && !resembles_key(key) && parse_key(key).is_err()
+        reads_as_remark
+            && !resembles_key(key)
+            && parse_key(key).is_err()
+            && catalogue::similar_name(key).is_none()
+    }
+
+    /// A row may leave out the cells after its key.
+    fn has_cells_of_row(&self, line: &Line) -> bool {
+        let Header { delimiter, key, .. } = self.header;
+        delimiter.is_some_and(|delimiter| line.text.split(delimiter).count() > key.max(1))
     }
 
     /// Appends the lines that a quoted cell runs over.
     fn close_quotes(&self, line: &mut Line, lines: &mut Lines<impl Read>) -> Result<(), KeyError> {
+        let mut is_open = ends_open(&line.text, self.header.delimiter);
         for _ in 0..MAX_ROW_LINES {
-            let is_open = memchr::memchr(b'"', line.text.as_bytes()).is_some()
-                && matches!(self.pick(&line.text), Err(BadQuote::Open));
             if !is_open || line.text.len() > MAX_LINE_MEBIBYTES << 20 {
                 break;
             }
             let Some(next) = lines.next_line()? else { break };
+            is_open = stays_open(&next.text, self.header.delimiter);
             line.text.extend(["\n", &next.text]);
         }
         Ok(())
@@ -167,7 +148,7 @@ impl Table {
         Ok(picked)
     }
 
-    fn parse_row(&mut self, line: &Line) -> Result<Row, KeyError> {
+    fn parse_row(&self, line: &Line) -> Result<Row, KeyError> {
         let Header { delimiter, columns: expected, .. } = self.header;
         let row = if delimiter.is_none() { line.uncommented() } else { &line.text };
         let picked = self.pick(row).map_err(|_| Problem::Quote)?;
@@ -179,31 +160,36 @@ impl Table {
         if picked.key.is_empty() {
             return Err(Problem::MissingKey.into());
         }
+        if let Some(delimiter) = delimiter
+            && picked.filled > self.header.key + 1
+            && runs_on(cells(row, Some(delimiter)).flatten().skip(self.header.key), delimiter)
+        {
+            return Err(Problem::SplitKey(delimiter).into());
+        }
         // A cell that held ="0110" is saved with those quotes doubled.
         let text = picked.key.strip_prefix("=\"\"").unwrap_or(picked.key);
         let key = parse_key(text).map_err(|error| error.within(row, text))?;
-        self.leading_zeros.check(text)?;
-        Ok(Row { line: line.number, name: picked.name.map(|cell| cell.text().into()), key })
+        let name = picked.name.map(|cell| cell.text().into());
+        Ok(Row { line: line.number, name, key, spelling: Spelling::of(text) })
     }
 }
 
-/// Watches for `000000001001` saved as the number 1001, which is a key too, but of order 2.
-#[derive(Default)]
-struct LeadingZeros {
-    have_survived: bool,
-    longer_key_seen: bool,
-}
-
-impl LeadingZeros {
-    fn check(&mut self, cell: &str) -> Result<(), Problem> {
-        if cell.len() > 12 || !cell.bytes().all(|byte| matches!(byte, b'0' | b'1')) {
-            return Ok(());
+/// Whether the first of these cells is only the start of a key that has the delimiter in it.
+fn runs_on<'a>(mut cells: impl Iterator<Item = Cell<'a>>, delimiter: char) -> bool {
+    let Some(Cell { raw: key, quoted: false }) = cells.next() else { return false };
+    let mut later = cells.map(|cell| if cell.quoted { "" } else { cell.raw });
+    let is_binary = |text: &str| !text.is_empty() && text.bytes().all(|byte| b"01".contains(&byte));
+    match unquote(key).split_once(':') {
+        Some((recipe, masks)) if trim(recipe).eq_ignore_ascii_case("rules") => {
+            let is_mask = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit());
+            delimiter == ',' && !masks.contains('@') && later.next().is_some_and(is_mask)
         }
-        self.have_survived |= cell.len() > 1 && cell.starts_with('0');
-        self.longer_key_seen |= cell.len() == 12;
-        if cell.len() < 12 && self.longer_key_seen && !self.have_survived {
-            return Err(Problem::MaybeLostZeros(cell.into()));
+        Some(_) => false,
+        None if key.contains(['[', '(', '{']) => !key.contains([']', ')', '}']),
+        // Digits in equal groups, as in 0110,0101,0011. Two alike could be chance.
+        None => {
+            later.take(2).filter(|cell| cell.len() == key.len() && is_binary(cell)).count() == 2
+                && is_binary(key)
         }
-        Ok(())
     }
 }

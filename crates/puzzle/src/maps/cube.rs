@@ -2,7 +2,7 @@
 
 use super::{Corner, Landmark, Room, Step};
 use crate::Starmaze;
-use crate::cube::open_cells;
+use crate::cube::set_bits;
 
 const ORDER: u32 = 5;
 pub(super) const CORNERS: u32 = 1 << ORDER;
@@ -11,6 +11,7 @@ pub(super) const OUTER: u32 = CORNERS / 2;
 
 pub(super) struct Cube {
     patterns: Vec<u32>,
+    ends: Option<(u32, u32)>,
     /// The cells of the seven-phase solution.
     pub(super) solution: Vec<u32>,
 }
@@ -21,21 +22,14 @@ impl Cube {
         let phases = maze.seven_phase().expect("order 5 is proper");
         Self {
             patterns: maze.key().expect("order 5 has a key").patterns(),
+            ends: maze.start_and_goal(),
             solution: phases.into_iter().flat_map(|phase| phase.cells).collect(),
         }
     }
 
     pub(super) fn corner(&self, address: u32) -> Corner {
-        const ALL_OPEN: u32 = CORNERS - 1;
-        const RING_OPEN: u32 = ALL_OPEN ^ OUTER;
         let pattern = self.patterns[address as usize];
-        let landmark = match pattern {
-            0 => Some(Landmark::Sink),
-            OUTER => Some(Landmark::Start),
-            RING_OPEN => Some(Landmark::Goal),
-            ALL_OPEN => Some(Landmark::Source),
-            _ => None,
-        };
+        let landmark = Landmark::of(pattern, ORDER, self.ends);
         Corner { address, pattern, landmark }
     }
 
@@ -60,7 +54,7 @@ pub(super) fn moves(
 ) -> Vec<Step> {
     let mut moves = Vec::new();
     for (from, room) in rooms.iter().enumerate() {
-        for d in open_cells(room.corner.pattern) {
+        for d in set_bits(room.corner.pattern) {
             for (to, next) in rooms.iter().enumerate() {
                 if next.corner.address == room.corner.address ^ 1 << d
                     && let Some(((down, right), wraps)) = travel(room, next)

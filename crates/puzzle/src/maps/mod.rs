@@ -46,6 +46,18 @@ pub enum Landmark {
     Source,
 }
 
+impl Landmark {
+    /// What a pattern of this many `cells` marks. `ends` are the start and the goal, if any.
+    pub fn of(pattern: u32, cells: u32, ends: Option<(u32, u32)>) -> Option<Self> {
+        match ends {
+            Some((start, _)) if pattern == start => Some(Self::Start),
+            Some((_, goal)) if pattern == goal => Some(Self::Goal),
+            _ if pattern == 0 => Some(Self::Sink),
+            _ => (pattern.count_ones() == cells).then_some(Self::Source),
+        }
+    }
+}
+
 /// A corner at its place on a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

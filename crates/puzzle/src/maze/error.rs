@@ -58,5 +58,5 @@ fn last(order: u32) -> u32 {
 }
 
 fn list_open(pattern: u32) -> String {
-    open_cells(pattern).map(|d| (d + 1).to_string()).collect::<Vec<_>>().join(", ")
+    open_cells(pattern).iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
 }

@@ -1,4 +1,4 @@
-//! Starmazes: all cells but one stand in a ring, yin and yang by turns, round a centre.
+//! Starmazes: puzzles with one centre cell, circled by alternating yin and yang cells.
 //!
 //! Cells count from 1 in public items and from 0 in the others.
 

@@ -4,7 +4,7 @@
 //! need to follow only one pattern from each set of turns.
 
 use super::{Starmaze, flips, ring_and_centre};
-use crate::cube::open_cells;
+use crate::cube::set_bits;
 
 /// Bit `i` of a pattern is place `i` of the ring, and the top bit is the centre.
 pub(super) struct Wheel {
@@ -42,14 +42,14 @@ impl Wheel {
 
     /// The patterns one move on.
     pub(super) fn after(&self, pattern: u32) -> impl Iterator<Item = u32> {
-        open_cells(pattern).map(move |place| pattern ^ self.masks[place])
+        set_bits(pattern).map(move |place| pattern ^ self.masks[place])
     }
 
     /// The patterns one move back, each with the cell (from 1) that was chosen there.
     pub(super) fn before(&self, pattern: u32) -> impl Iterator<Item = (u32, u32)> {
         let closed = !pattern & (self.start() | self.goal());
         let undo = move |place: usize| (pattern ^ self.masks[place], self.cells[place] as u32 + 1);
-        open_cells(closed).map(undo)
+        set_bits(closed).map(undo)
     }
 
     /// The pattern at every turn of the ring, with repeats if it is symmetric.

@@ -4,8 +4,10 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
 };
 use ratatui::layout::{Position, Rect};
+use starmaze_puzzle::MazeError;
 
 use super::session::Session;
+use super::wording::Wording;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Action {
@@ -32,7 +34,7 @@ pub(super) enum Ending {
 pub(super) struct Controls {
     /// The cell that Enter chooses.
     pub(super) selected: Option<u32>,
-    pub(super) message: Option<String>,
+    pub(super) message: Option<Wording>,
     /// The first digit of a cell number that may have two.
     tens: Option<u32>,
 }
@@ -93,7 +95,11 @@ impl Controls {
         if digit == 0 || 10 * digit > session.game.order().get() {
             return Some(Action::Choose(digit));
         }
-        let message = format!("Cell {digit}_: type its second digit, or Enter for cell {digit}.");
+        let message = Wording::new(format!(
+            "Cell {digit}_: type its second digit, or Enter for cell {digit}."
+        ))
+        .or(format!("{digit}_: a digit or Enter"))
+        .or(format!("Cell {digit}_"));
         *self = Self { selected: Some(digit), message: Some(message), tens: Some(digit) };
         None
     }
@@ -102,13 +108,17 @@ impl Controls {
         *self = Self::default();
         match action {
             Action::Choose(cell) => {
-                self.message = session.choose(cell).err().map(|error| error.to_string());
+                self.message = session.choose(cell).err().map(|error| refusal(&error, cell));
             }
             Action::Miss => {
-                self.message = Some("the king cannot go there; choose a numbered square".into());
+                self.message = Some(
+                    Wording::new("the king cannot go there; choose a numbered square")
+                        .or("pick a number"),
+                );
             }
             Action::Undo => {
-                self.message = (!session.undo()).then(|| "there is no move to undo".into());
+                self.message = (!session.undo())
+                    .then(|| Wording::new("there is no move to undo").or("no move yet"));
             }
             Action::Restart => session.restart(),
             Action::Hint => {
@@ -119,4 +129,12 @@ impl Controls {
         }
         None
     }
+}
+
+fn refusal(error: &MazeError, cell: u32) -> Wording {
+    Wording::new(error.to_string()).or(match error {
+        MazeError::ClosedCell { .. } => format!("{cell} is closed"),
+        MazeError::InSink => "pit; undo".into(),
+        _ => format!("no cell {cell}"),
+    })
 }

@@ -10,6 +10,7 @@ mod session;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::io::{self, IsTerminal};
 

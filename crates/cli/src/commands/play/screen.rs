@@ -9,6 +9,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 use super::controls::{Action, Controls, Target};
 use super::layout::Arrangement;
 use super::session::{Session, Status};
+use super::wording::Wording;
 use super::{chess, console};
 
 const BUTTONS: [(&str, Action); 4] = [
@@ -36,30 +37,49 @@ pub(super) fn draw(
         Constraint::Length(1),
     ]));
 
-    let place = format!("Moves: {}   {}", session.game.moves(), session.position());
-    draw_text(&place, Style::new().bold(), heading, screen);
-    draw_text(&session.task(), Style::new(), task, screen);
+    let moves = format!("Moves: {}", session.game.moves());
+    let place = Wording::new(format!("{moves}   {}", session.position())).or(moves);
+    say(&place, Style::new().bold(), heading, screen);
+    say(&session.task(), Style::new(), task, screen);
 
     let targets = match &session.board {
         Some(board) => chess::draw(session, board, controls.selected, body, screen),
         None => console::draw(&session.game, arrangement, controls.selected, body, screen),
     };
     if targets.is_none() {
-        draw_text("Too small; enlarge the window.", Style::new(), body, screen);
+        say(
+            &Wording::new("Too small; enlarge the window.").or("Too small."),
+            Style::new(),
+            body,
+            screen,
+        );
     }
 
     let colour = if session.status() == Status::Goal { Color::Green } else { Color::Red };
-    let (text, style) = match (&controls.message, session.notice()) {
-        (Some(text), _) => (text.clone(), Style::new().fg(Color::Yellow)),
-        (None, Some(notice)) => (notice, Style::new().fg(colour).reversed().bold()),
-        (None, None) if area.width < 40 => ("Click or type a number.".into(), Style::new()),
+    match (&controls.message, session.notice()) {
+        (Some(text), _) => say(text, Style::new().fg(Color::Yellow), message, screen),
+        (None, Some(notice)) => {
+            say(&notice, Style::new().fg(colour).reversed().bold(), message, screen)
+        }
+        // The task has no line of its own here, and matters more than the help.
+        (None, None) if !is_roomy => say(&session.task(), Style::new(), message, screen),
         (None, None) => {
             let what = if session.board.is_some() { "numbered square" } else { "filled cell" };
-            (format!("Click a {what}, type its number, or use arrows and Enter."), Style::new())
+            let help =
+                Wording::new(format!("Click a {what}, type its number, or use arrows and Enter."));
+            say(
+                &help.or("Click or type a number.").or("Type a number."),
+                Style::new(),
+                message,
+                screen,
+            );
         }
-    };
-    draw_text(&text, style, message, screen);
+    }
     targets.into_iter().flatten().chain(draw_buttons(buttons, screen)).collect()
+}
+
+fn say(wording: &Wording, style: Style, area: Rect, screen: &mut Buffer) {
+    draw_text(wording.fitting(area.as_size()), style, area, screen);
 }
 
 fn draw_text(text: &str, style: Style, area: Rect, screen: &mut Buffer) {

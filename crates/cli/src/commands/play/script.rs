@@ -15,7 +15,7 @@ const MAX_LINE_MEBIBYTES: u64 = 16;
 
 pub(super) fn run(session: &mut Session, style: Style) -> Result<()> {
     let say = |text: String| if style.json { Ok(()) } else { print(text) };
-    say(format!("{}\n{}", session.task(), report("start", session)))?;
+    say(format!("{}\n{}", session.task().full, report("start", session)))?;
     let mut stdin = io::stdin().lock();
     'lines: for number in 1_u64.. {
         let Some(line) = read_line(&mut stdin)? else { break };
@@ -81,7 +81,7 @@ fn obey(word: &str, session: &mut Session) -> Result<Option<String>> {
             session.restart();
             report("start", session)
         }
-        Action::Hint => session.hint().text + "\n",
+        Action::Hint => session.hint().text.full + "\n",
         Action::Quit => return Ok(None),
     }))
 }
@@ -107,7 +107,7 @@ fn parse(word: &str, session: &Session) -> Result<Action> {
 }
 
 fn report(event: &str, session: &Session) -> String {
-    let notice = session.notice().map(|notice| notice + "\n").unwrap_or_default();
+    let notice = session.notice().map(|notice| notice.full + "\n").unwrap_or_default();
     format!("{event}: {}; {}\n{notice}", session.position(), exits(session))
 }
 

@@ -1,9 +1,10 @@
 //! A game and what there is to say about it, on a screen or in plain text.
 
 use starmaze_puzzle::maps::{Map, Room, Step};
-use starmaze_puzzle::{Game, MazeError, Spot};
+use starmaze_puzzle::{Game, MazeError, Spot, open_cells};
 
-use crate::commands::mazes::{open_cells, spaced};
+use super::wording::Wording;
+use crate::commands::mazes::spaced;
 use crate::output::counted;
 
 pub(super) struct Session {
@@ -26,7 +27,7 @@ pub(super) enum Status {
 
 pub(super) struct Hint {
     pub(super) cell: Option<u32>,
-    pub(super) text: String,
+    pub(super) text: Wording,
 }
 
 impl Session {
@@ -66,36 +67,52 @@ impl Session {
     }
 
     /// What the player is to do.
-    pub(super) fn task(&self) -> String {
+    pub(super) fn task(&self) -> Wording {
         let every_cell = self.game.order().corners() - 1;
         match self.game.goal() {
             _ if self.board.is_some() => {
-                "Lead the king ♚ to a heart ♥, not a bomb ✹. The edges wrap round.".into()
+                Wording::new("Lead the king ♚ to a heart ♥, not a bomb ✹. The edges wrap round.")
+                    .or("Lead ♚ to a ♥, not a ✹.")
+                    .or("Lead ♚ to a ♥.")
             }
-            None => "There is no goal: wander as you like.".into(),
-            Some(Spot::Corner(corner)) => format!("Goal: reach corner {corner}."),
-            Some(Spot::Pattern(0)) => "Goal: close every cell.".into(),
-            Some(Spot::Pattern(goal)) if goal == every_cell => "Goal: open every cell.".into(),
+            None => Wording::new("There is no goal: wander as you like.").or("No goal."),
+            Some(Spot::Corner(corner)) => Wording::new(format!("Goal: reach corner {corner}."))
+                .or(format!("To corner {corner}"))
+                .or(format!("Corner {corner}")),
+            Some(Spot::Pattern(0)) => Wording::new("Goal: close every cell.").or("Close all."),
+            Some(Spot::Pattern(goal)) if goal == every_cell => {
+                Wording::new("Goal: open every cell.").or("Open all.")
+            }
             Some(Spot::Pattern(goal)) => match open_cells(every_cell ^ goal)[..] {
-                [closed] => format!("Goal: open every cell but {closed}."),
-                _ => format!("Goal: open only {}.", spaced(&open_cells(goal))),
+                [closed] => Wording::new(format!("Goal: open every cell but {closed}."))
+                    .or(format!("Open all but {closed}"))
+                    .or(format!("All but {closed}")),
+                _ => {
+                    let cells = spaced(&open_cells(goal));
+                    Wording::new(format!("Goal: open only {cells}."))
+                        .or(format!("Open only {cells}"))
+                        .or(format!("To pattern {goal}"))
+                        .or(format!("Goal: {goal}"))
+                }
             },
         }
     }
 
     /// News of the goal or the pit.
-    pub(super) fn notice(&self) -> Option<String> {
+    pub(super) fn notice(&self) -> Option<Wording> {
         let moves = counted(self.game.moves() as u64, "move");
+        let pit = |full| Wording::new(full).or("The pit! Undo or restart.").or("The pit! Undo.");
+        let goal = |full| Wording::new(full).or(format!("Goal! {moves}")).or("Goal!");
         Some(match (self.status(), self.fewest) {
             (Status::Playing, _) => return None,
             (Status::Goal, Some(fewest)) if fewest < self.game.moves() => {
-                format!("Goal! You took {moves}; it can be done in {fewest}.")
+                goal(format!("Goal! You took {moves}; it can be done in {fewest}."))
             }
-            (Status::Goal, _) => format!("Goal! You took {moves}, the fewest possible."),
+            (Status::Goal, _) => goal(format!("Goal! You took {moves}, the fewest possible.")),
             (Status::Pit, _) if self.board.is_some() => {
-                "A bomb! This is the pit: no move leads out. Undo or restart.".into()
+                pit("A bomb! This is the pit: no move leads out. Undo or restart.")
             }
-            (Status::Pit, _) => "The pit! Every cell is closed. Undo or restart.".into(),
+            (Status::Pit, _) => pit("The pit! Every cell is closed. Undo or restart."),
         })
     }
 
@@ -115,13 +132,19 @@ impl Session {
         let has_goal = self.game.goal().is_some();
         let cells = self.game.hint().map(|way| way.cells);
         let text = match cells.as_deref() {
-            None if has_goal => "No way leads to the goal from here. Undo or restart.".into(),
-            None => "No way leads from here to a pattern that you have not seen.".into(),
-            Some([]) => "You are at the goal.".into(),
+            None if has_goal => {
+                Wording::new("No way leads to the goal from here. Undo or restart.")
+                    .or("No way. Undo.")
+            }
+            None => Wording::new("No way leads from here to a pattern that you have not seen.")
+                .or("Nothing new."),
+            Some([]) => Wording::new("You are at the goal.").or("At the goal."),
             Some(cells @ [next, ..]) => {
                 let end = if has_goal { "The goal" } else { "A pattern that you have not seen" };
-                let (next, moves) = (self.name_move(*next), counted(cells.len() as u64, "move"));
-                format!("Hint: {next}. {end} is {moves} away.")
+                let (name, moves) = (self.name_move(*next), counted(cells.len() as u64, "move"));
+                Wording::new(format!("Hint: {name}. {end} is {moves} away."))
+                    .or(format!("Hint: {name}; {moves} to go."))
+                    .or(format!("Hint: cell {next}"))
             }
         };
         Hint { cell: cells.and_then(|cells| cells.first().copied()), text }

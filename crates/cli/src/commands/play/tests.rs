@@ -6,7 +6,7 @@ use ratatui::crossterm::event::{
 };
 use ratatui::layout::Rect;
 use starmaze_puzzle::maps::Map;
-use starmaze_puzzle::{Game, parse_key};
+use starmaze_puzzle::{Game, Spot, parse_key};
 
 use super::controls::{Controls, Ending, Target};
 use super::layout::Arrangement;
@@ -183,4 +183,35 @@ fn at_any_size_the_targets_are_on_the_screen_and_apart() {
             }
         }
     }
+}
+
+#[test]
+fn a_low_window_shows_the_task_when_idle() {
+    let mut player = Player::new("gray", 80, 14);
+    let game = Game::new(&parse_key("gray").unwrap(), None, Some(Spot::Pattern(3)));
+    player.session = Session::new(game.unwrap(), None);
+    player.sees("Goal: open only 1 2.");
+    player.area = Rect::new(0, 0, 14, 6);
+    player.sees("Open only 1 2");
+}
+
+#[test]
+fn small_windows_get_short_forms() {
+    for (width, height) in [(14, 6), (20, 7)] {
+        let mut player = Player::new("starmaze", width, height);
+        player.sees("Open all but 5");
+        for (typed, text) in
+            [("u", "no move yet"), ("1", "1 is closed"), ("0", "no cell 0"), ("h", "Hint: cell 5")]
+        {
+            player.types(typed);
+            player.sees(text);
+        }
+        player.types(&"h\n".repeat(11));
+        player.sees("Goal! 11 moves");
+    }
+    let mut player = Player::new("chess", 18, 13);
+    player.sees("Lead ♚ to a ♥");
+    player.sees("a ✹.");
+    player.types("524");
+    player.sees("restart.");
 }
