@@ -48,8 +48,8 @@ pub(crate) struct Choice {
 }
 
 impl BackendFlags {
-    /// Checks that the flags make sense on this machine, for keys of these orders.
-    pub(crate) fn check(&self, orders: &[Order], measures: Measures) -> Result<Choice> {
+    /// Checks that the back end takes keys of these orders. It loads no driver, and gives the CPU engine.
+    pub(crate) fn check_kernels(&self, orders: &[Order], measures: Measures) -> Result<CpuEngine> {
         let cpu = CpuEngine::new(self.simd, self.threads)?;
         for &order in orders {
             match self.backend {
@@ -58,6 +58,12 @@ impl BackendFlags {
                 Backend::Auto | Backend::Reference => {}
             }
         }
+        Ok(cpu)
+    }
+
+    /// Also checks that this machine has the adapter.
+    pub(crate) fn check(&self, orders: &[Order], measures: Measures) -> Result<Choice> {
+        let cpu = self.check_kernels(orders, measures)?;
         let wants_adapter = match self.backend {
             Backend::Gpu => true,
             Backend::Auto => self.adapter.is_some(),

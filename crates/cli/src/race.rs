@@ -29,15 +29,23 @@ pub(crate) fn faster_gpu<G: Engine>(
     let (heaviest, _) =
         efforts.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| total > TRIVIAL_EFFORT)?;
 
-    let cpu_speed = keys_per_second(cpu, heaviest, TRIAL).ok()?;
-    if total / effort(heaviest) / cpu_speed < GPU_START_UP_SECONDS {
-        return None;
-    }
-    let trial =
-        open_gpu()?.and_then(|mut gpu| Ok((keys_per_second(&mut gpu, heaviest, TRIAL)?, gpu)));
-    let (gpu_speed, gpu) =
+    // The seconds that an engine would take, if each point is like the heaviest.
+    let points = work.iter().filter(suits_gpu).count() as f64;
+    let seconds = |engine: &mut dyn Engine| -> Result<f64, EngineError> {
+        let speed = keys_per_second(engine, heaviest, TRIAL)?;
+        // Shaders are compiled by now, so this is what each further point costs before its first key.
+        let mut preparing = Duration::ZERO;
+        if points > 1.0 {
+            let dice = heaviest.dice().clone().with_seed(!heaviest.dice().seed());
+            preparing = time(engine, &Query::new(dice, heaviest.measures()), 1)?;
+        }
+        Ok(total / effort(heaviest) / speed + (points - 1.0) * preparing.as_secs_f64())
+    };
+    let on_cpu = seconds(cpu).ok().filter(|&on_cpu| on_cpu >= GPU_START_UP_SECONDS)?;
+    let trial = open_gpu()?.and_then(|mut gpu| Ok((seconds(&mut gpu)?, gpu)));
+    let (on_gpu, gpu) =
         trial.inspect_err(|fault| note(format!("warning: not using the GPU: {fault}"))).ok()?;
-    (gpu_speed > cpu_speed).then_some(gpu)
+    (on_gpu < on_cpu).then_some(gpu)
 }
 
 fn effort(query: &Query) -> f64 {
@@ -53,7 +61,11 @@ pub(crate) fn keys_per_second(
     engine.prepare(query)?;
     let mut keys = 1;
     loop {
-        let elapsed = time(engine, query, keys)?;
+        let mut elapsed = time(engine, query, keys)?;
+        if elapsed >= trial {
+            // One stall of a shared device must not decide.
+            elapsed = elapsed.min(time(engine, query, keys)?);
+        }
         if elapsed >= trial {
             return Ok(keys as f64 / elapsed.as_secs_f64());
         }

@@ -105,11 +105,22 @@ impl Dice {
         Self { block, ..self }
     }
 
+    /// These dice, with another seed.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
     /// The key with this index.
     pub fn key(&self, index: u64) -> Key {
         let coins = stream::coins(self.order(), self.p.threshold(), self.seed, index);
         let block = self.block.get() as usize;
-        Key::from_fn(self.order(), |j| self.base.digit(j) ^ coins.digit(j - j % block))
+        let flips = match block {
+            1 => coins,
+            _ => Key::from_fn(self.order(), |j| coins.digit(j - j % block)),
+        };
+        let words = self.base.words().iter().zip(flips.words()).map(|(base, flip)| base ^ flip);
+        Key::from_words(self.order(), words.collect())
     }
 
     /// The order of the keys.

@@ -1,6 +1,6 @@
 //! Keys: one digit for each edge of a cube.
 
-use std::fmt::{self, Write};
+use std::fmt;
 use std::str::FromStr;
 
 use crate::{InputError, Order};
@@ -73,17 +73,13 @@ impl Key {
 
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:0x", self.order)?;
-        let mut nibble = 0;
-        for (j, digit) in self.digits().enumerate() {
-            nibble = nibble << 1 | usize::from(digit);
-            let digits_left = self.order.digits() - 1 - j;
-            if digits_left.is_multiple_of(4) {
-                f.write_char(char::from(b"0123456789abcdef"[nibble]))?;
-                nibble = 0;
-            }
-        }
-        Ok(())
+        // Only order 1 has fewer digits than a numeral holds.
+        let width = self.order.digits().min(4);
+        let numerals = (0..self.order.digits()).step_by(width).map(|j| {
+            let value = (self.words[j / 32] >> (j % 32)).reverse_bits() >> (32 - width);
+            char::from(b"0123456789abcdef"[value as usize])
+        });
+        write!(f, "{}:0x{}", self.order, numerals.collect::<String>())
     }
 }
 

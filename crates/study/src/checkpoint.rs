@@ -95,8 +95,8 @@ pub(crate) fn save(folder: &Folder, study: &Study) -> Result<()> {
 /// A study as a checkpoint has it.
 pub(crate) struct Restored {
     pub(crate) study: Study,
-    /// What was wrong with the latest checkpoint, if this is the previous one.
-    pub(crate) passed_over: Option<StudyError>,
+    /// What to tell the user, if later work than this was lost.
+    pub(crate) setback: Option<String>,
 }
 
 /// Reads the latest sound checkpoint, if there are any. It changes nothing in the folder.
@@ -104,7 +104,11 @@ pub(crate) fn restore(folder: &Folder) -> Result<Option<Restored>> {
     let mut passed_over = None;
     for name in [LATEST, PREVIOUS] {
         match read(folder, &folder.workshop(name)) {
-            Ok(Some(study)) => return Ok(Some(Restored { study, passed_over })),
+            Ok(Some(study)) => {
+                let setback = passed_over
+                    .map(|damage| format!("{damage}; going on from the checkpoint before it"));
+                return Ok(Some(Restored { study, setback }));
+            }
             Ok(None) => {}
             Err(damage @ StudyError::Damaged { .. }) => passed_over = passed_over.or(Some(damage)),
             Err(other) => return Err(other),

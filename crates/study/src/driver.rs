@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use starmaze_core::{Engine, EngineError, IndexRange, Outcome, Query};
+use starmaze_core::{Engine, EngineError, Filter, IndexRange, Outcome, Query, Row};
 
 use crate::checks::{check_outcome, confirm_extremes};
-use crate::engines::Engines;
+use crate::engines::{AUDIT_ONE_IN, Engines};
 use crate::record::Stint;
 use crate::watcher::Watcher;
 
@@ -13,11 +13,9 @@ use crate::watcher::Watcher;
 const STEP: Duration = Duration::from_millis(400);
 /// The auditor works beside the engine, so this much of a step costs no time.
 const AUDIT: Duration = Duration::from_millis(100);
-/// The audit takes one key in this many, or what the auditor can do in its time if that is less.
-const AUDIT_ONE_IN: u64 = 32;
 const LEAST_AUDIT_KEYS: u64 = 64;
 /// Bounds the memory that a step's rows take.
-const MOST_ROWS: u64 = 1 << 17;
+const MOST_ROW_BYTES: usize = 12 << 20;
 const MOST_GROWTH: u64 = 16;
 const TRIES: u32 = 4;
 /// A first step is brief even on the reference engine.
@@ -99,8 +97,9 @@ impl Driver {
         }
     }
 
-    /// Records that a step went into the study.
-    pub(crate) fn credit(&mut self, step: &Step) {
+    /// Records that a step went into the study, and how long writing it down took.
+    pub(crate) fn credit(&mut self, step: &Step, writing: Duration) {
+        self.stints[step.stint].seconds += writing.as_secs_f64();
         self.stints[step.stint].keys += step.range.count();
         self.stints[step.stint].audited_keys += step.audited_keys;
     }
@@ -132,12 +131,19 @@ impl Driver {
         };
         self.stints[stint].seconds += started.elapsed().as_secs_f64();
 
-        let keys_for_most_rows =
-            u128::from(range.count()) * u128::from(MOST_ROWS) / outcome.rows.len().max(1) as u128;
+        let keys_for_most_rows = u128::from(range.count()) * most_rows(query) as u128
+            / outcome.rows.len().max(1) as u128;
         pace.step_keys = fitting(range.count(), started.elapsed(), STEP)
             .min(keys_for_most_rows.try_into().unwrap_or(u64::MAX));
         Ok(Step { range, outcome, audited_keys, stint })
     }
+}
+
+/// A row is held as a `Row` and then as text, which has the key too if a filter picked it.
+fn most_rows(query: &Query) -> usize {
+    let has_key = query.rows().is_some_and(|filter| *filter != Filter::EVERY_KEY);
+    let key_bytes = if has_key { query.dice().order().digits() / 4 } else { 0 };
+    (MOST_ROW_BYTES / (2 * size_of::<Row>() + key_bytes)).max(1)
 }
 
 /// How many keys fit in `target`, when `keys` took `elapsed`.
@@ -168,7 +174,7 @@ fn audited(
     range: IndexRange,
 ) -> Result<(Outcome, u64), EngineError> {
     let query = &pace.query;
-    let keys = (range.count() / AUDIT_ONE_IN)
+    let keys = (range.count() / AUDIT_ONE_IN as u64)
         .min(pace.audit_keys)
         .max(LEAST_AUDIT_KEYS)
         .min(range.count());

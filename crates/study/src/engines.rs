@@ -1,6 +1,9 @@
 //! The engines that a job may use, and how far each is trusted.
 
-use starmaze_core::{Engine, EngineError, EngineInfo, Measures, Order, Reference};
+use starmaze_core::{Engine, EngineError, EngineInfo, KeyBatch, Measures, Order, Reference, Score};
+
+/// An audit takes one key in this many.
+pub(crate) const AUDIT_ONE_IN: usize = 32;
 
 /// The engine for a job, and what stands behind it.
 pub struct Engines {
@@ -41,6 +44,36 @@ impl Engines {
         measures: Measures,
     ) -> Result<&mut dyn Engine, EngineError> {
         self.crew_for(order, measures).map(|(engine, _)| engine)
+    }
+
+    /// Scores given keys. If the engine has an auditor, that scores a random sample of them too.
+    pub fn evaluate(
+        &mut self,
+        keys: &KeyBatch,
+        measures: Measures,
+    ) -> Result<Vec<Score>, EngineError> {
+        let (engine, auditor) = self.crew_for(keys.order(), measures)?;
+        let scores = engine.evaluate(keys, measures)?;
+        if scores.len() != keys.len() {
+            return Err(EngineError::Device(format!(
+                "it scored {} keys of {}",
+                scores.len(),
+                keys.len()
+            )));
+        }
+        if let Some(auditor) = auditor {
+            let first = rand::random_range(0..keys.len().clamp(1, AUDIT_ONE_IN));
+            let mut sample = KeyBatch::new(keys.order());
+            keys.keys().skip(first).step_by(AUDIT_ONE_IN).for_each(|key| sample.push(&key));
+            if !auditor
+                .evaluate(&sample, measures)?
+                .iter()
+                .eq(scores.iter().skip(first).step_by(AUDIT_ONE_IN))
+            {
+                return Err(EngineError::WrongAnswer("an audit of the scores disagreed".into()));
+            }
+        }
+        Ok(scores)
     }
 
     /// The engine that takes this order and these measures, and its auditor if it has one.

@@ -12,9 +12,12 @@ use crate::error::{IoContext, Result, StudyError, refuse};
 pub(crate) const RUN_JSON: &str = "run.json";
 /// Holds all that is not final: checkpoints, row parts and files being written.
 pub(crate) const WORKSHOP: &str = "checkpoint";
+/// In the workshop: a finished study's files, while it is being extended.
+pub(crate) const EARLIER: &str = "earlier";
+pub(crate) const FIGURES: &str = "figures";
 const LOCK: &str = ".lock";
 /// What `plot` and file managers leave beside a study.
-const HARMLESS: [&str; 5] = [LOCK, "figures", ".DS_Store", "Thumbs.db", "desktop.ini"];
+const HARMLESS: [&str; 5] = [LOCK, FIGURES, ".DS_Store", "Thumbs.db", "desktop.ini"];
 
 pub(crate) struct Folder {
     path: PathBuf,
@@ -164,7 +167,7 @@ fn is_still_at(_: &File, path: &Path) -> bool {
 
 /// A file that no study would have put there. Without a record or a checkpoint beside it, even a
 /// `coverage.csv` is the user's own.
-fn foreign_file(path: &Path) -> io::Result<Option<String>> {
+pub(crate) fn foreign_file(path: &Path) -> io::Result<Option<String>> {
     let names = |path: &Path| -> io::Result<Vec<String>> {
         let entries = unless_missing(fs::read_dir(path))?.into_iter().flatten();
         let mut names = entries
@@ -182,7 +185,7 @@ fn foreign_file(path: &Path) -> io::Result<Option<String>> {
     let is_in_progress = |name: &str| {
         name.strip_suffix(".new")
             .is_some_and(|name| is_final(name) || name == crate::checkpoint::LATEST)
-            || [crate::checkpoint::LATEST, crate::checkpoint::PREVIOUS].contains(&name)
+            || [crate::checkpoint::LATEST, crate::checkpoint::PREVIOUS, EARLIER].contains(&name)
             || crate::rows::is_part_name(name)
     };
     let outer = outer.into_iter().find(|name| name != WORKSHOP && !(is_study && is_final(name)));

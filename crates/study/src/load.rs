@@ -25,7 +25,10 @@ impl Study {
         if !study.is_complete() {
             return Err(damaged(
                 folder,
-                format!("the study is unfinished; finish it with: {}", study.command),
+                format!(
+                    "the study is unfinished; finish it with its command, --out naming this folder: {}",
+                    study.command
+                ),
             ));
         }
         with_counts(folder, study)

@@ -7,7 +7,7 @@ use starmaze_core::{IndexRange, Order};
 
 use crate::design::{Design, Kind};
 use crate::error::{Result, as_refusal, refuse};
-use crate::folder::Folder;
+use crate::folder::{Folder, foreign_file};
 use crate::load::read_record;
 use crate::plan::Shard;
 use crate::point::Point;
@@ -24,16 +24,20 @@ pub fn merge(parts: &[PathBuf], out: &Path, command: &str) -> Result<Study> {
     let mut sum = Sum::default();
     let mut unfinished = Vec::new();
     for path in parts {
-        if path.canonicalize().is_ok_and(|path| out.canonicalize().is_ok_and(|out| out == path)) {
+        if lies_within(out, path) {
             refuse!(
-                "{} is both a part and the result; choose a new folder with --out",
-                out.display()
+                "the result would be written into the part {}; choose a new folder with --out",
+                path.display()
             );
         }
         match read_record(path).map_err(as_refusal)? {
             Some(study) if !study.is_complete() => {
                 sum.admit(path, &study)?;
                 unfinished.push(path);
+            }
+            // A shard that was killed as it began has a folder, but no record yet.
+            None if path.is_dir() && foreign_file(path).is_ok_and(|name| name.is_none()) => {
+                unfinished.push(path)
             }
             _ => sum.add(path, verify(path).map_err(as_refusal)?)?,
         }
@@ -59,6 +63,13 @@ pub fn merge(parts: &[PathBuf], out: &Path, command: &str) -> Result<Study> {
     write_record(&folder, &Study::new(study.design.clone(), blank, command))?;
     publish(&folder, &mut study, &segments)?;
     Ok(study)
+}
+
+fn lies_within(path: &Path, folder: &Path) -> bool {
+    let existing = std::path::absolute(path)
+        .ok()
+        .and_then(|path| path.ancestors().find_map(|part| part.canonicalize().ok()));
+    existing.zip(folder.canonicalize().ok()).is_some_and(|(path, folder)| path.starts_with(folder))
 }
 
 type Place = (Order, u64);

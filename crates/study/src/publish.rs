@@ -6,7 +6,7 @@ use std::fs;
 
 use crate::checks::confirm_extremes;
 use crate::error::{IoContext, Result};
-use crate::folder::{Folder, RUN_JSON, sync_directory, unless_missing};
+use crate::folder::{EARLIER, Folder, RUN_JSON, sync_directory, unless_missing};
 use crate::record::Record;
 use crate::rows::{self, KEYS_CSV, Segment};
 use crate::study::Study;
@@ -47,6 +47,21 @@ pub(crate) fn publish(folder: &Folder, study: &mut Study, segments: &[Segment]) 
     study.files = files;
     write_record(folder, study).inspect_err(|_| study.files.clear())?;
     folder.clear_workshop()
+}
+
+/// Keeps a finished study whole in the workshop, so that an extension begun by mistake costs nothing.
+pub(crate) fn set_aside(folder: &Folder, study: &Study) -> Result<()> {
+    let earlier = folder.workshop(EARLIER);
+    fs::create_dir_all(&earlier).during("write", &earlier)?;
+    let tables = file_names(study.design.measures, study.design.rows.is_some());
+    for name in tables.iter().map(String::as_str).chain([RUN_JSON]) {
+        let (from, to) = (folder.path().join(name), earlier.join(name));
+        fs::hard_link(&from, &to)
+            .or_else(|_| fs::copy(&from, &to).map(drop))
+            .during("write", &to)?;
+    }
+    sync_directory(&earlier);
+    Ok(())
 }
 
 /// Removes the CSV files of a study that `run.json` no longer calls complete.

@@ -38,7 +38,7 @@ pub struct Stint {
     pub audited_keys: u64,
     /// Time spent compiling shaders and checking known answers.
     pub setup_seconds: f64,
-    /// Time spent on keys.
+    /// Time spent on keys and their rows.
     pub seconds: f64,
     /// Each failure or wrong answer. The work that it touched was done again.
     pub faults: Vec<String>,
@@ -217,9 +217,27 @@ impl Record {
         if points.is_empty() || !points.is_sorted_by(|a, b| a.place() < b.place()) {
             return Err("its points are missing, repeated or out of order".into());
         }
-        if self.complete == self.sha256.is_empty() {
-            return Err("only a complete study has checksums, and it must have them".into());
+        let is_sha256 =
+            |text: &String| text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if self.complete == self.sha256.is_empty() || !self.sha256.values().all(is_sha256) {
+            return Err("its checksums are not those of a complete study, nor absent from an unfinished one".into());
+        }
+        if self.complete && !is_covered(&design, range, &points) {
+            return Err("it says complete, but its finished ranges fall short of its keys".into());
+        }
+        if self.format_version == 0 {
+            return Err("there is no format version 0".into());
         }
         Ok(Study { design, points, command: self.command, stints: self.runs, files: self.sha256 })
+    }
+}
+
+/// A merge can leave gaps, but it reaches both ends. A shard has none.
+fn is_covered(design: &Design, range: IndexRange, points: &[Point]) -> bool {
+    let reaches =
+        |index| points.iter().flat_map(Point::ranges).any(|done| done.indices().contains(&index));
+    match design.shard {
+        Some(_) => points.iter().all(|point| point.first_gap(range).is_none()),
+        None => reaches(range.first()) && reaches(range.last()),
     }
 }

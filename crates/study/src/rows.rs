@@ -56,7 +56,7 @@ pub(crate) fn check_room(folder: &Folder, study: &Study) -> Result<()> {
         let values: String = values.map(|typical| format!(",{typical}")).collect();
         let line = format!("{},{},{middle}{values}\n", point.order, point.p);
         whole += line.len() as u128 * u128::from(range.count());
-        written += u128::from(point.row_bytes());
+        written += part_path(folder, point).metadata().map_or(0, |part| u128::from(part.len()));
     }
     let needed = (2 * whole).saturating_sub(written);
     // Where the free space is unknown, a full disk will still stop the run with its progress saved.

@@ -43,6 +43,11 @@ impl Run {
         self.study.design.seed
     }
 
+    /// Whether the folder has the study's files already, so that there is nothing to do.
+    pub fn is_finished(&self) -> bool {
+        self.study.is_complete()
+    }
+
     /// The keys that are finished already, over all the points.
     pub fn keys_done(&self) -> u128 {
         self.study.keys()
@@ -164,7 +169,7 @@ impl Work<'_> {
     /// The rows go first: if writing them fails, the study is as it was.
     fn accept(&mut self, at: usize, query: &Query, step: Step) -> Result<()> {
         let Run { folder, study: Study { design, points, .. }, .. } = self.run;
-        let point = &mut points[at];
+        let (point, started) = (&mut points[at], Instant::now());
         let text = rows::format(design, query.dice(), &step.outcome.rows);
         if !text.is_empty() {
             let part = match &mut self.part {
@@ -176,7 +181,7 @@ impl Work<'_> {
         let (rows, row_bytes) = (step.outcome.rows.len() as u64, text.len() as u64);
         point.mark_finished(Stretch { range: step.range, rows, row_bytes });
         point.tally.add(&step.outcome.tally);
-        self.driver.credit(&step);
+        self.driver.credit(&step, started.elapsed());
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Checks a finished study against itself, and against a fresh computation.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use starmaze_core::{Measures, Tally};
@@ -26,7 +26,7 @@ const FLOAT_TOLERANCE: f64 = 1e-10;
 pub fn verify(folder: &Path) -> Result<Study> {
     let study = Study::open(folder)?;
     let extremes = folder.join(Table::Extremes.file_name());
-    compare_tables(folder, &study, "the counts give")?;
+    compare_tables(folder, &study, "the counts and run.json give")?;
     for point in &study.points {
         for measure in Measures::PLAIN.iter() {
             let was_counted = |index| point.ranges().any(|range| range.indices().contains(&index));
@@ -37,17 +37,32 @@ pub fn verify(folder: &Path) -> Result<Study> {
             .map_err(|problem| damaged(&extremes, format!("at {point}, {problem}")))?;
     }
     if study.design.rows.is_some() {
-        let path = folder.join(KEYS_CSV);
-        let bytes = study.points.iter().map(|point| u128::from(point.row_bytes())).sum::<u128>();
-        let expected = rows::header(&study.design).len() as u128 + bytes;
-        if u128::from(fs::metadata(&path).during("read", &path)?.len()) != expected {
-            return Err(damaged(
-                &path,
-                format!("it does not have the {expected} bytes that {RUN_JSON} gives it"),
-            ));
-        }
+        check_size_of_rows(&folder.join(KEYS_CSV), &study)?;
     }
     Ok(study)
+}
+
+/// Merging and extending cut `keys.csv` by the sizes in the record, so those must be right.
+fn check_size_of_rows(path: &Path, study: &Study) -> Result<()> {
+    let mut file = BufReader::new(File::open(path).during("read", path)?);
+    // Whether the next `bytes` bytes are `rows` whole lines.
+    let mut holds = |rows: u64, bytes: u64| -> io::Result<bool> {
+        let (mut part, mut line, mut lines) = ((&mut file).take(bytes), Vec::new(), 0);
+        while part.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
+            lines += 1;
+            line.clear();
+        }
+        Ok(lines == rows && line.is_empty() && part.limit() == 0)
+    };
+    let mut fits = holds(1, rows::header(&study.design).len() as u64).during("read", path)?;
+    for stretch in study.points.iter().flat_map(|point| &point.finished) {
+        fits &= holds(stretch.rows, stretch.row_bytes).during("read", path)?;
+    }
+    if fits && file.fill_buf().during("read", path)?.is_empty() {
+        Ok(())
+    } else {
+        Err(damaged(path, format!("it does not have the rows and bytes that {RUN_JSON} gives it")))
+    }
 }
 
 /// Computes every key of a study again, and checks that its files hold the result. `study` is

@@ -111,9 +111,8 @@ impl Scorer {
             rows.push(row);
         }
         let mut scores = vec![Score::default(); self.waiting.len()];
-        for (order, (batch, rows)) in batches {
-            let scored =
-                self.engines.engine_for(order, self.measures)?.evaluate(&batch, self.measures)?;
+        for (batch, rows) in batches.into_values() {
+            let scored = self.engines.evaluate(&batch, self.measures)?;
             rows.into_iter().zip(scored).for_each(|(row, score)| scores[row] = score);
         }
 

@@ -68,7 +68,7 @@ pub(crate) struct Args {
     /// The study folder [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Only check the flags, and say how large the study would be
+    /// Only check the flags, not the folder or the adapter, and say how large the study would be
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -82,8 +82,8 @@ impl Args {
         let mut plan = self.plan()?;
         let queries = plan.queries()?;
         let measures = queries.first().map_or(plan.measures, |query| query.measures());
-        let choice = self.backend.check(&plan.orders, measures)?;
         if self.dry_run {
+            self.backend.check_kernels(&plan.orders, measures)?;
             let size = json!({ "points": queries.len(), "keys": plan.keys });
             let (points, keys) =
                 (counted(queries.len() as u64, "point"), counted(plan.keys, "key"));
@@ -91,11 +91,13 @@ impl Args {
                 .style
                 .print(&size, || format!("The flags are sound: {points} of {keys}.\n"));
         }
+        let choice = self.backend.check(&plan.orders, measures)?;
         let folder = out_folder(self.out.as_deref(), "sample")?;
         plan.command = command_line(self.out.is_none().then_some(&folder));
         let resume = format!("To go on, run: {}", plan.command);
-        let mut monitor =
-            Monitor::start(format!("Interrupted; the last checkpoint is saved. {resume}"))?;
+        let mut monitor = Monitor::start(format!(
+            "Interrupted; the work since the last checkpoint is lost. {resume}"
+        ))?;
         let run = Run::open(&folder, &plan).inspect_err(|_| {
             if self.out.is_none() {
                 let _ = std::fs::remove_dir(&folder); // it is ours, and goes only if it is empty
@@ -103,7 +105,7 @@ impl Args {
         })?;
 
         let (done, wanted) = (run.keys_done(), run.keys_wanted());
-        if done == wanted {
+        if run.is_finished() {
             note(format!("{} is finished already.", folder.display()));
         } else if done > 0 {
             note(format!(
@@ -119,7 +121,7 @@ impl Args {
                 anyhow!(error).context(format!("Interrupted; progress is saved. {resume}"))
             }
             StudyError::Engine(_) => anyhow!(
-                "{error}; progress is saved, so run the same command with --backend cpu --out {}",
+                "{error}; progress is saved, so run the same command on another --backend, with --out {}",
                 folder.display()
             ),
             StudyError::RowLimit(_) => anyhow!("{error}, with --out {}", folder.display()),

@@ -87,10 +87,10 @@ fn a_signal_saves_progress_and_prints_the_command_that_resumes() {
 #[test]
 fn a_running_study_keeps_others_out_saves_by_itself_and_leaves_no_stale_lock() {
     let scratch = Scratch::new();
-    let study = "sample --order 12 --seed 1 --backend cpu --threads 1 --out study";
-    let running = Running::start(&scratch, &format!("{study} --keys 1T"));
+    let study = "sample --order 14 --seed 1 --rows --backend cpu --threads 1 --out study";
+    let running = Running::start(&scratch, &format!("{study} --keys 10M"));
     wait_until(|| scratch.path("study/run.json").exists());
-    scratch.refused(&format!("{study} --keys 1T"), "another starmaze is working in study");
+    scratch.refused(&format!("{study} --keys 10M"), "another starmaze is working in study");
     wait_until(|| keys_done(&scratch, "study") > 0);
     assert_eq!(running.end_with("KILL").code, None);
 
@@ -110,17 +110,20 @@ fn kills_at_random_moments_leave_the_files_of_an_unbroken_run() {
     scratch.ok(&format!("{} --out unbroken", study(12_000)));
     let whole_run = started.elapsed();
 
+    let mut cut_short = 0;
     let mut random = Xoshiro128PlusPlus::seed_from_u64(5);
     for keys in (8100..=12_000).step_by(100) {
         let running = Running::start(&scratch, &format!("{} --out killed", study(keys)));
         std::thread::sleep(whole_run.mul_f64(random.random_range(0.0..1.5)));
         let ended = running.end_with("KILL");
         assert!(matches!(ended.code, None | Some(0)), "{ended:#?}");
+        cut_short += u32::from(ended.code.is_none());
         if scratch.path("killed/run.json").exists() && scratch.record("killed")["complete"] == true
         {
             scratch.ok("verify killed");
         }
     }
+    assert!(cut_short > 0, "every run ended before its kill");
     scratch.ok(&format!("{} --out killed", study(12_000)));
     assert_eq!(scratch.tables("killed"), scratch.tables("unbroken"));
     assert_eq!(scratch.names("killed"), scratch.names("unbroken"));

@@ -1,5 +1,6 @@
 //! `merge` and `verify`.
 
+use serde_json::json;
 use sha2::Digest;
 
 use crate::support::{Scratch, backends};
@@ -61,7 +62,8 @@ fn parts_that_do_not_belong_together_are_refused() {
     }
     scratch.refused("merge a a --out sum", "overlap");
     scratch.refused("merge a nowhere --out sum", "nowhere is not a study folder");
-    scratch.refused("merge a --out a", "both a part and the result");
+    scratch.refused("merge a --out a", "into the part a");
+    scratch.refused("merge a --out a/below", "into the part a");
     scratch.refused("merge a --out b0", "holds another study");
     scratch.ok("census --order 3 --out census");
     scratch.refused("merge census --out sum", "is a census");
@@ -96,7 +98,9 @@ fn missing_and_unfinished_shards_are_listed_as_slurm_takes_them() {
     scratch.run(&format!("{} --max-rows 1", shard(4))).assert_error(1, "limit of 1");
     scratch.refused("merge s0 s2 s6 --out sum", "5 of 8 shards missing; run --array=1,3-5,7");
     scratch.refused("merge s0 s2 s4 s6 --out sum", "(s4 is unfinished); run --array=1,3-5,7");
-    scratch.run("verify s4").assert_error(1, "unfinished; finish it with: starmaze sample");
+    scratch.run("verify s4").assert_error(1, "naming this folder: starmaze sample");
+    std::fs::create_dir(scratch.path("s1")).unwrap();
+    scratch.refused("merge s0 s1 s2 s6 --out sum", "(s1 is unfinished); run --array=1,3-5,7");
 }
 
 /// Rewrites a file of the study, and its checksum too.
@@ -149,6 +153,30 @@ fn one_changed_number_fails_verify_and_names_the_file_even_with_a_new_checksum()
     scratch.ok("verify study");
     scratch.write("study/cycles.csv", scratch.read("study/cycles.csv").replace('\n', "\r\n"));
     scratch.run("verify study").assert_error(1, "a spreadsheet, an editor or git has rewritten it");
+}
+
+#[test]
+fn a_record_that_contradicts_its_tables_is_neither_verified_nor_extended() {
+    let scratch = Scratch::new();
+    scratch.ok(&format!("{STUDY} --keys 500 --out study"));
+    let (sound, tables) = (scratch.record("study"), scratch.tables("study"));
+    let edits = [
+        ("/points/0/finished/0/row_bytes", json!(5000)),
+        ("/points/0/finished/0/rows", json!(5)),
+        ("/keys", json!(600)),
+        ("/seed", json!("2")),
+        ("/format_version", json!(0)),
+        ("/sha256/joint.csv", json!("")),
+    ];
+    for (field, value) in edits {
+        let mut record = sound.clone();
+        *record.pointer_mut(field).unwrap() = value;
+        scratch.write("study/run.json", record.to_string());
+        assert_eq!(scratch.run("verify study").code, Some(1), "{field}");
+        let extension =
+            scratch.run("sample --order 4 --rows --measure sources --keys 900 --out study");
+        assert!(extension.code != Some(0) && scratch.tables("study") == tables, "{field}");
+    }
 }
 
 /// A census is the same on every back end, and `--full` counts it again.

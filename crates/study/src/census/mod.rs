@@ -6,8 +6,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use starmaze_core::{
-    Block, Engine, EngineError, IndexRange, Key, KeyBatch, Measure, Measures, Order, Probability,
-    Score, Tally, Witness,
+    Block, EngineError, IndexRange, Key, KeyBatch, Measure, Measures, Order, Probability, Score,
+    Tally, Witness,
 };
 
 use self::symmetry::{Orbit, orbits};
@@ -127,7 +127,7 @@ pub(crate) fn count(
             if watcher.should_stop() {
                 return Err(StudyError::Interrupted);
             }
-            let tally = count_orbits(engine, point.order, measures, orbits)?;
+            let tally = count_orbits(engines, point.order, measures, orbits)?;
             done += u128::from(tally.keys());
             point.tally.add(&tally);
             watcher.progress(done, total);
@@ -146,7 +146,7 @@ pub(crate) fn count(
 }
 
 fn count_orbits(
-    engine: &mut dyn Engine,
+    engines: &mut Engines,
     order: Order,
     measures: Measures,
     orbits: &[Orbit],
@@ -159,15 +159,7 @@ fn count_orbits(
         keys.push(&numbered_key(order, number));
     }
     let symmetric: Measures = measures.iter().filter(|&measure| measure != Measure::Ones).collect();
-    let scores = engine.evaluate(&keys, symmetric)?;
-    if scores.len() != keys.len() {
-        return Err(EngineError::Device(format!(
-            "it scored {} keys of {}",
-            scores.len(),
-            keys.len()
-        ))
-        .into());
-    }
+    let scores = engines.evaluate(&keys, symmetric)?;
 
     let mut bins = DenseBins::new(symmetric);
     for (&orbit, scores) in orbits.iter().zip(scores.chunks(1 << tail_digits)) {

@@ -6,11 +6,12 @@ use super::Run;
 use crate::checkpoint::{self, Restored};
 use crate::design::Design;
 use crate::error::{Result, StudyError, refuse};
-use crate::folder::Folder;
+use crate::folder::{EARLIER, FIGURES, Folder, WORKSHOP};
 use crate::load::{read_record, with_counts};
 use crate::plan::Plan;
 use crate::point::Point;
 use crate::study::Study;
+use crate::verify::verify;
 use crate::{publish, rows};
 
 /// Seeds of 15 digits survive a spreadsheet.
@@ -28,28 +29,36 @@ pub(super) fn open(path: &Path, plan: &Plan) -> Result<Run> {
         ));
     }
 
-    let Restored { mut study, passed_over } = match find(&folder)? {
+    let Restored { mut study, setback } = match find(&folder)? {
         Some(found) => {
             design.seed = plan.seed.unwrap_or(found.study.design.seed);
             check_same_study(path, &found.study, &design, &points)?;
             found
         }
         None => {
-            Restored { study: Study::new(design.clone(), points, &plan.command), passed_over: None }
+            Restored { study: Study::new(design.clone(), points, &plan.command), setback: None }
         }
     };
     let was_complete = study.is_complete();
+    let has_work = study.points.iter().any(|point| point.first_gap(range).is_some());
     if was_complete {
-        study = with_counts(path, study)?;
+        // Once new keys are added, a fault in the old ones could no longer be seen.
+        study = if has_work { verify(path)? } else { with_counts(path, study)? };
         folder.clear_workshop()?;
     }
-    if !was_complete || study.points.iter().any(|point| point.first_gap(range).is_some()) {
+    if has_work || !was_complete {
         study = Study { design, command: plan.command.clone(), files: Default::default(), ..study };
         folder.unstage(rows::KEYS_CSV)?;
         rows::check_room(&folder, &study)?;
-        if let Some(damage) = passed_over {
-            notices.push(format!("{damage}; going on from the checkpoint before it"));
+        if let Some(setback) = setback {
+            notices.push(setback);
             checkpoint::discard_latest(&folder)?;
+        }
+        if was_complete && path.join(FIGURES).exists() {
+            notices.push(format!(
+                "{} shows the smaller study; plot again when this is done",
+                path.join(FIGURES).display()
+            ));
         }
         reopen(&folder, &mut study, was_complete)?;
     }
@@ -58,9 +67,10 @@ pub(super) fn open(path: &Path, plan: &Plan) -> Result<Run> {
 
 /// The study in the folder. If it is complete, its tallies are not read yet.
 fn find(folder: &Folder) -> Result<Option<Restored>> {
-    let as_found = |study| Some(Restored { study, passed_over: None });
     let record = match read_record(folder.path()) {
-        Ok(Some(study)) if study.is_complete() => return Ok(as_found(study)),
+        Ok(Some(study)) if study.is_complete() => {
+            return Ok(Some(Restored { study, setback: None }));
+        }
         // A checkpoint has a copy of the record, so it can stand in for a damaged one.
         record @ (Ok(_) | Err(StudyError::Damaged { .. })) => record,
         Err(other) => return Err(other),
@@ -72,9 +82,15 @@ fn find(folder: &Folder) -> Result<Option<Restored>> {
         StudyError::Refused(format!("{damage}; restore it, or choose another folder with --out"))
     })?;
     // With no checkpoint nothing is done, but the record still has the seed.
-    Ok(record.and_then(|study| {
+    Ok(record.map(|study| {
+        let setback = (study.keys() > 0).then(|| {
+            format!(
+                "the checkpoint of {} keys is gone; starting over with the same seed",
+                study.keys()
+            )
+        });
         let points = study.points.iter().map(|point| Point::new(point.order, point.p)).collect();
-        as_found(Study::new(study.design, points, &study.command))
+        Restored { study: Study::new(study.design, points, &study.command), setback }
     }))
 }
 
@@ -106,8 +122,14 @@ fn check_same_study(path: &Path, found: &Study, design: &Design, points: &[Point
     let last = found.points.iter().flat_map(Point::ranges).map(|done| done.last()).max();
     if let Some(last) = last.filter(|&last| last > range.last()) {
         let keys = u128::from(last - range.first()) + 1;
+        let earlier = path.join(WORKSHOP).join(EARLIER);
+        let kept = if earlier.exists() {
+            format!(" (the study as it was last finished is in {})", earlier.display())
+        } else {
+            String::new()
+        };
         refuse!(
-            "{folder} already holds more keys than the {} asked for; use --keys {keys} or more, or another --out",
+            "{folder} already holds more keys than the {} asked for; use --keys {keys} or more, or another --out{kept}",
             range.count()
         );
     }
@@ -132,6 +154,7 @@ fn different_point(found: &[Point], asked: &[Point]) -> Option<(String, String)>
 /// Marks the folder as unfinished, so that nothing in it can be taken for the result.
 fn reopen(folder: &Folder, study: &mut Study, was_complete: bool) -> Result<()> {
     if was_complete {
+        publish::set_aside(folder, study)?;
         if study.design.rows.is_some() {
             rows::split_into_parts(folder, study)?;
         }

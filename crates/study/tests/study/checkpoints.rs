@@ -43,8 +43,14 @@ fn a_finished_study_does_no_work_and_a_larger_one_does_only_the_rest() {
         .unwrap();
     assert_eq!(fs::read(folder.path().join("run.json")).unwrap(), record);
 
+    let (smaller, earlier) = (plan.clone(), tables(folder.path()));
     plan.keys = 50_000;
     assert_eq!(run_steps(folder.path(), &plan, 1), 60_000 + 12_483);
+    // Until the extension is done, the smaller study stays whole, and a refusal says where.
+    let kept = folder.path().join("checkpoint").join("earlier");
+    assert!(starmaze_study::verify(&kept).is_ok() && tables(&kept) == earlier);
+    let refusal = Run::open(folder.path(), &smaller).err().unwrap().to_string();
+    assert!(refusal.contains(kept.to_str().unwrap()), "{refusal}");
     assert_ends_like_an_unbroken_run(folder.path(), &plan);
 }
 
@@ -147,4 +153,14 @@ fn a_full_disk_at_any_file_is_a_clear_error_with_the_saved_work_intact() {
         assert!(Run::open(folder.path(), &plan()).unwrap().keys_done() >= saved);
         assert_ends_like_an_unbroken_run(folder.path(), &plan());
     }
+}
+
+#[test]
+fn losing_every_checkpoint_starts_over_and_says_so() {
+    let (folder, mut watcher) = (tempfile::tempdir().unwrap(), Witnessing::default());
+    run_steps(folder.path(), &plan(), 1);
+    fs::remove_dir_all(folder.path().join("checkpoint")).unwrap();
+    run(folder.path(), &plan(), Engines::only(cpu()), &mut watcher).unwrap();
+    assert!(watcher.notices[0].contains("of 12483 keys is gone"), "{:?}", watcher.notices);
+    assert_ends_like_an_unbroken_run(folder.path(), &plan());
 }

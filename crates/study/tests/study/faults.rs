@@ -1,6 +1,6 @@
 //! A device that fails or lies never changes a study's files.
 
-use starmaze_core::{EngineError, IndexRange, Measure, Outcome, Score, Tally};
+use starmaze_core::{EngineError, IndexRange, Key, KeyBatch, Measure, Outcome, Score, Tally};
 use starmaze_study::{Engines, Run, StudyError};
 
 use crate::support::*;
@@ -110,4 +110,14 @@ fn a_shift_in_large_batches_alone_is_caught_at_the_extremes() {
     .unwrap_err();
     assert!(error.to_string().contains("does not have cycles"), "{error}");
     assert_ends_like_an_unbroken_run(folder.path(), &plan());
+}
+
+#[test]
+fn given_keys_are_audited_too() {
+    let mut keys = KeyBatch::new(plan().orders[0]);
+    keys.push(&Key::zeros(keys.order()));
+    for (fault, _) in FAULTS {
+        let mut engines = Engines::audited(faulty(move |_, outcome| fault(outcome)), cpu());
+        assert!(engines.evaluate(&keys, plan().measures).is_err());
+    }
 }

@@ -116,6 +116,10 @@ impl<F: FnMut(IndexRange, Outcome) -> Answer + Send> Engine for Faulty<F> {
     }
 
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError> {
-        self.sound.evaluate(keys, measures)
+        let scores = self.sound.evaluate(keys, measures)?;
+        let rows = (0..).zip(scores).map(|(index, score)| Row { index, score }).collect();
+        let range = IndexRange::starting_at(0).take(keys.len() as u64);
+        let meddled = (self.meddle)(range, Outcome { rows, ..Outcome::default() })?;
+        Ok(meddled.rows.into_iter().map(|row| row.score).collect())
     }
 }
