@@ -119,7 +119,7 @@ def report(rounds: list[Round], instruction_sets: list[str]) -> None:
 
 
 def main() -> None:
-    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 7
+    rounds = int(sys.argv[1]) if len(sys.argv) > 1 else 21
     run("cargo", "build", "--release", "--locked")
     cpu = json.loads(run(STARMAZE, "devices", "--json").stdout)["cpu"]
     print(f"{cpu['model']}, {cpu['threads']} threads, {rounds} rounds")
