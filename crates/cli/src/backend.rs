@@ -12,7 +12,7 @@ use crate::{race, values};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Backend {
-    /// A hardware GPU when the job is large enough to gain from it, and otherwise the CPU
+    /// The CPU, unless a hardware GPU would finish sooner
     Auto,
     /// SIMD kernels on all threads; orders 2 to 16
     Cpu,
