@@ -85,8 +85,9 @@ impl Args {
             .threads
             .map_or(vec![1, CpuEngine::default_threads()], |threads| vec![threads]);
         thread_counts.dedup();
-        self.backend.check(&self.order.0, Measures::PLAIN)?;
+        // The roster comes first, because it times the loading of drivers, which happens only once.
         let mut members = roster::assemble(&self.backend, &thread_counts)?;
+        self.backend.check(&self.order.0, Measures::PLAIN)?;
         let folder = self.claim_folder()?;
         let cpu = roster::cpu_model();
         let say = |text: String| if self.style.json { Ok(()) } else { print(text) };
