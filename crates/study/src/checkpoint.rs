@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use starmaze_core::{Measure, Measures, Witness};
 
 use crate::error::{IoContext, Result, StudyError, damaged};
-use crate::folder::{Folder, WORKSHOP, sha256, sync_directory, unless_missing};
+use crate::folder::{Folder, WORKSHOP, remove_if_present, sha256, sync_directory, unless_missing};
 use crate::point::Point;
 use crate::record::{Record, Versions};
 use crate::study::Study;
@@ -122,8 +122,7 @@ pub(crate) fn restore(folder: &Folder) -> Result<Option<Restored>> {
 
 /// Removes a latest checkpoint that was passed over, lest the next save make it the fallback.
 pub(crate) fn discard_latest(folder: &Folder) -> Result<()> {
-    let latest = folder.workshop(LATEST);
-    unless_missing(fs::remove_file(&latest)).during("remove", &latest).map(drop)
+    remove_if_present(&folder.workshop(LATEST))
 }
 
 fn read(folder: &Folder, path: &Path) -> Result<Option<Study>> {

@@ -59,7 +59,7 @@ impl Driver {
     ) -> Result<Step, EngineError> {
         let mut tries_left = TRIES;
         loop {
-            let engine = self.engines.engine_for(query.dice().order(), query.measures())?.info();
+            let engine = self.engines.info_for(query.dice().order(), query.measures())?;
             let same =
                 |stint: &Stint| stint.backend == engine.backend && stint.device == engine.device;
             let stint = self.stints.iter().position(same).unwrap_or_else(|| {
@@ -77,14 +77,12 @@ impl Driver {
             self.stints[stint]
                 .faults
                 .push(format!("order {order}, p = {p}, from index {}: {fault}", rest.first()));
-            let first_keys = FIRST_EFFORT / query.dice().order().effort();
+            let first_keys = FIRST_EFFORT / order.effort();
             let tried = rest.take(self.pace.take().map_or(first_keys, |pace| pace.step_keys));
             tries_left -= 1;
             if matches!(fault, EngineError::Device(_)) && tries_left > 0 {
                 watcher.notice(&format!("{engine}: {fault}; trying again with smaller batches"));
-                self.ceiling =
-                    self.ceiling.min(tried.count().saturating_mul(query.dice().order().effort()))
-                        / 4;
+                self.ceiling = self.ceiling.min(tried.count().saturating_mul(order.effort())) / 4;
             } else if engine == self.engines.info() && self.engines.fall_back() {
                 let successor = self.engines.info();
                 watcher.notice(&format!(
@@ -118,12 +116,12 @@ impl Driver {
                 let started = Instant::now();
                 engine.prepare(query)?;
                 self.stints[stint].setup_seconds += started.elapsed().as_secs_f64();
-                let step_keys = FIRST_EFFORT / query.dice().order().effort();
+                let step_keys = FIRST_EFFORT / order.effort();
                 unprepared.insert(Pace { query: query.clone(), step_keys, audit_keys: step_keys })
             }
         };
 
-        let range = rest.take(pace.step_keys.min(self.ceiling / query.dice().order().effort()));
+        let range = rest.take(pace.step_keys.min(self.ceiling / order.effort()));
         let started = Instant::now();
         let (outcome, audited_keys) = match auditor {
             Some(auditor) => audited(engine, auditor, pace, range)?,

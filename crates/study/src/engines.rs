@@ -7,10 +7,10 @@ pub(crate) const AUDIT_ONE_IN: usize = 32;
 
 /// The engine for a job, and what stands behind it.
 pub struct Engines {
-    pub(crate) main: Box<dyn Engine>,
+    main: Box<dyn Engine>,
     /// Replays a sample of the main engine's work.
-    pub(crate) auditor: Option<Box<dyn Engine>>,
-    pub(crate) may_fall_back: bool,
+    auditor: Option<Box<dyn Engine>>,
+    may_fall_back: bool,
     reference: Reference,
 }
 
@@ -37,13 +37,13 @@ impl Engines {
         self.main.info()
     }
 
-    /// The engine that takes this order and these measures.
-    pub fn engine_for(
+    /// Which engine takes this order and these measures, or why none may.
+    pub fn info_for(
         &mut self,
         order: Order,
         measures: Measures,
-    ) -> Result<&mut dyn Engine, EngineError> {
-        self.crew_for(order, measures).map(|(engine, _)| engine)
+    ) -> Result<EngineInfo, EngineError> {
+        self.crew_for(order, measures).map(|(engine, _)| engine.info())
     }
 
     /// Scores given keys. If the engine has an auditor, that scores a random sample of them too.

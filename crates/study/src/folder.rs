@@ -100,8 +100,7 @@ impl Folder {
 
     /// Frees the space of a file that a killed process was staging.
     pub(crate) fn unstage(&self, name: &str) -> Result<()> {
-        let path = self.staging_path(name);
-        unless_missing(fs::remove_file(&path)).during("remove", &path).map(drop)
+        remove_if_present(&self.staging_path(name))
     }
 
     fn staging_path(&self, name: &str) -> PathBuf {
@@ -144,6 +143,10 @@ impl Drop for Staged {
 pub(crate) fn sync_directory(path: &Path) {
     // Windows and some network file systems cannot sync a directory.
     let _ = File::open(path).and_then(|directory| directory.sync_all());
+}
+
+pub(crate) fn remove_if_present(path: &Path) -> Result<()> {
+    unless_missing(fs::remove_file(path)).during("remove", path).map(drop)
 }
 
 /// Turns "no such file" into `None`.

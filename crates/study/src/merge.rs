@@ -59,8 +59,7 @@ pub fn merge(parts: &[PathBuf], out: &Path, command: &str) -> Result<Study> {
             refuse!("{} holds another study; choose a new folder with --out", out.display());
         }
     }
-    let blank = study.points.iter().map(|point| Point::new(point.order, point.p)).collect();
-    write_record(&folder, &Study::new(study.design.clone(), blank, command))?;
+    write_record(&folder, &study.blank())?;
     publish(&folder, &mut study, &segments)?;
     Ok(study)
 }

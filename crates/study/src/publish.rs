@@ -6,7 +6,7 @@ use std::fs;
 
 use crate::checks::confirm_extremes;
 use crate::error::{IoContext, Result};
-use crate::folder::{EARLIER, Folder, RUN_JSON, sync_directory, unless_missing};
+use crate::folder::{EARLIER, Folder, RUN_JSON, remove_if_present, sync_directory};
 use crate::record::Record;
 use crate::rows::{self, KEYS_CSV, Segment};
 use crate::study::Study;
@@ -67,8 +67,7 @@ pub(crate) fn set_aside(folder: &Folder, study: &Study) -> Result<()> {
 /// Removes the CSV files of a study that `run.json` no longer calls complete.
 pub(crate) fn withdraw(folder: &Folder, study: &Study) -> Result<()> {
     for name in file_names(study.design.measures, study.design.rows.is_some()) {
-        let path = folder.path().join(name);
-        unless_missing(fs::remove_file(&path)).during("remove", &path)?;
+        remove_if_present(&folder.path().join(name))?;
     }
     Ok(())
 }

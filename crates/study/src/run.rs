@@ -38,11 +38,6 @@ impl Run {
         opening::open(folder, plan)
     }
 
-    /// The seed: the plan's, the folder's, or a new one.
-    pub fn seed(&self) -> u64 {
-        self.study.design.seed
-    }
-
     /// Whether the folder has the study's files already, so that there is nothing to do.
     pub fn is_finished(&self) -> bool {
         self.study.is_complete()

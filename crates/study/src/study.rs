@@ -40,6 +40,12 @@ impl Study {
         Self { design, points, command: command.into(), stints: Vec::new(), files: BTreeMap::new() }
     }
 
+    /// The same study, with nothing done yet.
+    pub(crate) fn blank(&self) -> Self {
+        let points = self.points.iter().map(|point| Point::new(point.order, point.p)).collect();
+        Self::new(self.design.clone(), points, &self.command)
+    }
+
     pub(crate) fn is_complete(&self) -> bool {
         !self.files.is_empty()
     }

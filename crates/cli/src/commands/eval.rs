@@ -93,7 +93,7 @@ struct Scorer {
 
 impl Scorer {
     fn admit(&mut self, named: NamedKey) -> Result<()> {
-        let engine = self.engines.engine_for(named.key.order(), self.measures);
+        let engine = self.engines.info_for(named.key.order(), self.measures);
         engine.map_err(with_fix).with_context(|| format!("line {}", named.line))?;
         self.bytes += BYTES_PER_ROW + named.name.len() + size_of_val(named.key.words());
         self.waiting.push(named);

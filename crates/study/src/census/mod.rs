@@ -69,7 +69,7 @@ impl Census {
         watcher: &mut dyn Watcher,
     ) -> Result<Study> {
         for point in &self.points {
-            engines.engine_for(point.order, self.design.measures)?;
+            engines.info_for(point.order, self.design.measures)?;
         }
         let folder = Folder::claim(path)?;
         let mut study = Study::new(self.design, self.points, command);
@@ -120,8 +120,8 @@ pub(crate) fn count(
     let (measures, mut done) = (study.design.measures, 0);
     watcher.progress(0, total);
     for point in &mut study.points {
-        let engine = engines.engine_for(point.order, measures)?;
-        let (stint, started) = (Stint::begin(engine.info()), Instant::now());
+        let engine = engines.info_for(point.order, measures)?;
+        let (stint, started) = (Stint::begin(engine), Instant::now());
         *point = Point::new(point.order, point.p);
         for orbits in orbits(point.order).chunks(ORBITS_PER_BATCH) {
             if watcher.should_stop() {

@@ -89,8 +89,7 @@ fn find(folder: &Folder) -> Result<Option<Restored>> {
                 study.keys()
             )
         });
-        let points = study.points.iter().map(|point| Point::new(point.order, point.p)).collect();
-        Restored { study: Study::new(study.design, points, &study.command), setback }
+        Restored { study: study.blank(), setback }
     }))
 }
 
