@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
-use starmaze_study::Watcher;
+use starmaze_study::{StudyError, Watcher};
 
 use crate::exit::{INTERRUPTED, bad_input};
-use crate::output::{note, rounded};
+use crate::output::{grouped, note, rounded};
 
 /// How long a stop may take before the process ends regardless. A study's files are safe to leave
 /// at any moment, so that loses only the work since the last checkpoint.
@@ -45,7 +45,13 @@ impl Monitor {
             note(farewell);
             std::process::exit(INTERRUPTED.into());
         })?;
-        Ok(Self { bar, stop, has_begun: false })
+        Ok(Self { bar: bar.with_prefix("keys"), stop, has_begun: false })
+    }
+
+    /// For a job whose progress is not counted in keys.
+    pub(crate) fn counting(self, units: &'static str) -> Self {
+        self.bar.set_prefix(units);
+        self
     }
 }
 
@@ -53,7 +59,7 @@ fn bar_style() -> Result<ProgressStyle> {
     let speed = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
         let _ = out.write_str(&rounded(state.per_sec())); // it writes to a string
     };
-    let template = "{wide_bar} {percent:>3}%  {speed} keys/s  {eta} left ";
+    let template = "{wide_bar} {percent:>3}%  {speed} {prefix}/s  {eta} left ";
     Ok(ProgressStyle::with_template(template)?.with_key("speed", speed))
 }
 
@@ -81,6 +87,54 @@ impl Watcher for Monitor {
 impl Drop for Monitor {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
+    }
+}
+
+/// A command that writes a folder, and can be stopped and resumed.
+pub(crate) struct Resumable {
+    pub(crate) folder: PathBuf,
+    /// The command line that goes on with the work.
+    pub(crate) command: String,
+    is_folder_ours: bool,
+}
+
+impl Resumable {
+    pub(crate) fn new(out: Option<&Path>, name: &str) -> Result<Self> {
+        let folder = out_folder(out, name)?;
+        let command = command_line(out.is_none().then_some(&folder));
+        Ok(Self { folder, command, is_folder_ours: out.is_none() })
+    }
+
+    pub(crate) fn monitor(&self) -> Result<Monitor> {
+        let lost = "Interrupted; the work since the last checkpoint is lost";
+        Monitor::start(format!("{lost}. To go on, run: {}", self.command))
+    }
+
+    /// Removes a folder that was made for a run which could not begin.
+    pub(crate) fn withdraw(&self) {
+        if self.is_folder_ours {
+            let _ = std::fs::remove_dir(&self.folder); // it goes only if it is empty
+        }
+    }
+
+    /// Tells the user what the folder held already. `of` follows the count, as in `of 100 keys`.
+    pub(crate) fn announce(&self, is_finished: bool, done: u128, of: &str) {
+        if is_finished {
+            note(format!("{} is finished already.", self.folder.display()));
+        } else if done > 0 {
+            note(format!("Resuming {}: {} {of} done.", self.folder.display(), grouped(done)));
+        }
+    }
+
+    /// Adds the way on to an error that cut the work short.
+    pub(crate) fn explain(&self, error: StudyError) -> anyhow::Error {
+        let resume = format!("To go on, run: {}", self.command);
+        match error {
+            StudyError::Interrupted => {
+                anyhow!(error).context(format!("Interrupted; progress is saved. {resume}"))
+            }
+            _ => anyhow!("{error}; saved work is intact. {resume}"),
+        }
     }
 }
 

@@ -19,6 +19,6 @@ mod font;
 mod palette;
 mod shape;
 
-pub use chart::{Band, Bin, Heading, Scale, Series, Speed, SweepPoint, Swept};
+pub use chart::{Band, Bin, Heading, Scale, Series, Speed, SweepPoint, Swept, TailPoint};
 pub use figure::{Figure, FigureError};
 pub use font::missing_letters;

@@ -47,6 +47,15 @@ pub(crate) fn damaged(path: &Path, problem: impl ToString) -> StudyError {
     StudyError::Damaged { path: path.into(), problem: problem.to_string() }
 }
 
+pub(crate) fn no_study(folder: &Path) -> StudyError {
+    StudyError::Refused(format!("{} is not a study folder: it has no run.json", folder.display()))
+}
+
+pub(crate) fn unfinished(folder: &Path, command: &str) -> StudyError {
+    let fix = "finish it with its command, --out naming this folder";
+    damaged(folder, format!("the study is unfinished; {fix}: {command}"))
+}
+
 /// To a command that takes a folder as its input, damage in it is bad input.
 pub(crate) fn as_refusal(error: StudyError) -> StudyError {
     StudyError::Refused(error.to_string())

@@ -4,9 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
+use serde::Serialize;
 use starmaze_core::Measures;
 
+use crate::checksum::{Checksums, Hashing};
 use crate::error::{IoContext, Result, StudyError, refuse};
 
 pub(crate) const RUN_JSON: &str = "run.json";
@@ -24,7 +25,7 @@ pub(crate) struct Folder {
     /// The system releases the lock when the process ends, however it ends.
     lock: File,
     /// False on a file system that has no locks.
-    pub(crate) is_locked: bool,
+    is_locked: bool,
 }
 
 impl Folder {
@@ -66,6 +67,14 @@ impl Folder {
         }
     }
 
+    /// What to tell the user if the lock could not be taken.
+    pub(crate) fn lock_warning(&self) -> Option<String> {
+        let path = self.path.display();
+        (!self.is_locked).then(|| {
+            format!("{path} cannot be locked, so take care to run one starmaze in it at a time")
+        })
+    }
+
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
@@ -87,15 +96,33 @@ impl Folder {
         let mut staged = Staged { path: self.staging_path(name), sha256: String::new() };
         let attempt = || {
             self.create_workshop()?;
-            let mut out =
-                Hashing::new(BufWriter::with_capacity(1 << 16, File::create(&staged.path)?));
+            let file = File::create(&staged.path)?;
+            let mut out = Hashing::new(BufWriter::with_capacity(1 << 16, &file));
             write(&mut out)?;
-            out.inner.flush()?;
-            out.inner.get_ref().sync_all()?;
+            out.flush()?;
+            file.sync_all()?;
             Ok(out.sha256())
         };
         staged.sha256 = attempt().during("write", &staged.path)?;
         Ok(staged)
+    }
+
+    /// Moves staged files into place under their names. Staging all of them first means that a full
+    /// disk leaves none.
+    pub(crate) fn install_all(&self, staged: Vec<(Staged, String)>) -> Result<Checksums> {
+        let checksums =
+            staged.iter().map(|(file, name)| (name.clone(), file.sha256.clone())).collect();
+        for (file, name) in staged {
+            file.install(&self.path.join(name))?;
+        }
+        sync_directory(&self.path);
+        Ok(checksums)
+    }
+
+    pub(crate) fn write_record(&self, record: &impl Serialize) -> Result<()> {
+        let staged =
+            self.stage(RUN_JSON, |out| writeln!(out, "{}", serde_json::to_string_pretty(record)?))?;
+        self.install_all(vec![(staged, RUN_JSON.into())]).map(drop)
     }
 
     /// Frees the space of a file that a killed process was staging.
@@ -124,7 +151,7 @@ impl Drop for Folder {
 /// A whole, synced file that is not yet in its place. Dropping it frees its space.
 pub(crate) struct Staged {
     path: PathBuf,
-    pub(crate) sha256: String,
+    sha256: String,
 }
 
 impl Staged {
@@ -184,7 +211,11 @@ pub(crate) fn foreign_file(path: &Path) -> io::Result<Option<String>> {
     let (outer, inner) = (names(path)?, names(&path.join(WORKSHOP))?);
     let is_study = outer.iter().any(|name| name == RUN_JSON) || !inner.is_empty();
     let tables = crate::tables::file_names(Measures::ALL, true);
-    let is_final = |name: &str| name == RUN_JSON || tables.iter().any(|table| table == name);
+    let is_final = |name: &str| {
+        name == RUN_JSON
+            || tables.iter().any(|table| table == name)
+            || crate::tails::FILES.contains(&name)
+    };
     let is_in_progress = |name: &str| {
         name.strip_suffix(".new")
             .is_some_and(|name| is_final(name) || name == crate::checkpoint::LATEST)
@@ -194,40 +225,4 @@ pub(crate) fn foreign_file(path: &Path) -> io::Result<Option<String>> {
     let outer = outer.into_iter().find(|name| name != WORKSHOP && !(is_study && is_final(name)));
     let inner = inner.iter().find(|name| !is_in_progress(name));
     Ok(outer.or(inner.map(|name| format!("{WORKSHOP}/{name}"))))
-}
-
-/// Passes bytes on and takes their SHA-256.
-pub(crate) struct Hashing<W> {
-    inner: W,
-    hasher: Sha256,
-}
-
-impl<W> Hashing<W> {
-    pub(crate) fn new(inner: W) -> Self {
-        Self { inner, hasher: Sha256::new() }
-    }
-
-    pub(crate) fn sha256(self) -> String {
-        hex(&self.hasher.finalize())
-    }
-}
-
-impl<W: Write> Write for Hashing<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.inner.write(bytes)?;
-        self.hasher.update(&bytes[..written]);
-        Ok(written)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner.flush()
-    }
-}
-
-pub(crate) fn sha256(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
-fn hex(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

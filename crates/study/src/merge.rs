@@ -11,7 +11,8 @@ use crate::folder::{Folder, foreign_file};
 use crate::load::read_record;
 use crate::plan::Shard;
 use crate::point::Point;
-use crate::publish::{publish, write_record};
+use crate::publish::publish;
+use crate::record::Record;
 use crate::rows::Segment;
 use crate::study::Study;
 use crate::verify::verify;
@@ -59,7 +60,7 @@ pub fn merge(parts: &[PathBuf], out: &Path, command: &str) -> Result<Study> {
             refuse!("{} holds another study; choose a new folder with --out", out.display());
         }
     }
-    write_record(&folder, &study.blank())?;
+    folder.write_record(&Record::of(&study.blank()))?;
     publish(&folder, &mut study, &segments)?;
     Ok(study)
 }

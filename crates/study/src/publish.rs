@@ -12,21 +12,11 @@ use crate::rows::{self, KEYS_CSV, Segment};
 use crate::study::Study;
 use crate::tables::{Table, file_names};
 
-pub(crate) fn write_record(folder: &Folder, study: &Study) -> Result<()> {
-    let staged = folder.stage(RUN_JSON, |out| {
-        writeln!(out, "{}", serde_json::to_string_pretty(&Record::of(study))?)
-    })?;
-    staged.install(&folder.path().join(RUN_JSON))?;
-    sync_directory(folder.path());
-    Ok(())
-}
-
 /// Writes the finished study. `segments` has the rows of `keys.csv`, in order.
 pub(crate) fn publish(folder: &Folder, study: &mut Study, segments: &[Segment]) -> Result<()> {
     for point in &study.points {
         confirm_extremes(&point.tally, |index| study.design.key(point, index).ok())?;
     }
-    // Write every file before moving any, so that a full disk leaves none of them.
     let mut staged = Vec::new();
     for table in Table::all(study.design.measures) {
         let name = table.file_name();
@@ -39,13 +29,8 @@ pub(crate) fn publish(folder: &Folder, study: &mut Study, segments: &[Segment]) 
         });
         staged.push((joined?, KEYS_CSV.into()));
     }
-    let files = staged.iter().map(|(file, name)| (name.clone(), file.sha256.clone())).collect();
-    for (file, name) in staged {
-        file.install(&folder.path().join(name))?;
-    }
-    sync_directory(folder.path());
-    study.files = files;
-    write_record(folder, study).inspect_err(|_| study.files.clear())?;
+    study.files = folder.install_all(staged)?;
+    folder.write_record(&Record::of(study)).inspect_err(|_| study.files.clear())?;
     folder.clear_workshop()
 }
 

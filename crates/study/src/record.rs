@@ -8,13 +8,11 @@ use serde::{Deserialize, Serialize};
 use starmaze_core::{Block, EngineInfo, Filter, IndexRange, Order, Probability, STREAM_VERSION};
 
 use crate::design::{Design, Kind};
-use crate::error::{Result, damaged, refuse};
+use crate::error::{Result, damaged};
+use crate::header::{FORMAT_VERSION, PROGRAM_VERSION, now};
 use crate::plan::Shard;
 use crate::point::{Point, Stretch};
 use crate::study::Study;
-
-/// The version of `run.json`, the checkpoint and the CSV files together.
-pub const FORMAT_VERSION: u32 = 1;
 
 /// One engine's work in one run of the program.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,8 +45,8 @@ pub struct Stint {
 impl Stint {
     pub(crate) fn begin(engine: EngineInfo) -> Self {
         Self {
-            program_version: env!("CARGO_PKG_VERSION").into(),
-            started: format!("{:.0}", jiff::Timestamp::now()),
+            program_version: PROGRAM_VERSION.into(),
+            started: now(),
             backend: engine.backend.into(),
             device: engine.device,
             driver: engine.driver,
@@ -102,31 +100,6 @@ struct StretchRecord {
     row_bytes: u64,
 }
 
-/// The two fields that every format version has.
-#[derive(Deserialize)]
-pub(crate) struct Versions {
-    format_version: u32,
-    stream_version: u32,
-}
-
-impl Versions {
-    pub(crate) fn check(&self, path: &Path) -> Result<()> {
-        let Self { format_version, stream_version } = *self;
-        let path = path.display();
-        if format_version > FORMAT_VERSION {
-            refuse!(
-                "{path} has format version {format_version}, and this starmaze reads up to {FORMAT_VERSION}; install a newer starmaze"
-            );
-        }
-        if stream_version != STREAM_VERSION {
-            refuse!(
-                "{path} has key stream version {stream_version}, and this starmaze has only {STREAM_VERSION}; use the starmaze that wrote it"
-            );
-        }
-        Ok(())
-    }
-}
-
 impl Record {
     pub(crate) fn of(study: &Study) -> Self {
         let design = &study.design;
@@ -146,7 +119,7 @@ impl Record {
         Self {
             format_version: FORMAT_VERSION,
             stream_version: STREAM_VERSION,
-            program_version: env!("CARGO_PKG_VERSION").into(),
+            program_version: PROGRAM_VERSION.into(),
             command: study.command.clone(),
             complete: study.is_complete(),
             kind: design.kind,
@@ -166,14 +139,7 @@ impl Record {
         }
     }
 
-    /// Reads the text of a `run.json` into a study whose tallies are empty.
-    pub(crate) fn parse(json: &[u8], path: &Path) -> Result<Study> {
-        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
-        let unreadable = |error| damaged(path, format!("it is not a study's record ({error})"));
-        serde_json::from_slice::<Versions>(json).map_err(unreadable)?.check(path)?;
-        serde_json::from_slice::<Self>(json).map_err(unreadable)?.into_study(path)
-    }
-
+    /// The study that the record describes, with empty tallies.
     pub(crate) fn into_study(self, path: &Path) -> Result<Study> {
         self.validated().map_err(|problem| damaged(path, problem))
     }
@@ -224,9 +190,6 @@ impl Record {
         }
         if self.complete && !is_covered(&design, range, &points) {
             return Err("it says complete, but its finished ranges fall short of its keys".into());
-        }
-        if self.format_version == 0 {
-            return Err("there is no format version 0".into());
         }
         Ok(Study { design, points, command: self.command, stints: self.runs, files: self.sha256 })
     }

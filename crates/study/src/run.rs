@@ -1,26 +1,24 @@
 //! Runs a study to its end, saving as it goes.
 
 mod opening;
+mod progress;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use starmaze_core::{IndexRange, Query};
 
+use crate::checkpoint::Schedule;
 use crate::driver::{Driver, Step};
 use crate::engines::Engines;
 use crate::error::{Result, StudyError};
 use crate::folder::Folder;
 use crate::plan::Plan;
 use crate::point::Stretch;
+use crate::publish;
 use crate::rows::{self, Part, Segment};
 use crate::study::Study;
 use crate::watcher::Watcher;
-use crate::{checkpoint, publish};
-
-const SAVE_EVERY: Duration = Duration::from_secs(5);
-/// Work at least this many times as long as a save takes, which keeps its cost under 1%.
-const WORK_PER_SAVE: u32 = 150;
 
 /// A study whose folder is open and locked: new, unfinished, to be extended, or finished.
 pub struct Run {
@@ -76,8 +74,7 @@ impl Run {
             watcher,
             part: None,
             earlier_stints,
-            last_save: Instant::now(),
-            save_cost: Duration::ZERO,
+            schedule: Schedule::after_save(Instant::now()),
         };
         match work.sample_and_publish() {
             Ok(()) => Ok(self.study),
@@ -104,8 +101,7 @@ struct Work<'a> {
     /// The rows of the point in hand.
     part: Option<Part>,
     earlier_stints: usize,
-    last_save: Instant,
-    save_cost: Duration,
+    schedule: Schedule,
 }
 
 impl Work<'_> {
@@ -115,7 +111,7 @@ impl Work<'_> {
             self.finish_point(point)?;
         }
         // Joining rows and writing a large sweep take a while, and a kill then should lose little.
-        if self.last_save.elapsed() > Duration::from_secs(1) {
+        if self.schedule.unsaved() > Duration::from_secs(1) {
             self.save()?;
         }
         self.record_stints();
@@ -134,7 +130,7 @@ impl Work<'_> {
             let step = self.step_within_row_limit(&query, gap)?;
             self.accept(at, &query, step)?;
             self.watcher.progress(self.run.keys_done(), self.run.keys_wanted());
-            if self.last_save.elapsed() >= SAVE_EVERY.max(self.save_cost * WORK_PER_SAVE) {
+            if self.schedule.is_due() {
                 self.save()?;
             }
         }
@@ -190,8 +186,8 @@ impl Work<'_> {
         self.part.as_ref().map_or(Ok(()), Part::sync)?;
         let started = Instant::now();
         self.record_stints();
-        checkpoint::save(&self.run.folder, &self.run.study)?;
-        (self.save_cost, self.last_save) = (started.elapsed(), Instant::now());
+        progress::save(&self.run.folder, &self.run.study)?;
+        self.schedule = Schedule::after_save(started);
         Ok(())
     }
 }

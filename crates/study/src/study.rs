@@ -1,9 +1,8 @@
 //! A study in memory, and the statistics that its counts give.
 
-use std::collections::BTreeMap;
-
 use starmaze_core::{Dice, Measure, Measures};
 
+use crate::checksum::Checksums;
 use crate::design::{Design, Kind};
 use crate::plan::Shard;
 use crate::point::Point;
@@ -18,7 +17,7 @@ pub struct Study {
     pub(crate) command: String,
     pub(crate) stints: Vec<Stint>,
     /// The SHA-256 of each CSV file. It is empty until the study is complete.
-    pub(crate) files: BTreeMap<String, String>,
+    pub(crate) files: Checksums,
 }
 
 /// One value of a measure, and how often it occurred.
@@ -37,7 +36,13 @@ pub struct Bin {
 
 impl Study {
     pub(crate) fn new(design: Design, points: Vec<Point>, command: &str) -> Self {
-        Self { design, points, command: command.into(), stints: Vec::new(), files: BTreeMap::new() }
+        Self {
+            design,
+            points,
+            command: command.into(),
+            stints: Vec::new(),
+            files: Checksums::new(),
+        }
     }
 
     /// The same study, with nothing done yet.

@@ -1,6 +1,6 @@
 //! Checks a finished study against itself, and against a fresh computation.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
@@ -8,18 +8,17 @@ use starmaze_core::{Measures, Tally};
 
 use crate::census;
 use crate::checks::{check_ends, confirm_extremes};
+use crate::checksum::Hashing;
+use crate::compare::compare_table;
 use crate::design::Kind;
 use crate::driver::Driver;
 use crate::engines::Engines;
 use crate::error::{IoContext, Result, StudyError, damaged};
-use crate::folder::{Hashing, RUN_JSON};
+use crate::folder::RUN_JSON;
 use crate::rows::{self, KEYS_CSV};
 use crate::study::Study;
 use crate::tables::Table;
 use crate::watcher::Watcher;
-
-/// Written floats have 12 digits, of which a later version's method may change the last.
-const FLOAT_TOLERANCE: f64 = 1e-10;
 
 /// Checks a study's checksums and totals, has the reference score its extreme keys, and checks
 /// that every table follows from the counts. An error names the file at fault.
@@ -110,66 +109,7 @@ pub fn recompute(
 
 /// Compares each table in the folder with what the study's tallies give.
 fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
-    for table in Table::all(study.design.measures) {
-        let path = folder.join(table.file_name());
-        let mut expected = Vec::new();
-        table.write(study, &mut expected).during("check", &path)?;
-        let found = fs::read(&path).during("read", &path)?;
-        if found != expected {
-            let [found, expected] = [&found, &expected].map(|text| String::from_utf8_lossy(text));
-            first_difference(&found, &expected, authority)
-                .map_or(Ok(()), |problem| Err(damaged(&path, problem)))?;
-        }
-    }
-    Ok(())
-}
-
-fn first_difference(found: &str, expected: &str, authority: &str) -> Option<String> {
-    let columns: Vec<_> = expected.lines().next()?.split(',').collect();
-    let shown = |cell: &str| cell.chars().take(40).collect::<String>();
-    for (line, (found, expected)) in (1..).zip(found.lines().zip(expected.lines())) {
-        if found.split(',').count() != columns.len() {
-            return Some(format!("line {line} does not have {} cells", columns.len()));
-        }
-        let mut cells = columns.iter().zip(found.split(',').zip(expected.split(',')));
-        if let Some((column, (found, expected))) =
-            cells.find(|(column, (a, b))| !cells_agree(column, a, b))
-        {
-            return Some(format!(
-                "line {line} has {column} {}, but {authority} {}",
-                shown(found),
-                shown(expected)
-            ));
-        }
-    }
-    let (found, expected) = (found.lines().count(), expected.lines().count());
-    (found != expected).then(|| format!("it has {found} lines, but {authority} {expected}"))
-}
-
-/// Only derived floats may differ, and only in their last digits. All else must match exactly.
-fn cells_agree(column: &str, found: &str, expected: &str) -> bool {
-    let is_derived = column != "p" && expected.contains(['.', 'e']);
-    match (found.parse::<f64>(), expected.parse::<f64>()) {
-        (Ok(found), Ok(expected)) if is_derived => {
-            (found - expected).abs() <= FLOAT_TOLERANCE * expected.abs()
-        }
-        _ => found == expected,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_float_may_differ_in_its_last_digit_and_a_count_not_at_all() {
-        let table = |count, fraction| format!("count,fraction\n{count},{fraction}\n");
-        let differs = |found: String| {
-            first_difference(&found, &table("10000000000000", "1.23456789012e-05"), "")
-        };
-        assert_eq!(differs(table("10000000000000", "1.23456789013e-05")), None);
-        assert!(differs(table("10000000000001", "1.23456789012e-05")).is_some());
-        assert!(differs(table("10000000000000", "1.23456799012e-05")).is_some());
-        assert!(differs(table("10000000000000", "NaN")).is_some());
-    }
+    Table::all(study.design.measures).try_for_each(|table| {
+        compare_table(&folder.join(table.file_name()), authority, |out| table.write(study, out))
+    })
 }

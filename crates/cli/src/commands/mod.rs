@@ -14,6 +14,7 @@ mod plot;
 mod sample;
 mod selftest;
 mod solve;
+mod tails;
 mod verify;
 mod walk;
 
@@ -21,6 +22,7 @@ mod walk;
 pub(crate) enum Command {
     Sample(sample::Args),
     Census(census::Args),
+    Tails(tails::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Plot(plot::Args),
@@ -41,6 +43,7 @@ impl Command {
         match self {
             Self::Sample(args) => args.run(),
             Self::Census(args) => args.run(),
+            Self::Tails(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Plot(args) => args.run(),

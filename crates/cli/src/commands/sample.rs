@@ -8,8 +8,8 @@ use starmaze_core::{Block, Filter, Order, Probability};
 use starmaze_study::{Plan, Run, Shard, StudyError};
 
 use crate::backend::BackendFlags;
-use crate::job::{Monitor, command_line, out_folder};
-use crate::output::{Style, counted, grouped, note};
+use crate::job::Resumable;
+use crate::output::{Style, counted};
 use crate::report;
 use crate::values::{self, List, MeasureFlag};
 
@@ -92,43 +92,23 @@ impl Args {
                 .print(&size, || format!("The flags are sound: {points} of {keys}.\n"));
         }
         let choice = self.backend.check(&plan.orders, measures)?;
-        let folder = out_folder(self.out.as_deref(), "sample")?;
-        plan.command = command_line(self.out.is_none().then_some(&folder));
-        let resume = format!("To go on, run: {}", plan.command);
-        let mut monitor = Monitor::start(format!(
-            "Interrupted; the work since the last checkpoint is lost. {resume}"
-        ))?;
-        let run = Run::open(&folder, &plan).inspect_err(|_| {
-            if self.out.is_none() {
-                let _ = std::fs::remove_dir(&folder); // it is ours, and goes only if it is empty
-            }
-        })?;
-
-        let (done, wanted) = (run.keys_done(), run.keys_wanted());
-        if run.is_finished() {
-            note(format!("{} is finished already.", folder.display()));
-        } else if done > 0 {
-            note(format!(
-                "Resuming {}: {} of {} done.",
-                folder.display(),
-                grouped(done),
-                counted(wanted, "key")
-            ));
-        }
+        let job = Resumable::new(self.out.as_deref(), "sample")?;
+        let (folder, mut monitor) = (&job.folder, job.monitor()?);
+        plan.command = job.command.clone();
+        let run = Run::open(folder, &plan).inspect_err(|_| job.withdraw())?;
+        let of = format!("of {}", counted(run.keys_wanted(), "key"));
+        job.announce(run.is_finished(), run.keys_done(), &of);
         let engines = choice.start(&run.remaining()?)?;
         let study = run.finish(engines, &mut monitor).map_err(|error| match error {
-            StudyError::Interrupted => {
-                anyhow!(error).context(format!("Interrupted; progress is saved. {resume}"))
-            }
             StudyError::Engine(_) => anyhow!(
                 "{error}; progress is saved, so run the same command on another --backend, with --out {}",
                 folder.display()
             ),
             StudyError::RowLimit(_) => anyhow!("{error}, with --out {}", folder.display()),
-            _ => anyhow!("{error}; saved work is intact. {resume}"),
+            _ => job.explain(error),
         })?;
         drop(monitor);
-        report::print(&study, &folder, self.style)
+        report::print(&study, folder, self.style)
     }
 
     fn plan(&self) -> Result<Plan> {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use starmaze_study::{Point, Study, recompute, verify};
+use starmaze_study::{Point, Study, Tails, recompute, verify};
 
 use crate::backend::BackendFlags;
 use crate::job::Monitor;
-use crate::output::{Style, counted};
+use crate::output::{Style, counted, note};
 
 /// Check a study's checksums, totals, tables and extreme keys
 ///
@@ -22,7 +22,7 @@ pub(crate) struct Args {
     /// A finished study folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Also compute every key again
+    /// Also compute every key, or every step of tails, again
     #[arg(long)]
     full: bool,
     #[command(flatten)]
@@ -33,19 +33,39 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
+        let held =
+            if Tails::is_in(&self.folder) { self.verify_tails()? } else { self.verify_study()? };
+        let report = json!({ "folder": self.folder.to_string_lossy(), "verified": true, "recomputed": self.full });
+        self.style.print(&report, || {
+            let more = if self.full { ", and computing them again gives the same" } else { "" };
+            format!("{}: {held}{more}\n", self.folder.display())
+        })
+    }
+
+    fn verify_study(&self) -> Result<String> {
         let study = verify(&self.folder)?;
         if self.full {
             self.recompute(&study)?;
         }
-        let report = json!({ "folder": self.folder.to_string_lossy(), "verified": true, "recomputed": self.full });
-        self.style.print(&report, || {
-            let keys = counted(study.keys(), "key");
-            let more = if self.full { ", and computing them again gives the same" } else { "" };
-            format!(
-                "{}: checksums, totals, tables and extremes hold for {keys}{more}\n",
-                self.folder.display()
-            )
-        })
+        Ok(format!(
+            "checksums, totals, tables and extremes hold for {}",
+            counted(study.keys(), "key")
+        ))
+    }
+
+    fn verify_tails(&self) -> Result<String> {
+        let tails = Tails::open(&self.folder)?;
+        if self.full {
+            let mut monitor = Monitor::start("interrupted".into())?.counting("steps");
+            tails.recompute(&self.folder, self.backend.threads, &mut monitor)?;
+        }
+        if !tails.convergence().converged {
+            note("warning: the files are sound, but the walk has not converged");
+        }
+        Ok(format!(
+            "checksums, totals, tables and witnesses hold for {}",
+            counted(tails.steps(), "step")
+        ))
     }
 
     fn recompute(&self, study: &Study) -> Result<()> {

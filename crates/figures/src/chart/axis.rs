@@ -1,6 +1,7 @@
 //! The range of an axis, and its ticks.
 
 use super::number::{self, decade, power_of_ten};
+use crate::font::superscript;
 
 /// Values beyond this size, or its inverse on a log axis, are drawn at the end of the axis.
 const LIMIT: f64 = 1e100;
@@ -127,6 +128,16 @@ impl Axis {
             }
         }
         Self { title: title.into(), ticks, scale: Scale::Log, low, high }
+    }
+
+    /// An axis of powers of ten, placed by their exponents, which may be too small for a float.
+    pub(super) fn of_exponents(title: &str, low: f64, high: f64) -> Self {
+        let mut axis = Self::linear(title, low, high, 1.0);
+        for tick in &mut axis.ticks {
+            let power = format!("10{}", superscript(tick.value as i32));
+            tick.label = Some(if tick.value == 0.0 { "1".into() } else { power });
+        }
+        axis
     }
 
     /// How far along the axis a value lies, from 0 to 1. What is off the axis lies at an end.

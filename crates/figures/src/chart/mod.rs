@@ -9,9 +9,11 @@ mod lattice;
 pub(crate) mod legend;
 mod number;
 mod sweep;
+mod tails;
 
 pub use axis::Scale;
 pub use benchmark::Speed;
 pub use frame::Heading;
 pub use histogram::{Band, Bin};
 pub use sweep::{Series, SweepPoint, Swept};
+pub use tails::TailPoint;

@@ -18,7 +18,8 @@ use crate::error::{Result, StudyError, as_refusal, refuse};
 use crate::folder::Folder;
 use crate::load::{read_record, with_counts};
 use crate::point::{Point, Stretch};
-use crate::publish::{publish, write_record};
+use crate::publish::publish;
+use crate::record::Record;
 use crate::record::Stint;
 use crate::study::Study;
 use crate::watcher::Watcher;
@@ -82,7 +83,7 @@ impl Census {
                 return with_counts(path, found);
             }
         }
-        write_record(&folder, &study)?;
+        folder.write_record(&Record::of(&study))?;
         count(&mut study, &mut engines, watcher)?;
         publish(&folder, &mut study, &[])?;
         Ok(study)

@@ -2,42 +2,33 @@
 
 use std::path::Path;
 
-use super::Run;
+use super::{Run, progress};
 use crate::checkpoint::{self, Restored};
 use crate::design::Design;
 use crate::error::{Result, StudyError, refuse};
 use crate::folder::{EARLIER, FIGURES, Folder, WORKSHOP};
+use crate::header::new_seed;
 use crate::load::{read_record, with_counts};
 use crate::plan::Plan;
 use crate::point::Point;
+use crate::record::Record;
 use crate::study::Study;
 use crate::verify::verify;
 use crate::{publish, rows};
 
-/// Seeds of 15 digits survive a spreadsheet.
-const NEW_SEEDS: std::ops::Range<u64> = 0..10u64.pow(15);
-
 pub(super) fn open(path: &Path, plan: &Plan) -> Result<Run> {
-    let mut design = plan.design(plan.seed.unwrap_or_else(|| rand::random_range(NEW_SEEDS)))?;
+    let mut design = plan.design(plan.seed.unwrap_or_else(new_seed))?;
     let (range, points) = (design.range()?, plan.points()?);
     let folder = Folder::claim(path)?;
-    let mut notices = Vec::new();
-    if !folder.is_locked {
-        notices.push(format!(
-            "{} cannot be locked, so take care to run one starmaze in it at a time",
-            path.display()
-        ));
-    }
+    let mut notices = Vec::from_iter(folder.lock_warning());
 
-    let Restored { mut study, setback } = match find(&folder)? {
+    let Restored { work: mut study, setback } = match find(&folder)? {
         Some(found) => {
-            design.seed = plan.seed.unwrap_or(found.study.design.seed);
-            check_same_study(path, &found.study, &design, &points)?;
+            design.seed = plan.seed.unwrap_or(found.work.design.seed);
+            check_same_study(path, &found.work, &design, &points)?;
             found
         }
-        None => {
-            Restored { study: Study::new(design.clone(), points, &plan.command), setback: None }
-        }
+        None => Restored { work: Study::new(design.clone(), points, &plan.command), setback: None },
     };
     let was_complete = study.is_complete();
     let has_work = study.points.iter().any(|point| point.first_gap(range).is_some());
@@ -66,21 +57,19 @@ pub(super) fn open(path: &Path, plan: &Plan) -> Result<Run> {
 }
 
 /// The study in the folder. If it is complete, its tallies are not read yet.
-fn find(folder: &Folder) -> Result<Option<Restored>> {
+fn find(folder: &Folder) -> Result<Option<Restored<Study>>> {
     let record = match read_record(folder.path()) {
         Ok(Some(study)) if study.is_complete() => {
-            return Ok(Some(Restored { study, setback: None }));
+            return Ok(Some(Restored { work: study, setback: None }));
         }
         // A checkpoint has a copy of the record, so it can stand in for a damaged one.
         record @ (Ok(_) | Err(StudyError::Damaged { .. })) => record,
         Err(other) => return Err(other),
     };
-    if let Some(restored) = checkpoint::restore(folder)? {
+    if let Some(restored) = progress::restore(folder)? {
         return Ok(Some(restored));
     }
-    let record = record.map_err(|damage| {
-        StudyError::Refused(format!("{damage}; restore it, or choose another folder with --out"))
-    })?;
+    let record = record.map_err(checkpoint::without_fallback)?;
     // With no checkpoint nothing is done, but the record still has the seed.
     Ok(record.map(|study| {
         let setback = (study.keys() > 0).then(|| {
@@ -89,7 +78,7 @@ fn find(folder: &Folder) -> Result<Option<Restored>> {
                 study.keys()
             )
         });
-        Restored { study: study.blank(), setback }
+        Restored { work: study.blank(), setback }
     }))
 }
 
@@ -158,10 +147,10 @@ fn reopen(folder: &Folder, study: &mut Study, was_complete: bool) -> Result<()> 
             rows::split_into_parts(folder, study)?;
         }
         // Twice, so that the finished work has a fallback before its files go.
-        checkpoint::save(folder, study)?;
-        checkpoint::save(folder, study)?;
+        progress::save(folder, study)?;
+        progress::save(folder, study)?;
     } else {
-        publish::write_record(folder, study)?;
+        folder.write_record(&Record::of(study))?;
     }
     publish::withdraw(folder, study)
 }

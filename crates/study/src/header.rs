@@ -1,0 +1,96 @@
+//! What every `run.json` has, whichever command wrote it.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use starmaze_core::STREAM_VERSION;
+
+use crate::error::{IoContext, Result, damaged, refuse};
+use crate::folder::RUN_JSON;
+
+/// The version of `run.json`, the checkpoint and the CSV files together.
+pub const FORMAT_VERSION: u32 = 1;
+pub(crate) const PROGRAM_VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const TAILS_KIND: &str = "tails";
+
+/// Far more than the record of the largest merge.
+const MAX_RECORD_BYTES: u64 = 1 << 28;
+
+/// The two layouts of a folder.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Family {
+    /// From `sample`, `census` or `merge`.
+    Counts,
+    Tails,
+}
+
+/// The fields that every format version has.
+#[derive(Deserialize)]
+pub(crate) struct Header {
+    format_version: u32,
+    stream_version: u32,
+    #[serde(default)]
+    kind: String,
+}
+
+impl Header {
+    pub(crate) fn check(&self, path: &Path, wanted: Family) -> Result<()> {
+        let Self { format_version, stream_version, kind } = self;
+        let shown = path.display();
+        if *format_version > FORMAT_VERSION {
+            refuse!(
+                "{shown} has format version {format_version}, and this starmaze reads up to {FORMAT_VERSION}; install a newer starmaze"
+            );
+        }
+        if *stream_version != STREAM_VERSION {
+            refuse!(
+                "{shown} has key stream version {stream_version}, and this starmaze has only {STREAM_VERSION}; use the starmaze that wrote it"
+            );
+        }
+        if *format_version == 0 {
+            return Err(damaged(path, "there is no format version 0"));
+        }
+        match (kind.as_str(), wanted) {
+            (TAILS_KIND, Family::Counts) => {
+                refuse!(
+                    "{shown} belongs to a run of tails, which has no counts; name another folder"
+                )
+            }
+            ("sample" | "census", Family::Tails) => {
+                refuse!("{shown} belongs to a {kind}, not to a run of tails; name another folder")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The folder's `run.json`, if it has one.
+pub(crate) fn read_run_json<T: DeserializeOwned>(
+    folder: &Path,
+    family: Family,
+) -> Result<Option<T>> {
+    let path = folder.join(RUN_JSON);
+    if !path.is_file() {
+        return Ok(None);
+    }
+    if fs::metadata(&path).during("read", &path)?.len() > MAX_RECORD_BYTES {
+        return Err(damaged(&path, "it is over 256 MiB, which no study's record is"));
+    }
+    let json = fs::read(&path).during("read", &path)?;
+    let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&json);
+    let unreadable = |error| damaged(&path, format!("it is not a study's record ({error})"));
+    serde_json::from_slice::<Header>(json).map_err(unreadable)?.check(&path, family)?;
+    serde_json::from_slice(json).map_err(unreadable)
+}
+
+/// The present time in UTC, to the second.
+pub(crate) fn now() -> String {
+    format!("{:.0}", jiff::Timestamp::now())
+}
+
+/// A seed from the operating system. Its 15 digits survive a spreadsheet.
+pub(crate) fn new_seed() -> u64 {
+    rand::random_range(0..10u64.pow(15))
+}

@@ -1,0 +1,89 @@
+//! What the checkpoint of a sample holds. Ranges and counts are in one file, so they cannot disagree.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use starmaze_core::{Measure, Measures, Witness};
+
+use crate::checkpoint::{self, Restored};
+use crate::error::{Result, damaged};
+use crate::folder::Folder;
+use crate::header::Family;
+use crate::point::Point;
+use crate::record::Record;
+use crate::rows;
+use crate::study::Study;
+
+#[derive(Serialize, Deserialize)]
+struct Body {
+    record: Record,
+    counts: Vec<Counts>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Counts {
+    /// Coverage, cycles, keys.
+    joint: Vec<(u32, u32, u64)>,
+    /// For each further measure: value, keys.
+    histograms: BTreeMap<String, Vec<(u32, u64)>>,
+    /// Measure, value, index.
+    witnesses: Vec<(String, u32, String)>,
+    rows_crc32: u32,
+}
+
+impl Counts {
+    fn of(point: &Point, measures: Measures) -> Self {
+        let tally = &point.tally;
+        let histogram = |m: Measure| (m.to_string(), tally.histogram(m).into_iter().collect());
+        let witnesses = |measure: Measure| {
+            let ends = tally.extremes(measure).into_iter().flat_map(|ends| [ends.min, ends.max]);
+            ends.map(move |end| (measure.to_string(), end.value, end.index.to_string()))
+        };
+        Self {
+            joint: tally.joint().collect(),
+            histograms: measures.extras().map(histogram).collect(),
+            witnesses: Measures::PLAIN.iter().flat_map(witnesses).collect(),
+            rows_crc32: point.rows_crc,
+        }
+    }
+
+    fn restore(self, point: &mut Point) -> Option<()> {
+        for (coverage, cycles, keys) in self.joint {
+            point.tally.add_joint(coverage, cycles, keys);
+        }
+        for (measure, bins) in self.histograms {
+            let measure = measure.parse().ok()?;
+            bins.into_iter().for_each(|(value, keys)| point.tally.add_extra(measure, value, keys));
+        }
+        for (measure, value, index) in self.witnesses {
+            point
+                .tally
+                .add_witness(measure.parse().ok()?, Witness { value, index: index.parse().ok()? });
+        }
+        point.rows_crc = self.rows_crc32;
+        (point.tally.keys() == point.keys()).then_some(())
+    }
+}
+
+/// Saves the study as the latest checkpoint. Its rows must be synced already.
+pub(super) fn save(folder: &Folder, study: &Study) -> Result<()> {
+    let counts =
+        study.points.iter().map(|point| Counts::of(point, study.design.measures)).collect();
+    let body = Body { record: Record::of(study), counts };
+    checkpoint::save(folder, &body)?;
+    folder.write_record(&body.record)
+}
+
+pub(super) fn restore(folder: &Folder) -> Result<Option<Restored<Study>>> {
+    checkpoint::restore(folder, Family::Counts, |Body { record, counts }, path: &Path| {
+        let mut study = record.into_study(path)?;
+        let mut counts = counts.into_iter();
+        for point in &mut study.points {
+            let restored = counts.next().and_then(|counts| counts.restore(point));
+            restored.ok_or_else(|| damaged(path, "its counts do not fit its ranges"))?;
+            rows::check_part(folder, point)?;
+        }
+        Ok(study)
+    })
+}

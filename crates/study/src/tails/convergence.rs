@@ -1,0 +1,79 @@
+//! Whether a walk's estimates and their errors can be trusted.
+
+use serde::{Deserialize, Serialize};
+
+use super::band::Band;
+use super::estimate::{Status, moments, pooled};
+use super::target::REPEATS;
+use super::walk::{Sampling, Walk, crossings};
+
+/// Two for each repeat. With fewer, a repeat still remembers where it began.
+const LEAST_ROUND_TRIPS: u64 = 2 * REPEATS as u64;
+const MOST_R_HAT: f64 = 1.1;
+
+/// The checks on the frozen phase of a walk.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Convergence {
+    /// Whether every check holds.
+    pub converged: bool,
+    /// Journeys from one end of the range to the other and back, by all the repeats together.
+    pub round_trips: u64,
+    /// Gelman and Rubin's statistic for the measure. It falls to 1 as the repeats come to agree.
+    pub r_hat: Option<f64>,
+    /// The largest standard error in the range.
+    pub largest_se: Option<f64>,
+    /// A sentence for each check that fails.
+    pub doubts: Vec<String>,
+}
+
+impl Convergence {
+    pub(super) fn of(walk: &Walk, statuses: &[Status]) -> Self {
+        let (round_trips, r_hat) = (crossings(&walk.sampling.walkers) / 2, r_hat(&walk.sampling));
+        let mut doubts = Vec::new();
+        if round_trips < LEAST_ROUND_TRIPS {
+            let (measure, (low, high)) = (walk.target.measure, walk.target.ends);
+            doubts.push(format!(
+                "round trips between {measure} {low} and {high} number {round_trips}, and {LEAST_ROUND_TRIPS} are needed"
+            ));
+        }
+        match r_hat {
+            Some(r_hat) if r_hat <= MOST_R_HAT => {}
+            Some(r_hat) => doubts
+                .push(format!("the repeats disagree: R-hat is {r_hat:.3}, above {MOST_R_HAT}")),
+            None => doubts.push("the repeats have moved too little to be compared".into()),
+        }
+        // A flip that would have led to a value proves that it is possible.
+        let pooled = pooled(walk);
+        let is_possible = |&value: &usize| pooled.near(value).any(|from| pooled[(from, value)] > 0);
+        let mut thin =
+            walk.target.range().filter(is_possible).filter(|&value| statuses[value].se().is_none());
+        if let Some(first) = thin.next() {
+            let others = match thin.count() {
+                0 => String::new(),
+                count => format!(" and {count} more"),
+            };
+            doubts.push(format!("too few repeats reached {} {first}{others}", walk.target.measure));
+        }
+        let largest_se =
+            statuses[walk.target.range()].iter().filter_map(|status| status.se()).reduce(f64::max);
+        Self { converged: doubts.is_empty(), round_trips, r_hat, largest_se, doubts }
+    }
+}
+
+/// The spread of the measure over all the repeats, divided by its spread within one.
+fn r_hat(sampling: &Sampling) -> Option<f64> {
+    let of_repeat = |counts: &Band<u64>| {
+        let average = |of: &dyn Fn(f64) -> f64| {
+            let steps_at = |value| counts.row(value).iter().sum::<u64>() as f64;
+            let sum: f64 =
+                (0..counts.values()).map(|value| steps_at(value) * of(value as f64)).sum();
+            sum / sampling.steps as f64
+        };
+        let mean = average(&|value| value);
+        (mean, average(&|value| (value - mean) * (value - mean)))
+    };
+    let (means, variances): (Vec<f64>, Vec<f64>) = sampling.proposals.iter().map(of_repeat).unzip();
+    let between = moments(&means).1 * REPEATS as f64 / (REPEATS - 1) as f64;
+    Some((1.0 + between / moments(&variances).0).sqrt()).filter(|r_hat| r_hat.is_finite())
+}

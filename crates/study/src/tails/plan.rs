@@ -1,0 +1,86 @@
+//! What a user asks `tails` for.
+
+use std::time::Duration;
+
+use starmaze_core::{Measure, Order, Probability};
+
+use super::target::{REPEATS, Target};
+use crate::error::{Result, refuse};
+
+/// Centuries of work, and few enough that no sum of counts overflows.
+pub(super) const MAX_STEPS: u64 = 10u64.pow(18);
+
+/// How long a walk is, counting the work that its folder holds already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Budget {
+    /// Proposed flips, shared among the 32 repeats and rounded up to suit. With the same seed they
+    /// give the same files on any machine.
+    Steps(u64),
+    /// Time on the clock.
+    Time(Duration),
+}
+
+/// A request for the distribution of a measure, far into its tails.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TailsPlan {
+    /// From 2 to 10.
+    pub order: Order,
+    /// When to stop.
+    pub budget: Budget,
+    /// The chance that a digit is 1. By default, one half.
+    pub p: Probability,
+    /// Coverage, which is the default, or cycles.
+    pub measure: Measure,
+    /// The least value to estimate. By default, the least that the method is known to reach.
+    pub min: Option<u32>,
+    /// The greatest value to estimate. By default, the greatest that a key can have.
+    pub max: Option<u32>,
+    /// By default, that of the walk in the folder, or else a new one from the operating system.
+    pub seed: Option<u64>,
+    /// By default, one for each core. No more than 32 are used.
+    pub threads: Option<usize>,
+    /// The command line, for the record.
+    pub command: String,
+}
+
+impl TailsPlan {
+    /// A plan with every other field at its default.
+    pub fn new(order: Order, budget: Budget) -> Self {
+        Self {
+            order,
+            budget,
+            p: Probability::FAIR,
+            measure: Measure::Coverage,
+            min: None,
+            max: None,
+            seed: None,
+            threads: None,
+            command: String::new(),
+        }
+    }
+
+    pub(super) fn target(&self, seed: u64) -> Result<Target> {
+        match self.budget {
+            Budget::Steps(steps) if !(1..=MAX_STEPS).contains(&steps) => {
+                refuse!("a walk cannot take {steps} steps; use 1 to 1e18")
+            }
+            Budget::Time(Duration::ZERO) => refuse!("a walk cannot take no time; use 1s or more"),
+            _ => Target::new(self.order, self.p, self.measure, (self.min, self.max), seed),
+        }
+    }
+}
+
+/// Threads for the walkers.
+pub(super) fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
+    let threads =
+        threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+    if threads == 0 {
+        refuse!("cannot run on 0 threads; use 1 or more");
+    }
+    match rayon::ThreadPoolBuilder::new().num_threads(threads.min(REPEATS)).build() {
+        Ok(pool) => Ok(pool),
+        Err(cause) => refuse!("cannot start {threads} threads ({cause}); use fewer"),
+    }
+}

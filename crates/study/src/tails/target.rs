@@ -1,0 +1,119 @@
+//! The distribution that a walk estimates.
+
+use std::ops::RangeInclusive;
+
+use starmaze_core::{Dice, Key, Measure, Measures, Order, Probability, Score};
+
+use super::band::Band;
+use crate::error::{Result, refuse};
+
+/// One round trip to full coverage takes about ten times as long with each further order.
+pub(super) const MAX_ORDER: u32 = 10;
+/// The number of walkers. It is fixed, so that results do not depend on the number of threads.
+pub(super) const REPEATS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Target {
+    pub(super) order: Order,
+    pub(super) p: Probability,
+    pub(super) measure: Measure,
+    pub(super) min: u32,
+    pub(super) max: u32,
+    pub(super) seed: u64,
+    /// A value that plain keys often have.
+    pub(super) typical: usize,
+    /// What walkers travel between: the range, widened to take in the values of plain keys,
+    /// without which it could not be normalised.
+    pub(super) ends: (usize, usize),
+}
+
+impl Target {
+    pub(super) fn new(
+        order: Order,
+        p: Probability,
+        measure: Measure,
+        (min, max): (Option<u32>, Option<u32>),
+        seed: u64,
+    ) -> Result<Self> {
+        if !(2..=MAX_ORDER).contains(&order.get()) {
+            refuse!("tails takes orders 2 to {MAX_ORDER}, not {order}; use sample for the others");
+        }
+        if !Measures::PLAIN.contains(measure) {
+            refuse!("tails cannot measure {measure}; use coverage or cycles");
+        }
+        if p.threshold() == 0 || p.threshold() == Probability::CERTAIN_THRESHOLD {
+            refuse!(
+                "at p = {p} the dice give one key, so there are no tails; use a p between 0 and 1"
+            );
+        }
+        let ceiling = measure.ceiling(order);
+        for (flag, end) in [("--min", min), ("--max", max)] {
+            if let Some(end) = end.filter(|&end| end > ceiling) {
+                refuse!(
+                    "{flag} {end} is past {ceiling}, the most {measure} that order {order} can have"
+                );
+            }
+        }
+        let high = max.unwrap_or(ceiling);
+        let low = min.unwrap_or(least_trusted(order, p, measure).min(high));
+        if low > high {
+            refuse!("--min {low} is above --max {high}; swap them");
+        }
+        let mut target =
+            Self { order, p, measure, min: low, max: high, seed, typical: 0, ends: (0, 0) };
+        let possible: Vec<_> =
+            target.range().filter(|&value| !target.is_impossible(value)).collect();
+        let (Some(&lowest), Some(&highest)) = (possible.first(), possible.last()) else {
+            refuse!("no key of order {order} has {measure} from {low} to {high}; widen the range");
+        };
+        let mut plain: Vec<_> =
+            (0..REPEATS).map(|at| target.value_of(&target.plain_key(at))).collect();
+        plain.sort_unstable();
+        target.typical = plain[REPEATS / 2];
+        target.ends = (lowest.min(plain[0]), highest.max(plain[REPEATS - 1]));
+        Ok(target)
+    }
+
+    pub(super) fn range(&self) -> RangeInclusive<usize> {
+        self.min as usize..=self.max as usize
+    }
+
+    pub(super) fn is_impossible(&self, value: usize) -> bool {
+        self.measure.is_impossible(self.order, value as u32)
+    }
+
+    /// How many values a table over the whole measure has.
+    pub(super) fn values(&self) -> usize {
+        self.measure.ceiling(self.order) as usize + 1
+    }
+
+    /// A flip changes two patterns, and one face for each other dimension.
+    pub(super) fn band<T: Copy + Default>(&self) -> Band<T> {
+        let reach = if self.measure == Measure::Coverage { 2 } else { self.order.get() - 1 };
+        Band::new(self.values(), reach as usize)
+    }
+
+    pub(super) fn dice(&self) -> Dice {
+        Dice::new(self.order, self.p, self.seed)
+    }
+
+    /// A key of the ordinary key stream.
+    pub(super) fn plain_key(&self, index: usize) -> Key {
+        self.dice().key(index as u64)
+    }
+
+    /// The reference's value for a key.
+    pub(super) fn value_of(&self, key: &Key) -> usize {
+        Score::of(key, Measures::PLAIN)[self.measure] as usize
+    }
+}
+
+/// Keys of very low coverage are ordered like a crystal, which walkers find only in a small cube.
+fn least_trusted(order: Order, p: Probability, measure: Measure) -> u32 {
+    let last_whole_order = if p.is_fair() { 5 } else { 4 };
+    match measure {
+        Measure::Coverage if order.get() <= last_whole_order => 2,
+        Measure::Coverage => order.corners() / 2,
+        _ => 0,
+    }
+}

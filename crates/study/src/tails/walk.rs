@@ -1,0 +1,164 @@
+//! All the walkers, through the two phases of a walk: learning weights, and sampling under them.
+
+use std::collections::BTreeMap;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::SeedableRng;
+use rayon::prelude::*;
+use starmaze_core::Key;
+
+use super::band::Band;
+use super::target::{REPEATS, Target};
+use super::walker::{Arrival, Course, Walker};
+use super::weights;
+use crate::error::Result;
+
+/// The most steps that a walker takes in a round, so that a stop is heard soon.
+const MAX_STRIDE: u64 = 1 << 18;
+/// Weights are improved this many times while the steps so far grow by a factor of e.
+const ROUNDS_PER_GROWTH: u64 = 64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Walk {
+    pub(super) target: Target,
+    pub(super) learning: Learning,
+    /// It is begun afresh after each round of learning.
+    pub(super) sampling: Sampling,
+}
+
+impl Walk {
+    pub(super) fn begin(target: Target) -> Self {
+        let learning = Learning::begin(&target);
+        Self { target, sampling: Sampling::begin(&target, &learning), learning }
+    }
+
+    /// The steps that each walker has taken.
+    pub(super) fn steps(&self) -> u64 {
+        self.learning.steps + self.sampling.steps
+    }
+
+    /// The length of the next round of learning. It depends on nothing but the steps so far.
+    pub(super) fn learning_stride(&self) -> u64 {
+        (self.learning.steps / ROUNDS_PER_GROWTH).clamp(self.target.order.effort(), MAX_STRIDE)
+    }
+
+    /// One round of learning. Like [`Self::sample`], it returns the steps that each walker took.
+    pub(super) fn learn(&mut self) -> Result<u64> {
+        let stride = self.learning_stride();
+        self.learning.advance(&self.target, stride)?;
+        self.sampling = Sampling::begin(&self.target, &self.learning);
+        Ok(stride)
+    }
+
+    /// How the steps are cut into rounds makes no difference to the outcome.
+    pub(super) fn sample(&mut self, most: u64) -> Result<u64> {
+        let stride = most.min(MAX_STRIDE);
+        self.sampling.advance(&self.target, &self.learning.log_weights, stride)?;
+        Ok(stride)
+    }
+}
+
+/// The first phase. Steps are counted for each walker.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Learning {
+    pub(super) steps: u64,
+    pub(super) walkers: Vec<Walker>,
+    /// Every walker's proposals, the older ones counting for less.
+    pub(super) proposals: Band<f64>,
+    pub(super) log_weights: Vec<f64>,
+}
+
+impl Learning {
+    fn begin(target: &Target) -> Self {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(target.seed);
+        let walker = |index| {
+            random.jump();
+            Walker {
+                key: target.plain_key(index),
+                random: random.clone(),
+                last_end: None,
+                crossings: 0,
+            }
+        };
+        Self {
+            steps: 0,
+            walkers: (0..REPEATS).map(walker).collect(),
+            proposals: target.band(),
+            log_weights: vec![0.0; target.values()],
+        }
+    }
+
+    /// Whether the weights have proved themselves, by carrying walkers across the range.
+    pub(super) fn is_finished(&self) -> bool {
+        crossings(&self.walkers) >= REPEATS as u64
+    }
+
+    fn advance(&mut self, target: &Target, stride: u64) -> Result<()> {
+        let course = Course::new(target, &self.log_weights, vec![false; target.values()]);
+        let mut counts = vec![target.band(); REPEATS];
+        walk_all(&mut self.walkers, &mut counts, &course, stride)?;
+        self.steps += stride;
+        // Early counts come from walkers that had not settled, and must fade.
+        let fading = 1.0 - stride as f64 / (self.steps + stride) as f64;
+        self.proposals = self.proposals.map(|_, _, count| count * fading * fading);
+        for counts in &counts {
+            self.proposals.combine(counts, |pooled, count| pooled + count as f64);
+        }
+        self.log_weights = weights::improved(target, &self.proposals, &self.log_weights);
+        Ok(())
+    }
+}
+
+/// The second phase, in which the weights are frozen and the walkers share nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Sampling {
+    pub(super) steps: u64,
+    pub(super) walkers: Vec<Walker>,
+    /// Each walker's own proposals.
+    pub(super) proposals: Vec<Band<u64>>,
+    /// For each value in the range, the first key that any walker met with it.
+    pub(super) witnesses: BTreeMap<usize, Key>,
+}
+
+impl Sampling {
+    /// Goes on from copies of the walkers, so that learning can still be taken up again.
+    fn begin(target: &Target, learning: &Learning) -> Self {
+        let afresh = |walker: &Walker| Walker { last_end: None, crossings: 0, ..walker.clone() };
+        Self {
+            steps: 0,
+            walkers: learning.walkers.iter().map(afresh).collect(),
+            proposals: vec![target.band(); REPEATS],
+            witnesses: BTreeMap::new(),
+        }
+    }
+
+    fn advance(&mut self, target: &Target, log_weights: &[f64], stride: u64) -> Result<()> {
+        let is_wanted =
+            |value| target.range().contains(&value) && !self.witnesses.contains_key(&value);
+        let course =
+            Course::new(target, log_weights, (0..target.values()).map(is_wanted).collect());
+        let mut arrivals = walk_all(&mut self.walkers, &mut self.proposals, &course, stride)?;
+        self.steps += stride;
+        arrivals.sort_by_key(|arrival| arrival.step); // stable, so that a tie goes to the first walker
+        for Arrival { value, key, .. } in arrivals {
+            self.witnesses.entry(value).or_insert(key);
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn crossings(walkers: &[Walker]) -> u64 {
+    walkers.iter().map(|walker| walker.crossings).sum()
+}
+
+fn walk_all(
+    walkers: &mut [Walker],
+    proposals: &mut [Band<u64>],
+    course: &Course,
+    stride: u64,
+) -> Result<Vec<Arrival>> {
+    let each = walkers.par_iter_mut().zip(proposals).with_max_len(1);
+    let arrivals: Result<Vec<_>> =
+        each.map(|(walker, counts)| walker.walk(course, stride, counts)).collect();
+    Ok(arrivals?.into_iter().flatten().collect())
+}
