@@ -5,7 +5,7 @@ use std::io::Cursor;
 use resvg::usvg::roxmltree::{Document, Node};
 use starmaze_core::Measure;
 use starmaze_figures::{
-    Band, Bin, Figure, FigureError, Heading, Scale, Series, Speed, SweepPoint, Swept,
+    Band, Bin, Figure, FigureError, Heading, Scale, Series, Speed, SweepPoint, Swept, TailPoint,
 };
 
 fn of_class<T>(figure: &Figure, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
@@ -250,4 +250,22 @@ fn a_png_has_its_letters_and_its_resolution() {
 fn a_figure_too_tall_for_a_png_is_refused() {
     let figure = Figure::benchmark(&Heading::default(), &vec![speed("", "", 1.0); 1000]);
     assert!(matches!(figure.png(), Err(FigureError::TooLarge)));
+}
+
+#[test]
+fn a_tail_runs_past_the_least_float_and_breaks_where_it_has_no_estimate() {
+    let point = |(value, log10_probability)| TailPoint { value, log10_probability, se: Some(5.0) };
+    let points = [(10, -2.0), (11, -300.0), (12, -598.0), (14, -690.0), (15, f64::NAN)].map(point);
+    let sample = [bin(10, 0.01), bin(11, 0.0)];
+    let figure = Figure::tails(&Heading::default(), Measure::Cycles, &points, &sample, "Plain");
+    let curves = outlines(&figure, "curve");
+    assert_eq!(curves.iter().map(Vec::len).collect::<Vec<_>>(), [6, 2]);
+    assert_near(curves[0][3] - curves[0][1], curves[0][5] - curves[0][3]);
+    // The sample's one bin with keys in it lies on the curve.
+    let rings = outlines(&figure, "sample-bins");
+    assert_eq!(rings.len(), 1);
+    assert_near(rings[0][1], curves[0][1]);
+    assert!(texts(&figure, "y-label").contains(&"10⁻⁶⁰⁰".into()));
+    let empty = Figure::tails(&Heading::default(), Measure::Cycles, &[], &[], "");
+    assert_eq!(texts(&empty, "note"), ["No data to show"]);
 }

@@ -128,3 +128,21 @@ fn kills_at_random_moments_leave_the_files_of_an_unbroken_run() {
     assert_eq!(scratch.tables("killed"), scratch.tables("unbroken"));
     assert_eq!(scratch.names("killed"), scratch.names("unbroken"));
 }
+
+#[test]
+fn an_interrupted_walk_resumes_to_the_files_of_an_unbroken_one() {
+    let scratch = Scratch::new();
+    let running = Running::start(&scratch, "tails --order 4 --steps 1T --out cut");
+    wait_until(|| scratch.path("cut/run.json").exists());
+    let ended = running.end_with("INT");
+    assert_eq!((ended.code, ended.stdout.as_str()), (Some(130), ""), "{ended:#?}");
+    assert!(ended.stderr.ends_with("run: starmaze tails --order 4 --steps 1T --out cut\n"));
+    let record = scratch.record("cut");
+    assert!(record["complete"] == false && scratch.tables("cut").is_empty());
+
+    let steps = record["steps"].as_u64().unwrap() + 8_000_000;
+    let seed = record["seed"].as_str().unwrap();
+    scratch.ok(&format!("tails --order 4 --steps {steps} --out cut"));
+    scratch.ok(&format!("tails --order 4 --steps {steps} --seed {seed} --out whole"));
+    assert_eq!(scratch.tables("cut"), scratch.tables("whole"));
+}

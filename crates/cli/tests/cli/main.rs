@@ -10,3 +10,4 @@ mod plot;
 mod refusals;
 mod sample;
 mod support;
+mod tails;

@@ -5,7 +5,7 @@ use starmaze_study::{Census, Engines, Study, Unwatched};
 
 use crate::support::cpu;
 
-fn census(orders: &[u32], measures: Measures) -> Study {
+pub(crate) fn census(orders: &[u32], measures: Measures) -> Study {
     let orders: Vec<_> = orders.iter().map(|&n| Order::new(n).unwrap()).collect();
     let (folder, engines) = (tempfile::tempdir().unwrap(), Engines::only(cpu()).with_fallback());
     Census::new(&orders, measures)

@@ -5,7 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use starmaze_core::{Block, Measure, Measures, Order, Probability, Reference};
-use starmaze_study::{Engines, Plan, Run, StudyError, Unwatched, recompute, verify};
+use starmaze_study::{
+    Budget, Engines, Plan, Run, StudyError, Tails, TailsRun, Unwatched, recompute, verify,
+};
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -53,6 +55,24 @@ fn an_unfinished_study_of_format_1_resumes_to_the_same_bytes() {
     assert!((201..400).contains(&done), "{done}");
     assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
     assert!(tables(folder.path()) == tables(copy_of("format-1/finished").path()));
+}
+
+#[test]
+fn a_walk_of_format_1_verifies_and_resumes_to_the_same_bytes() {
+    let finished = copy_of("format-1/tails-finished");
+    let tails = Tails::open(finished.path()).unwrap();
+    tails.recompute(finished.path(), None, &mut Unwatched).unwrap();
+
+    let unfinished = copy_of("format-1/tails-unfinished");
+    let mut plan = walk_plan(3, Measure::Coverage, 320_000);
+    plan.p = Probability::new(0.6).unwrap();
+    assert!(TailsRun::open(unfinished.path(), &plan).unwrap().steps_done() > 0);
+    walk(unfinished.path(), &plan).unwrap();
+    assert!(tables(unfinished.path()) == tables(finished.path()));
+
+    plan.budget = Budget::Steps(640_000);
+    assert_eq!(TailsRun::open(finished.path(), &plan).unwrap().steps_done(), 320_000);
+    assert_eq!(walk(finished.path(), &plan).unwrap().steps(), 640_000);
 }
 
 #[test]

@@ -5,3 +5,5 @@ mod checkpoints;
 mod faults;
 mod fixtures;
 mod support;
+mod tails_accuracy;
+mod tails_folders;

@@ -6,7 +6,9 @@ use std::path::Path;
 
 use starmaze_core::*;
 use starmaze_cpu::CpuEngine;
-use starmaze_study::{Engines, Plan, Run, Study, StudyError, Unwatched, Watcher};
+use starmaze_study::{
+    Budget, Engines, Plan, Run, Study, StudyError, Tails, TailsPlan, TailsRun, Unwatched, Watcher,
+};
 
 pub(crate) fn cpu() -> CpuEngine {
     CpuEngine::new(None, Some(2)).unwrap()
@@ -30,6 +32,16 @@ pub(crate) fn run(
     watcher: &mut dyn Watcher,
 ) -> Result<Study, StudyError> {
     Run::open(folder, plan)?.finish(engines, watcher)
+}
+
+pub(crate) fn walk_plan(order: u32, measure: Measure, steps: u64) -> TailsPlan {
+    let mut plan = TailsPlan::new(Order::new(order).unwrap(), Budget::Steps(steps));
+    (plan.measure, plan.seed) = (measure, Some(1));
+    plan
+}
+
+pub(crate) fn walk(folder: &Path, plan: &TailsPlan) -> Result<Tails, StudyError> {
+    TailsRun::open(folder, plan)?.finish(&mut Unwatched)
 }
 
 /// The CSV files in a folder, by name.

@@ -1,0 +1,98 @@
+//! `tails`: its report, files and exit codes. The study crate tests its numbers.
+
+use crate::support::Scratch;
+
+#[test]
+fn a_walk_writes_every_value_and_witnesses_that_eval_confirms() {
+    let scratch = Scratch::new();
+    let report = scratch.ok("tails --order 4 --steps 8M --seed 1 --out rare");
+    assert!(
+        report.contains("Full coverage: one key in 10^(2.6") && report.contains("Converged: "),
+        "{report}"
+    );
+    assert_eq!(scratch.names("rare"), ["run.json", "tails.csv", "walk.json", "witnesses.csv"]);
+    assert!(
+        scratch.record("rare")["converged"] == true && scratch.record("rare")["kind"] == "tails"
+    );
+
+    let table = scratch.read("rare/tails.csv");
+    let lines: Vec<_> = table.lines().collect();
+    assert_eq!((lines.len(), lines[0]), (16, "order,p,coverage,status,log10_probability,se"));
+    assert!(lines[1].starts_with("4,0.5,2,estimated,-8.4"));
+    assert_eq!([lines[2], lines[14]], ["4,0.5,3,impossible,,", "4,0.5,15,impossible,,"]);
+
+    let column = |table: &str, at| -> Vec<String> {
+        table.lines().skip(1).map(|line| line.split(',').nth(at).unwrap().into()).collect()
+    };
+    let witnesses = scratch.read("rare/witnesses.csv");
+    assert!(witnesses.starts_with("order,p,measure,value,key\n4,0.5,coverage,2,4:0x"));
+    assert_eq!(column(&witnesses, 3), column(&scratch.ok("eval rare/witnesses.csv"), 2));
+
+    let again = scratch.json("tails --order 4 --steps 8M --out rare");
+    assert!(again["seed"] == "1" && again["bins"][1]["status"] == "impossible");
+    assert!(scratch.ok("verify rare --full").contains("8,000,000 steps, and computing them again"));
+    scratch.write("rare/tails.csv", table.replace('\n', "\r\n"));
+    scratch.run("verify rare").assert_error(1, "tails.csv: its SHA-256");
+}
+
+#[test]
+fn a_walk_that_has_not_converged_says_so_everywhere() {
+    let scratch = Scratch::new();
+    let ended = scratch.run("tails --order 8 --steps 1M --seed 1 --out short");
+    ended.assert_error(1, "has not converged; run it again with --out short and a larger --steps");
+    assert!(
+        ended.stdout.contains("NOT CONVERGED: 0 round trips")
+            && ended.stdout.contains("Not reached: ")
+    );
+    assert!(
+        scratch.record("short")["converged"] == false
+            && scratch.record("short")["complete"] == true
+    );
+    assert!(scratch.read("short/tails.csv").ends_with("8,0.5,256,not_reached,,\n"));
+    assert!(scratch.run("verify short").stderr.contains("has not converged"));
+    scratch.ok("sample --order 8 --keys 100 --out study");
+    scratch.ok("plot short --sample study");
+    assert!(scratch.read("short/figures/tails.svg").contains("Not converged"));
+}
+
+#[test]
+fn plot_lays_a_sample_or_a_census_over_the_curve() {
+    let scratch = Scratch::new();
+    scratch.ok("tails --order 3 --measure cycles --steps 1M --seed 1 --out rare");
+    scratch.ok("plot rare");
+    assert!(scratch.read("rare/figures/tails.svg").contains("Plain sample of 1,000,000 keys"));
+    scratch.ok("census --order 3 --out exact");
+    scratch.ok("plot rare --sample exact");
+    assert!(scratch.read("rare/figures/tails-sampled.svg").contains("Census of 4,096 keys"));
+
+    scratch.ok("sample --order 3 --block 2 --keys 10 --out blocks");
+    scratch.refused("plot rare --sample blocks", "no point at order 3 and p = 0.5");
+    scratch.refused("plot rare --sample rare", "belongs to a run of tails");
+    scratch.refused("plot exact --sample exact", "this study has none");
+    scratch.refused("plot rare --order 3", "one point");
+    scratch.refused("merge rare exact --out both", "belongs to a run of tails");
+}
+
+#[test]
+fn bad_requests_are_refused_before_a_folder_is_made() {
+    let scratch = Scratch::new();
+    for (flags, expected) in [
+        ("--order 1 --steps 1", "orders 2 to 10"),
+        ("--order 11 --steps 1", "orders 2 to 10"),
+        ("--p 1 --steps 1", "the dice give one key"),
+        ("--measure sinks --steps 1", "use one of coverage, cycles"),
+        ("--max 513 --steps 1", "--max 513 is past 512"),
+        ("--min 1e10 --steps 1", "more than any key has"),
+        ("--min -1 --steps 1", "not a whole number"),
+        ("--min 400 --max 300 --steps 1", "swap them"),
+        ("--min 511 --max 511 --steps 1", "no key of order 9"),
+        ("--steps 0", "1 to 1e18"),
+        ("--time 30", "give a unit"),
+    ] {
+        scratch.refused(&format!("tails {flags} --out rare"), expected);
+    }
+    for flags in ["", "--steps 1 --time 1s"] {
+        assert_eq!(scratch.run(&format!("tails {flags} --out rare")).code, Some(2));
+    }
+    assert!(scratch.names(".").is_empty());
+}
