@@ -61,6 +61,10 @@ pub(crate) fn rounded(amount: f64) -> String {
     format!("{scaled:.decimals$}{suffix}")
 }
 
+pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
 /// Lines up rows of cells. The first `text_columns` are set to the left, and the rest to the right.
 pub(crate) fn table(rows: &[Vec<String>], text_columns: usize) -> String {
     let width = |column| {

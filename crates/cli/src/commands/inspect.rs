@@ -5,7 +5,7 @@ use serde::Serialize;
 use starmaze_core::{Key, Measure};
 use starmaze_puzzle::{Inspection, Rules, cell_layout, known_name};
 
-use crate::output::{Style, cells, counted, grouped, print, table};
+use crate::output::{Style, cells, counted, grouped, joined, print, table};
 use crate::values;
 
 /// Longer lists of patterns, and longer keys, are left to the JSON.
@@ -19,11 +19,11 @@ const MOST_KEY_CHARACTERS: usize = 60;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  starmaze inspect starmaze          a name from `starmaze key --list`
-  starmaze inspect '0110 0101 0011'  digits
-  starmaze inspect 3:1619            an order and a number, in decimal or as 3:0x653
-  starmaze inspect neutral:9:170     a recipe; also minimum:9:131, repeat:9:0110 and starmaze:5
-  starmaze inspect rules:3,7,5@2     the cells that each cell flips, and the origin
+  starmaze inspect starmaze          # a name from `starmaze key --list`
+  starmaze inspect '0110 0101 0011'  # digits
+  starmaze inspect 3:1619            # an order and a number, in decimal or as 3:0x653
+  starmaze inspect neutral:9:170     # a recipe; also minimum:9:131, repeat:9:0110 and starmaze:5
+  starmaze inspect rules:3,7,5@2     # the cells that each cell flips, and the origin
   starmaze inspect key.txt --json")]
 pub(crate) struct Args {
     /// A name, digits, ORDER:NUMBER, a recipe, a file of up to 64 MiB, or - for standard input
@@ -226,10 +226,6 @@ fn cycles(found: &Inspection) -> Vec<String> {
 
 fn indented(rows: &[Vec<String>], text_columns: usize) -> String {
     table(rows, text_columns).lines().map(|line| format!("  {line}\n")).collect()
-}
-
-fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
 /// To one decimal, or as many more as keep a part from looking like none or all.

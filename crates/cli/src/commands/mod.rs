@@ -2,6 +2,7 @@
 
 mod bench;
 mod census;
+mod completions;
 mod devices;
 mod draw;
 mod eval;
@@ -11,6 +12,7 @@ mod mazes;
 mod merge;
 mod play;
 mod plot;
+mod reproduce;
 mod sample;
 mod selftest;
 mod solve;
@@ -31,9 +33,11 @@ pub(crate) enum Command {
     Solve(solve::Args),
     Walk(walk::Args),
     Play(play::Args),
+    Reproduce(reproduce::Args),
     Bench(bench::Args),
     Devices(devices::Args),
     Selftest(selftest::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -51,9 +55,11 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Walk(args) => args.run(),
             Self::Play(args) => args.run(),
+            Self::Reproduce(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Selftest(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }

@@ -2,11 +2,14 @@
 
 mod draw;
 mod engines;
+mod help;
 mod keys;
 mod long_runs;
+mod manual;
 mod mazes;
 mod merge;
 mod plot;
 mod refusals;
+mod reproduce;
 mod sample;
 mod support;
