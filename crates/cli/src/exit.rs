@@ -8,7 +8,7 @@ use clap::error::{ContextKind, ErrorKind};
 use starmaze_core::{EngineError, InputError};
 use starmaze_cpu::CpuError;
 use starmaze_gpu::GpuError;
-use starmaze_puzzle::KeyError;
+use starmaze_puzzle::{KeyError, MazeError};
 use starmaze_study::StudyError;
 
 use crate::output::{is_closed_pipe, note};
@@ -50,6 +50,8 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
 fn code_for(cause: &(dyn Error + 'static)) -> Option<u8> {
     let is_unsupported =
         |error: &EngineError| matches!(error, EngineError::Order { .. } | EngineError::Measure(_));
+    let is_users_mistake =
+        |error: &MazeError| !matches!(error, MazeError::BrokenMethod(_) | MazeError::Unsolved(_));
     let is_bad_input = match cause.downcast_ref() {
         Some(StudyError::Interrupted) => return Some(INTERRUPTED),
         Some(StudyError::Input(_) | StudyError::Refused(_)) => true,
@@ -60,6 +62,7 @@ fn code_for(cause: &(dyn Error + 'static)) -> Option<u8> {
                 || cause.is::<KeyError>()
                 || cause.is::<CpuError>()
                 || cause.downcast_ref().is_some_and(is_unsupported)
+                || cause.downcast_ref().is_some_and(is_users_mistake)
                 || matches!(cause.downcast_ref(), Some(GpuError::UnknownAdapter { .. }))
         }
     };

@@ -2,6 +2,7 @@
 
 mod backend;
 mod commands;
+mod drivers;
 mod exit;
 mod job;
 mod output;
@@ -46,7 +47,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    backend::quiet_drivers();
+    drivers::quieten();
     match Cli::try_parse() {
         Ok(cli) => {
             cli.command.run().map_or_else(|error| exit::report(&error), |()| ExitCode::SUCCESS)

@@ -22,6 +22,11 @@ impl Style {
     ) -> Result<()> {
         if self.json { print(serde_json::to_string_pretty(json)? + "\n") } else { print(text()) }
     }
+
+    /// Prints a part of a text report as soon as it is known. JSON has no such parts.
+    pub(crate) fn say(self, text: impl Display) -> Result<()> {
+        if self.json { Ok(()) } else { print(text) }
+    }
 }
 
 pub(crate) fn print(text: impl Display) -> Result<()> {
@@ -63,6 +68,11 @@ pub(crate) fn rounded(amount: f64) -> String {
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// Cells as `play` reads them.
+pub(crate) fn spaced(cells: &[u32]) -> String {
+    if cells.is_empty() { "none".into() } else { joined(cells, " ") }
 }
 
 /// Lines up rows of cells. The first `text_columns` are set to the left, and the rest to the right.

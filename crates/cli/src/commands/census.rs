@@ -20,7 +20,7 @@ Examples:
   starmaze census --order 4 --measure acyclic,uso --out census-4")]
 pub(crate) struct Args {
     /// Dimensions of the cube, 1 to 4: one, a list a,b,c or a range a:b
-    #[arg(long, value_name = "N", value_parser = values::orders)]
+    #[arg(long, value_name = "LIST", value_parser = values::orders)]
     order: List<Order>,
     #[command(flatten)]
     measure: MeasureFlag,

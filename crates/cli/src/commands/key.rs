@@ -9,7 +9,7 @@ use starmaze_core::{Block, Dice, Key, Measure, Measures, Order, Probability, Sco
 use starmaze_puzzle::{ExportError, Format, catalogue};
 
 use crate::exit::bad_input;
-use crate::output::{Style, table};
+use crate::output::{Style, cells, table};
 use crate::values;
 
 /// As in `sample`.
@@ -129,16 +129,16 @@ impl DiceFlags {
 }
 
 fn list(style: Style) -> Result<()> {
-    let mut rows = vec![["Name", "Coverage", "Cycles", "Description"].map(String::from).to_vec()];
+    let mut rows = vec![cells!["Name", "Coverage", "Cycles", "Description"]];
     let mut entries = Vec::new();
     for entry in catalogue() {
         let score = Score::of(&entry.key, Measures::PLAIN);
         let (coverage, cycles) = (score[Measure::Coverage], score[Measure::Cycles]);
-        rows.push(vec![
-            entry.name.into(),
+        rows.push(cells![
+            entry.name,
             format!("{coverage:>8}"),
             format!("{cycles:>6}"),
-            entry.description.into(),
+            entry.description,
         ]);
         entries.push(json!({
             "name": entry.name,

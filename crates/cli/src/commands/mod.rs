@@ -8,7 +8,6 @@ mod draw;
 mod eval;
 mod inspect;
 mod key;
-mod mazes;
 mod merge;
 mod play;
 mod plot;

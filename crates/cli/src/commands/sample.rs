@@ -84,7 +84,7 @@ impl Args {
         let measures = queries.first().map_or(plan.measures, |query| query.measures());
         if self.dry_run {
             self.backend.check_kernels(&plan.orders, measures)?;
-            let size = json!({ "points": queries.len(), "keys": plan.keys });
+            let size = json!({ "point_count": queries.len(), "keys_per_point": plan.keys });
             let (points, keys) =
                 (counted(queries.len() as u64, "point"), counted(plan.keys, "key"));
             return self

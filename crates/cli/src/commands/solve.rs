@@ -5,10 +5,9 @@ use serde_json::json;
 use starmaze_core::Key;
 use starmaze_puzzle::{MazeError, Phase, Search, Spot, Starmaze, Way, open_cells};
 
-use super::mazes::{blame, spaced, spot, starmaze};
 use crate::exit::bad_input;
-use crate::output::{Style, cells, counted, grouped, table};
-use crate::values::named_key;
+use crate::output::{Style, cells, counted, grouped, spaced, table};
+use crate::values::{named_key, spot, starmaze};
 
 /// Solve a starmaze, or find a shortest way between two patterns of any key
 ///
@@ -75,11 +74,11 @@ impl Solutions {
     fn of(maze: Starmaze) -> Result<Self> {
         let phases = match maze.seven_phase() {
             Err(MazeError::Improper(_)) => None,
-            phases => Some(phases.map_err(blame)?),
+            phases => Some(phases?),
         };
         let search = match maze.search() {
             Err(MazeError::SearchOrder(_)) => None,
-            search => Some(search.map_err(blame)?),
+            search => Some(search?),
         };
         Ok(Self { maze, rank: maze.rank(), phases, search })
     }
@@ -176,7 +175,7 @@ impl Solutions {
 }
 
 fn print_way(key: &Key, from: Spot, to: Spot, style: Style) -> Result<()> {
-    let way = Way::shortest(key, from, to).map_err(blame)?;
+    let way = Way::shortest(key, from, to)?;
     let report = json!({
         "order": key.order().get(),
         "moves": way.as_ref().map(|way| way.cells.len()),

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde_json::json;
 use starmaze_puzzle::Starmaze;
 
-use super::mazes::{blame, starmaze};
 use crate::output::{Style, cells, table};
+use crate::values::starmaze;
 
 /// Work out how a random player fares in a starmaze
 ///
@@ -28,7 +28,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let (order, walk) = (self.order.order(), self.order.random_walk().map_err(blame)?);
+        let (order, walk) = (self.order.order(), self.order.random_walk()?);
         let report = json!({
             "order": order,
             "expected_moves": walk.expected_moves,

@@ -1,6 +1,7 @@
 //! Reads the values that flags take. Each error names what to write instead.
 
 mod lists;
+mod mazes;
 mod named_key;
 mod numbers;
 
@@ -10,6 +11,7 @@ use starmaze_cpu::Simd;
 use starmaze_study::Shard;
 
 pub(crate) use self::lists::{List, orders, probabilities};
+pub(crate) use self::mazes::{spot, starmaze};
 pub(crate) use self::named_key::{named_key, note_guesses};
 pub(crate) use self::numbers::{count, order, probability};
 

@@ -181,3 +181,15 @@ fn keep_stops_at_the_row_limit_and_goes_on_when_it_is_raised() {
     };
     assert_eq!(cells(&scored, 2), cells(&scratch.read("whole/keys.csv"), 3));
 }
+
+#[test]
+fn a_dry_run_checks_the_flags_and_writes_nothing() {
+    let scratch = Scratch::new();
+    let size = scratch.json("sample --order 5:7 --p 0.5,0.9 --keys 1T --dry-run");
+    assert_eq!(
+        size,
+        serde_json::json!({ "point_count": 6, "keys_per_point": 1_000_000_000_000_u64 })
+    );
+    scratch.refused("sample --order 13 --backend gpu --dry-run", "takes orders 2 to 12");
+    assert!(scratch.names(".").is_empty());
+}

@@ -1,27 +1,23 @@
 //! `starmaze bench`: times every engine of this machine.
 
+mod files;
 mod timing;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
 use starmaze_core::{Dice, Measures, Order, Probability, Query};
 use starmaze_cpu::CpuEngine;
-use starmaze_figures::{Figure, Heading, Speed};
 
-use self::timing::{Settings, Timing};
-use super::plot;
+use self::files::Row;
+use self::timing::{Settings, Timing, best_cpu, is_gpu};
 use crate::backend::BackendFlags;
-use crate::exit::bad_input;
-use crate::job::out_folder;
-use crate::output::{Style, cells, note, print, rounded, table};
+use crate::output::{Style, cells, note, rounded, table};
 use crate::roster;
 use crate::values::{self, List};
 
 const SEED: u64 = 1;
-const CSV: &str = "bench.csv";
 
 /// Time the reference, each instruction set on one thread and on all, and each adapter
 ///
@@ -36,7 +32,7 @@ pub(crate) struct Args {
     /// Dimensions of the cube: one, a list a,b,c or a range a:b
     #[arg(long, value_name = "LIST", default_value = "9", value_parser = values::orders)]
     order: List<Order>,
-    /// The dice
+    /// The chance that a coin is 1: one, a list, or a range a:b:step
     #[arg(long, value_name = "LIST", default_value = "0.5,0.9", value_parser = values::probabilities)]
     p: List<Probability>,
     /// Timings of each engine, taken in turns
@@ -54,29 +50,6 @@ pub(crate) struct Args {
     backend: BackendFlags,
 }
 
-/// One line of `bench.csv`.
-#[derive(Serialize)]
-struct Row {
-    order: u32,
-    p: f64,
-    backend: &'static str,
-    device: String,
-    software: bool,
-    keys: u64,
-    repeats: u32,
-    median_keys_per_second: f64,
-    min_keys_per_second: f64,
-    max_keys_per_second: f64,
-    setup_seconds: f64,
-    compile_seconds: f64,
-    /// For a GPU that is faster than the best CPU engine: the keys that repay its start-up.
-    wins_from_keys: Option<u64>,
-    driver: Option<String>,
-    cpu: String,
-    system: String,
-    version: &'static str,
-}
-
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         self.keys.map(|keys| starmaze_core::IndexRange::new(0, keys)).transpose()?;
@@ -88,10 +61,9 @@ impl Args {
         // The roster comes first, because it times the loading of drivers, which happens only once.
         let mut members = roster::assemble(&self.backend, &thread_counts)?;
         self.backend.check(&self.order.0, Measures::PLAIN)?;
-        let folder = self.claim_folder()?;
+        let folder = files::claim_folder(self.out.as_deref())?;
         let cpu = roster::cpu_model();
-        let say = |text: String| if self.style.json { Ok(()) } else { print(text) };
-        say(format!("{cpu}; median of {} timings, taken in turns\n", self.repeats))?;
+        self.style.say(format!("{cpu}; median of {} timings, taken in turns\n", self.repeats))?;
         if cfg!(debug_assertions) {
             note("warning: this is a debug build; for real speeds, build with --release");
         }
@@ -108,75 +80,21 @@ impl Args {
             let query = Query::new(Dice::new(order, p, SEED), Measures::PLAIN);
             let timings = timing::measure(&mut members, &query, &settings)
                 .with_context(|| format!("order {order}, p = {p}"))?;
-            let case: Vec<_> =
-                timings.iter().map(|timing| self.row(&query, timing, &timings, &cpu)).collect();
-            say(format!(
+            let case: Vec<_> = timings
+                .iter()
+                .map(|timing| Row::new(&query, timing, &timings, self.repeats, &cpu))
+                .collect();
+            self.style.say(format!(
                 "\nOrder {order}, p = {p}: all tallies agree\n{}{}",
                 as_table(&timings),
                 verdicts(&timings)
             ))?;
             rows.extend(case);
         }
-        write_files(&folder, &rows, &cpu)?;
+        files::write(&folder, &rows, &cpu)?;
         let report = serde_json::json!({ "folder": folder.to_string_lossy(), "results": rows });
         self.style.print(&report, || format!("\nResults and chart: {}\n", folder.display()))
     }
-
-    fn claim_folder(&self) -> Result<PathBuf> {
-        let folder = out_folder(self.out.as_deref(), "bench")?;
-        let refuse = |cause: String| {
-            bad_input(format!(
-                "cannot write to the folder '{}': {cause}; choose another with --out",
-                folder.display()
-            ))
-        };
-        std::fs::create_dir_all(&folder).map_err(|cause| refuse(cause.to_string()))?;
-        if let Some(name) =
-            [CSV, "bench.svg", "bench.png"].into_iter().find(|name| folder.join(name).exists())
-        {
-            return Err(refuse(format!("it has a {name} already")));
-        }
-        let probe = folder.join(CSV);
-        std::fs::write(&probe, "")
-            .and_then(|()| std::fs::remove_file(&probe))
-            .map_err(|cause| refuse(cause.to_string()))?;
-        Ok(folder)
-    }
-
-    fn row(&self, query: &Query, timing: &Timing, all: &[Timing], cpu: &str) -> Row {
-        Row {
-            order: query.dice().order().get(),
-            p: query.dice().p().get(),
-            backend: timing.engine.backend,
-            device: timing.engine.device.clone(),
-            software: timing.engine.software,
-            keys: timing.keys,
-            repeats: self.repeats,
-            median_keys_per_second: timing.median,
-            min_keys_per_second: timing.min,
-            max_keys_per_second: timing.max,
-            setup_seconds: timing.start_up.as_secs_f64(),
-            compile_seconds: timing.preparation.as_secs_f64(),
-            wins_from_keys: best_cpu(all)
-                .filter(|_| is_gpu(timing))
-                .and_then(|cpu| timing.wins_from(cpu)),
-            driver: timing.engine.driver.clone(),
-            cpu: cpu.into(),
-            system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
-            version: env!("CARGO_PKG_VERSION"),
-        }
-    }
-}
-
-fn is_gpu(timing: &Timing) -> bool {
-    timing.engine.backend == "gpu"
-}
-
-fn best_cpu(timings: &[Timing]) -> Option<&Timing> {
-    timings
-        .iter()
-        .filter(|timing| timing.engine.backend == "cpu")
-        .max_by(|a, b| a.median.total_cmp(&b.median))
 }
 
 fn as_table(timings: &[Timing]) -> String {
@@ -209,24 +127,4 @@ fn verdicts(timings: &[Timing]) -> String {
         None => format!("{} is slower than the CPU at any number of keys.\n", gpu.engine.device),
     };
     timings.iter().filter(|timing| is_gpu(timing)).map(verdict).collect()
-}
-
-fn write_files(folder: &Path, rows: &[Row], cpu: &str) -> Result<()> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
-    rows.iter().try_for_each(|row| csv.serialize(row))?;
-    let path = folder.join(CSV);
-    std::fs::write(&path, csv.into_inner()?)
-        .with_context(|| format!("cannot write {}", path.display()))?;
-
-    let speed = |row: &Row| Speed {
-        case: format!("order {}, p = {}", row.order, row.p),
-        engine: format!("{}: {}", row.backend, row.device),
-        software: row.software,
-        median: row.median_keys_per_second,
-        min: row.min_keys_per_second,
-        max: row.max_keys_per_second,
-    };
-    let speeds: Vec<_> = rows.iter().map(speed).collect();
-    plot::save(&Figure::benchmark(&Heading::new("Sampling speed", cpu), &speeds), folder, "bench")
-        .map(drop)
 }

@@ -41,6 +41,17 @@ impl Timing {
     }
 }
 
+pub(super) fn is_gpu(timing: &Timing) -> bool {
+    timing.engine.backend == "gpu"
+}
+
+pub(super) fn best_cpu(timings: &[Timing]) -> Option<&Timing> {
+    timings
+        .iter()
+        .filter(|timing| timing.engine.backend == "cpu")
+        .max_by(|a, b| a.median.total_cmp(&b.median))
+}
+
 /// Times the engines that take this query.
 pub(super) fn measure(
     members: &mut [Member],

@@ -21,10 +21,9 @@ use starmaze_puzzle::{Game, Spot, parse_key};
 
 use self::layout::Arrangement;
 use self::session::Session;
-use super::mazes::{blame, spot};
 use crate::exit::bad_input;
 use crate::output::Style;
-use crate::values::named_key;
+use crate::values::{named_key, spot};
 
 /// Play the starmaze, or wander through any key
 ///
@@ -64,7 +63,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let key = self.key()?;
-        let game = Game::new(&key, self.from, self.to).map_err(blame)?;
+        let game = Game::new(&key, self.from, self.to)?;
         let mut session = Session::new(game, self.chess.then(Map::chess));
         if self.plain || self.style.json || !has_screen() {
             script::run(&mut session, self.style)

@@ -7,15 +7,13 @@ use serde_json::json;
 
 use super::controls::Action;
 use super::session::Session;
-use crate::commands::mazes::{blame, spaced};
 use crate::exit::bad_input;
-use crate::output::{Style, note, print};
+use crate::output::{Style, note, spaced};
 
 const MAX_LINE_MEBIBYTES: u64 = 16;
 
 pub(super) fn run(session: &mut Session, style: Style) -> Result<()> {
-    let say = |text: String| if style.json { Ok(()) } else { print(text) };
-    say(format!("{}\n{}", session.task().full, report("start", session)))?;
+    style.say(format!("{}\n{}", session.task().full, report("start", session)))?;
     let mut stdin = io::stdin().lock();
     'lines: for number in 1_u64.. {
         let Some(line) = read_line(&mut stdin)? else { break };
@@ -23,7 +21,7 @@ pub(super) fn run(session: &mut Session, style: Style) -> Result<()> {
         let is_gap = |c: char| c.is_whitespace() || ",[]\u{feff}".contains(c);
         for word in moves.split(is_gap).filter(|word| !word.is_empty()) {
             match obey(word, session) {
-                Ok(Some(text)) => say(text)?,
+                Ok(Some(text)) => style.say(text)?,
                 Ok(None) => break 'lines,
                 // Someone at a keyboard can try again, but the rest of a script would be nonsense.
                 Err(error) if stdin.is_terminal() => {
@@ -67,7 +65,7 @@ fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
 fn obey(word: &str, session: &mut Session) -> Result<Option<String>> {
     Ok(Some(match parse(word, session)? {
         Action::Choose(cell) => {
-            session.choose(cell).map_err(blame)?;
+            session.choose(cell)?;
             report(&format!("move {}, cell {cell}", session.game.moves()), session)
         }
         Action::Miss => {

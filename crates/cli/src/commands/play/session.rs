@@ -4,8 +4,7 @@ use starmaze_puzzle::maps::{Map, Room, Step};
 use starmaze_puzzle::{Game, MazeError, Spot, open_cells};
 
 use super::wording::Wording;
-use crate::commands::mazes::spaced;
-use crate::output::counted;
+use crate::output::{counted, spaced};
 
 pub(super) struct Session {
     pub(super) game: Game,

@@ -9,7 +9,7 @@ use starmaze_gpu::Adapter;
 
 use self::checks::CHECKS;
 use crate::backend::{Backend, BackendFlags};
-use crate::output::{Style, counted, print};
+use crate::output::{Style, counted};
 use crate::roster;
 
 /// Run known answers on the reference, each instruction set and each adapter
@@ -30,20 +30,21 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         // Lines appear as the checks finish, since shaders can take a while to compile.
-        let say = |line: String| if self.style.json { Ok(()) } else { print(line + "\n") };
         let threads = self.backend.threads.unwrap_or_else(CpuEngine::default_threads);
         let (mut results, mut failures) = (Vec::new(), 0u32);
         for mut member in roster::assemble(&self.backend, &[threads])? {
-            say(member.info.to_string())?;
+            self.style.say(format!("{}\n", member.info))?;
             for (name, check) in CHECKS {
                 let result = match &mut member.engine {
                     Ok(engine) => check(engine.as_mut()),
                     Err(unopened) => Err(unopened.clone().into()),
                 };
                 let problem = result.err().map(|problem| format!("{problem:#}"));
-                say(problem.as_ref().map_or(format!("  ok      {name}"), |problem| {
-                    format!("  FAILED  {name}: {problem}")
-                }))?;
+                self.style.say(
+                    problem.as_ref().map_or(format!("  ok      {name}\n"), |problem| {
+                        format!("  FAILED  {name}: {problem}\n")
+                    }),
+                )?;
                 failures += u32::from(problem.is_some());
                 results.push(json!({ "engine": member.info.to_string(), "check": name, "passed": problem.is_none(), "problem": problem }));
             }
@@ -51,7 +52,7 @@ impl Args {
 
         let absent = self.absent();
         if !absent.is_empty() {
-            say(format!("Not on this machine, so not run: {}", absent.join(", ")))?;
+            self.style.say(format!("Not on this machine, so not run: {}\n", absent.join(", ")))?;
         }
         let report = json!({ "passed": failures == 0, "checks": results, "not_run": absent });
         self.style.print(&report, || {

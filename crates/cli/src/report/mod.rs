@@ -1,20 +1,21 @@
 //! The report on a finished study, for `sample`, `census` and `merge`.
 
+mod bars;
+
 use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use starmaze_core::{Histogram, Key, Measure};
+use starmaze_core::{Key, Measure};
 use starmaze_study::{Point, Stint, Study};
 
-use crate::output::{Style, cells, counted, grouped, rounded, table};
+use self::bars::bars;
+use crate::output::{Style, cells, counted, rounded, table};
 
 /// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
 pub(crate) const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
 
-const HISTOGRAM_ROWS: u32 = 24;
-const BAR_WIDTH: u64 = 44;
 /// A longer sweep is left to `summary.csv`.
 const MOST_LISTED_POINTS: usize = 60;
 
@@ -190,32 +191,6 @@ fn percent(share: f64) -> String {
     }
 }
 
-/// The coverage histogram, with as many values to a row as it takes to fit a screen.
-fn bars(histogram: &Histogram) -> String {
-    let Some((&least, &most)) = histogram.keys().next().zip(histogram.keys().next_back()) else {
-        return String::new();
-    };
-    // An odd width would give rows unequal shares when only even values occur.
-    let width = match (most - least + 1).div_ceil(HISTOGRAM_ROWS) {
-        1 => 1,
-        wider => wider.next_multiple_of(2),
-    };
-    let row =
-        |low: u32| (low, histogram.range(low..low + width).map(|(_, keys)| keys).sum::<u64>());
-    let counts: Vec<_> = (least - least % width..=most).step_by(width as usize).map(row).collect();
-    let tallest = counts.iter().map(|&(_, keys)| keys).max().unwrap_or(1);
-
-    let mut rows = vec![cells!["coverage", "", "keys"]];
-    for (low, keys) in counts {
-        let label = if width == 1 { low.to_string() } else { format!("{low}-{}", low + width - 1) };
-        let eighths =
-            (u128::from(keys) * u128::from(8 * BAR_WIDTH)).div_ceil(tallest.into()) as usize;
-        let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
-        rows.push(cells![label, "█".repeat(eighths / 8) + tip, grouped(keys)]);
-    }
-    table(&rows, 2)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -226,17 +201,5 @@ mod tests {
             [0.0, 1e-9, 0.9892, 1.0 - 1e-9, 1.0].map(percent),
             ["0%", "<0.01%", "98.92%", ">99.99%", "100%"]
         );
-    }
-
-    #[test]
-    fn the_histogram_fits_a_screen_and_loses_no_key() {
-        let text = bars(&(283..=366).map(|value| (value, 1)).collect());
-        let counts: Vec<u64> = text
-            .lines()
-            .skip(1)
-            .map(|line| line.rsplit(' ').next().unwrap().parse().unwrap())
-            .collect();
-        assert!(counts.len() <= 25, "{text}");
-        assert_eq!(counts.iter().sum::<u64>(), 84);
     }
 }
