@@ -2,15 +2,16 @@
 
 mod bench;
 mod census;
+mod completions;
 mod devices;
 mod draw;
 mod eval;
 mod inspect;
 mod key;
-mod mazes;
 mod merge;
 mod play;
 mod plot;
+mod reproduce;
 mod sample;
 mod selftest;
 mod solve;
@@ -33,9 +34,11 @@ pub(crate) enum Command {
     Solve(solve::Args),
     Walk(walk::Args),
     Play(play::Args),
+    Reproduce(reproduce::Args),
     Bench(bench::Args),
     Devices(devices::Args),
     Selftest(selftest::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -54,9 +57,11 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Walk(args) => args.run(),
             Self::Play(args) => args.run(),
+            Self::Reproduce(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Selftest(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }
