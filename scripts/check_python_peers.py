@@ -14,9 +14,9 @@ from pathlib import Path
 import pandas as pd
 
 ROOT = Path(__file__).resolve().parent.parent
-TEXT = {"measure", "end", "key", "base"}
+TEXT = {"measure", "end", "key", "base", "status"}
 FLOATS = {"p", "fraction", "ci_low", "ci_high", "mean", "sd", "se", "exact_mean", "z"}
-FLOATS |= {"at_least", "at_least_low", "at_least_high"}
+FLOATS |= {"at_least", "at_least_low", "at_least_high", "log10_probability"}
 
 
 def output(*command: object) -> str:
@@ -27,17 +27,27 @@ def sample(out: Path, flags: str) -> None:
     output(os.environ["STARMAZE"], "sample", *flags.split(), "--out", out)
 
 
-def check_types(out: Path) -> None:
-    measures = "ones,sinks,sources,components,traps,acyclic,uso"
-    dice = "--order 3 --p 0:1:0.5 --base 3:1619 --seed 18446744073709551615"
-    sample(out, f"{dice} --keys 500 --measure {measures} --keep cycles>=0")
+def assert_types(out: Path, file_count: int) -> None:
     files = sorted(out.glob("*.csv"))
-    assert len(files) == 13, files
+    assert len(files) == file_count, files
     for file in files:
         table = pd.read_csv(file)
         for column in table.columns:
             kinds = "O" if column in TEXT else "f" if column in FLOATS else "iu"
             assert table[column].dtype.kind in kinds, (file.name, column, table[column].dtype)
+
+
+def check_tails_types(out: Path) -> None:
+    flags = "--order 3 --steps 1M --seed 1"
+    output(os.environ["STARMAZE"], "tails", *flags.split(), "--out", out)
+    assert_types(out, 2)
+
+
+def check_sample_types(out: Path) -> None:
+    measures = "ones,sinks,sources,components,traps,acyclic,uso"
+    dice = "--order 3 --p 0:1:0.5 --base 3:1619 --seed 18446744073709551615"
+    sample(out, f"{dice} --keys 500 --measure {measures} --keep cycles>=0")
+    assert_types(out, 13)
     summary = pd.read_csv(out / "summary.csv")
     assert set(summary["seed"]) == {2**64 - 1} and set(summary["base"]) == {"3:0x653"}
 
@@ -53,7 +63,7 @@ def check_numpy_baseline(out: Path) -> None:
 
 
 def main() -> None:
-    checks = [check_types, check_numpy_baseline]
+    checks = [check_sample_types, check_tails_types, check_numpy_baseline]
     for check in checks:
         with tempfile.TemporaryDirectory() as out:
             check(Path(out))

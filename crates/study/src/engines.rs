@@ -33,11 +33,13 @@ impl Engines {
     }
 
     /// What the main engine runs on.
+    #[doc(hidden)]
     pub fn info(&self) -> EngineInfo {
         self.main.info()
     }
 
     /// Which engine takes this order and these measures, or why none may.
+    #[doc(hidden)]
     pub fn info_for(
         &mut self,
         order: Order,
@@ -47,6 +49,7 @@ impl Engines {
     }
 
     /// Scores given keys. If the engine has an auditor, that scores a random sample of them too.
+    #[doc(hidden)]
     pub fn evaluate(
         &mut self,
         keys: &KeyBatch,

@@ -63,6 +63,7 @@ impl Plan {
     pub const MAX_POINTS: usize = 10_000;
 
     /// Checks the plan, and gives the query at each of its points. An unset seed counts as 0.
+    #[doc(hidden)]
     pub fn queries(&self) -> Result<Vec<Query>> {
         let design = self.design(self.seed.unwrap_or(0))?;
         self.points()?.iter().map(|point| design.query(point)).collect()

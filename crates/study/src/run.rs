@@ -52,6 +52,7 @@ impl Run {
     }
 
     /// Each point's query, with the number of keys that it still lacks.
+    #[doc(hidden)]
     pub fn remaining(&self) -> Result<Vec<(Query, u64)>> {
         let Study { design, points, .. } = &self.study;
         let unfinished = points.iter().filter(|point| point.keys() < self.range.count());

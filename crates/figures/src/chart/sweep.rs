@@ -257,7 +257,10 @@ fn legend(curves: &[Curve]) -> Vec<Vec<Entry>> {
         names.extend(named.map(|(_, curve)| curve.entry(&curve.label)));
         let note = format!("mean ({} of {} series named)", names.len(), curves.len());
         let label = if stride == 1 { "mean" } else { &note };
-        marks.push(Entry::new(label, [Sample::Line(line_paint(colour))]));
+        // Bare lines have nothing to be told apart from.
+        if stride > 1 || curves.iter().any(|curve| curve.shows_sd || curve.shows_range) {
+            marks.push(Entry::new(label, [Sample::Line(line_paint(colour))]));
+        }
     }
     if curves.iter().any(|curve| curve.shows_sd) {
         marks.push(Entry::new("± 1 sd", [Sample::Patch(sd_paint(colour, is_alone))]));

@@ -28,6 +28,7 @@ impl Summary {
     /// Summarises a random sample, dividing the variance by one less than the number of keys.
     ///
     /// Returns `None` unless the histogram counts from 1 to `u64::MAX` keys.
+    #[doc(hidden)]
     pub fn of_sample(histogram: &Histogram) -> Option<Self> {
         let (summary, squares) = Self::with_squared_deviations(histogram)?;
         let variance = (summary.keys > 1).then(|| squares / (summary.keys - 1) as f64);
@@ -38,6 +39,7 @@ impl Summary {
     /// Summarises a census, whose mean and standard deviation are exact.
     ///
     /// Returns `None` unless the histogram counts from 1 to `u64::MAX` keys.
+    #[doc(hidden)]
     pub fn of_population(histogram: &Histogram) -> Option<Self> {
         let (summary, squares) = Self::with_squared_deviations(histogram)?;
         Some(Self { sd: Some((squares / summary.keys as f64).sqrt()), se: Some(0.0), ..summary })

@@ -1,0 +1,83 @@
+//! Writes the tables and figures of `results/` that no one command gives.
+//! `scripts/regenerate-results` runs it in that folder, once the studies are there.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use starmaze_core::Measure;
+use starmaze_figures::{Figure, Heading, Scale, Series, SweepPoint, Swept};
+use starmaze_puzzle::Starmaze;
+use starmaze_study::{Study, Tails};
+
+fn main() -> Result<()> {
+    mean_coverage()?;
+    full_coverage()?;
+    starmazes()
+}
+
+fn mean_coverage() -> Result<()> {
+    let study = Study::open(Path::new("by-order"))?;
+    let limit = 1.0 - (-1f64).exp();
+    let mut table = String::from("order,keys,mean_share,se,exact_share,one_minus_1_over_e\n");
+    let mut sampled = Vec::new();
+    for point in study.points() {
+        let (order, corners) = (point.order().get(), f64::from(point.order().corners()));
+        let summary = study.summary(point, Measure::Coverage).context("no keys")?;
+        let exact = study.exact_mean(point, Measure::Coverage).context("no exact mean")? / corners;
+        let (mean, se) = (summary.mean / corners, summary.se.context("too few keys")? / corners);
+        writeln!(table, "{order},{},{mean:.6},{se:.6},{exact:.6},{limit:.6}", summary.keys)?;
+        sampled.push(SweepPoint { exact_mean: Some(100.0 * exact), ..at(order, 100.0 * mean) });
+    }
+    let level = study.points().iter().map(|point| at(point.order().get(), 100.0 * limit)).collect();
+    let heading = Heading::new("Mean coverage against order", "Fair dice");
+    let lines = [("sampled", sampled), ("1 − 1/e", level)];
+    save("mean-coverage", &table, &heading, "Coverage, % of patterns", lines)
+}
+
+fn full_coverage() -> Result<()> {
+    let mut table = String::from("order,log10_probability,se,log10_if_independent\n");
+    let (mut estimated, mut independent) = (Vec::new(), Vec::new());
+    for order in 2..=9 {
+        let tails = Tails::open(Path::new(&format!("tails/order-{order}")))?;
+        ensure!(tails.convergence().converged, "the walk at order {order} has not converged");
+        let corners = 1 << order;
+        let status = tails.status(corners);
+        let (log10, se) = status.log10_probability().zip(status.se()).context("not reached")?;
+        // If each corner drew its own pattern, N corners would all differ with chance N!/N^N.
+        let by_chance: f64 = (1..=corners).map(|k| (f64::from(k) / f64::from(corners)).log10()).sum();
+        writeln!(table, "{order},{log10:.5},{se:.5},{by_chance:.5}")?;
+        estimated.push(at(order, log10));
+        independent.push(at(order, by_chance));
+    }
+    let heading = Heading::new("The probability of full coverage", "Fair dice");
+    let lines = [("estimated", estimated), ("if corners were independent", independent)];
+    save("full-coverage", &table, &heading, "log10 of the probability", lines)
+}
+
+fn starmazes() -> Result<()> {
+    let mut table = String::from("order,proper,fewest_moves,shortest_solutions,reachable_patterns\n");
+    let (mut fewest, mut cartans) = (Vec::new(), Vec::new());
+    for order in (3..=Starmaze::MAX_SEARCH_ORDER).step_by(2) {
+        let maze = Starmaze::new(order)?;
+        let search = maze.search()?;
+        let (proper, moves) = (u8::from(maze.is_proper()), search.path.len() as u32);
+        writeln!(table, "{order},{proper},{moves},{},{}", search.solutions, search.reachable)?;
+        fewest.push(at(order, moves.into()));
+        cartans.push(at(order, (order + 2).into()));
+    }
+    let heading = Heading::new("The shortest solution of each starmaze", "By exhaustive search");
+    save("starmazes", &table, &heading, "Moves", [("n + 2", cartans), ("fewest moves", fewest)])
+}
+
+fn at(order: u32, y: f64) -> SweepPoint {
+    SweepPoint { x: order.into(), mean: y, sd: None, min: y, max: y, exact_mean: None }
+}
+
+fn save(name: &str, table: &str, heading: &Heading, quantity: &str, lines: [(&str, Vec<SweepPoint>); 2]) -> Result<()> {
+    let series = lines.map(|(label, points)| Series { label: label.into(), points });
+    let figure = Figure::sweep(heading, Swept::Order, quantity, Scale::Linear, &series);
+    fs::write(format!("{name}.csv"), table)?;
+    Ok(fs::write(format!("figures/{name}.svg"), figure.svg())?)
+}
