@@ -46,7 +46,8 @@ fn full_coverage() -> Result<()> {
         let status = tails.status(corners);
         let (log10, se) = status.log10_probability().zip(status.se()).context("not reached")?;
         // If each corner drew its own pattern, N corners would all differ with chance N!/N^N.
-        let by_chance: f64 = (1..=corners).map(|k| (f64::from(k) / f64::from(corners)).log10()).sum();
+        let by_chance: f64 =
+            (1..=corners).map(|k| (f64::from(k) / f64::from(corners)).log10()).sum();
         writeln!(table, "{order},{log10:.5},{se:.5},{by_chance:.5}")?;
         estimated.push(at(order, log10));
         independent.push(at(order, by_chance));
@@ -57,7 +58,8 @@ fn full_coverage() -> Result<()> {
 }
 
 fn starmazes() -> Result<()> {
-    let mut table = String::from("order,proper,fewest_moves,shortest_solutions,reachable_patterns\n");
+    let mut table =
+        String::from("order,proper,fewest_moves,shortest_solutions,reachable_patterns\n");
     let (mut fewest, mut cartans) = (Vec::new(), Vec::new());
     for order in (3..=Starmaze::MAX_SEARCH_ORDER).step_by(2) {
         let maze = Starmaze::new(order)?;
@@ -75,7 +77,13 @@ fn at(order: u32, y: f64) -> SweepPoint {
     SweepPoint { x: order.into(), mean: y, sd: None, min: y, max: y, exact_mean: None }
 }
 
-fn save(name: &str, table: &str, heading: &Heading, quantity: &str, lines: [(&str, Vec<SweepPoint>); 2]) -> Result<()> {
+fn save(
+    name: &str,
+    table: &str,
+    heading: &Heading,
+    quantity: &str,
+    lines: [(&str, Vec<SweepPoint>); 2],
+) -> Result<()> {
     let series = lines.map(|(label, points)| Series { label: label.into(), points });
     let figure = Figure::sweep(heading, Swept::Order, quantity, Scale::Linear, &series);
     fs::write(format!("{name}.csv"), table)?;

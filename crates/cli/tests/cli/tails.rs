@@ -39,7 +39,10 @@ fn a_walk_writes_every_value_and_witnesses_that_eval_confirms() {
 fn a_walk_that_has_not_converged_says_so_everywhere() {
     let scratch = Scratch::new();
     let ended = scratch.run("tails --order 8 --steps 1M --seed 1 --out short");
-    ended.assert_error(1, "has not converged; run it again with --out short and a larger --steps");
+    ended.assert_error(
+        1,
+        "has not converged; run it again with --out short and ten times the --steps",
+    );
     assert!(
         ended.stdout.contains("NOT CONVERGED: 0 round trips")
             && ended.stdout.contains("Not reached: ")
@@ -85,6 +88,8 @@ fn bad_requests_are_refused_before_a_folder_is_made() {
         ("--min 1e10 --steps 1", "more than any key has"),
         ("--min -1 --steps 1", "not a whole number"),
         ("--min 400 --max 300 --steps 1", "swap them"),
+        ("--max 250 --steps 1", "give --min too"),
+        ("--order 6,7 --steps 1", "from 2 to 10"),
         ("--min 511 --max 511 --steps 1", "no key of order 9"),
         ("--steps 0", "1 to 1e18"),
         ("--time 30", "give a unit"),

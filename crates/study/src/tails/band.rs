@@ -1,28 +1,44 @@
-//! A table with a cell for each value of the measure and each value that one flip can lead to.
+//! A table over the moves that one flip can make from each value of the measure.
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
-/// Indexed by `(from, to)`, which are at most `reach` apart.
+/// Each move from one value to another within `reach` has `kinds` cells: two if it matters whether
+/// the digit that flips is a 0 or a 1, else one. `band[(from, to)]` is the first of them.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Band<T> {
     reach: usize,
-    cells: Vec<T>,
+    kinds: usize,
+    /// Row by row. Moves that would lead past either end have cells too, which stay empty.
+    pub(super) cells: Vec<T>,
 }
 
 impl<T: Copy + Default> Band<T> {
-    pub(super) fn new(values: usize, reach: usize) -> Self {
-        Self { reach, cells: vec![T::default(); values * (2 * reach + 1)] }
+    pub(super) fn new(values: usize, reach: usize, kinds: usize) -> Self {
+        Self { reach, kinds, cells: vec![T::default(); values * (2 * reach + 1) * kinds] }
     }
 
-    /// A table of the same shape, with each cell made from its `from`, `to` and present content.
-    pub(super) fn map<U: Copy + Default>(&self, cell: impl Fn(usize, usize, T) -> U) -> Band<U> {
-        let mut mapped = Band::new(self.values(), self.reach);
+    /// Sets each cell from its `from`, `to` and kind.
+    pub(super) fn filled(mut self, cell: impl Fn(usize, usize, usize) -> T) -> Self {
         for from in 0..self.values() {
             for to in self.near(from) {
-                mapped[(from, to)] = cell(from, to, self[(from, to)]);
+                let place = self.place(from, to);
+                (0..self.kinds).for_each(|kind| self.cells[place + kind] = cell(from, to, kind));
             }
         }
-        mapped
+        self
+    }
+
+    /// An empty table over the same moves, with one cell for each.
+    pub(super) fn of_one_kind(&self) -> Self {
+        Self::new(self.values(), self.reach, 1)
+    }
+
+    pub(super) fn map<U>(&self, cell: impl Fn(T) -> U) -> Band<U> {
+        Band {
+            reach: self.reach,
+            kinds: self.kinds,
+            cells: self.cells.iter().copied().map(cell).collect(),
+        }
     }
 
     pub(super) fn combine<U: Copy>(&mut self, other: &Band<U>, cell: impl Fn(T, U) -> T) {
@@ -34,7 +50,7 @@ impl<T: Copy + Default> Band<T> {
 
 impl<T> Band<T> {
     pub(super) fn values(&self) -> usize {
-        self.cells.len() / (2 * self.reach + 1)
+        self.cells.len() / self.width()
     }
 
     /// The values within reach of `value`, itself included.
@@ -42,35 +58,43 @@ impl<T> Band<T> {
         value.saturating_sub(self.reach)..=(value + self.reach).min(self.values() - 1)
     }
 
-    /// The cells for changes of `-reach` to `reach`. Those that lead past either end stay empty.
     pub(super) fn row(&self, from: usize) -> &[T] {
-        &self.cells[from * (2 * self.reach + 1)..][..2 * self.reach + 1]
+        &self.cells[from * self.width()..][..self.width()]
     }
 
     pub(super) fn row_mut(&mut self, from: usize) -> &mut [T] {
-        &mut self.cells[from * (2 * self.reach + 1)..][..2 * self.reach + 1]
+        let width = self.width();
+        &mut self.cells[from * width..][..width]
     }
 
+    /// The cells of one move.
+    pub(super) fn by_kind(&self, from: usize, to: usize) -> &[T] {
+        &self.cells[self.place(from, to)..][..self.kinds]
+    }
+
+    /// Where the cells of a move begin.
     #[inline(always)]
-    fn place(&self, (from, to): (usize, usize)) -> usize {
+    pub(super) fn place(&self, from: usize, to: usize) -> usize {
         debug_assert!(from.abs_diff(to) <= self.reach);
-        (2 * from + 1) * self.reach + to
+        ((2 * from + 1) * self.reach + to) * self.kinds
+    }
+
+    fn width(&self) -> usize {
+        (2 * self.reach + 1) * self.kinds
     }
 }
 
 impl<T> Index<(usize, usize)> for Band<T> {
     type Output = T;
 
-    #[inline(always)]
-    fn index(&self, cell: (usize, usize)) -> &T {
-        &self.cells[self.place(cell)]
+    fn index(&self, (from, to): (usize, usize)) -> &T {
+        &self.cells[self.place(from, to)]
     }
 }
 
 impl<T> IndexMut<(usize, usize)> for Band<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, cell: (usize, usize)) -> &mut T {
-        let place = self.place(cell);
+    fn index_mut(&mut self, (from, to): (usize, usize)) -> &mut T {
+        let place = self.place(from, to);
         &mut self.cells[place]
     }
 }

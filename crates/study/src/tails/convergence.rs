@@ -28,6 +28,13 @@ pub struct Convergence {
 }
 
 impl Convergence {
+    /// About how many times its present budget a walk needs, if its round trips can tell.
+    #[doc(hidden)]
+    pub fn shortfall(&self) -> Option<u64> {
+        (self.round_trips >= 3)
+            .then(|| (3 * LEAST_ROUND_TRIPS / 2).div_ceil(self.round_trips).max(2))
+    }
+
     pub(super) fn of(walk: &Walk, statuses: &[Status]) -> Self {
         let (round_trips, r_hat) = (crossings(&walk.sampling.walkers) / 2, r_hat(&walk.sampling));
         let mut doubts = Vec::new();
@@ -45,7 +52,11 @@ impl Convergence {
         }
         // A flip that would have led to a value proves that it is possible.
         let pooled = pooled(walk);
-        let is_possible = |&value: &usize| pooled.near(value).any(|from| pooled[(from, value)] > 0);
+        let is_possible = |&value: &usize| {
+            pooled
+                .near(value)
+                .any(|from| pooled.by_kind(from, value).iter().any(|&count| count > 0))
+        };
         let mut thin =
             walk.target.range().filter(is_possible).filter(|&value| statuses[value].se().is_none());
         if let Some(first) = thin.next() {

@@ -63,7 +63,7 @@ pub(super) fn statuses(walk: &Walk) -> Vec<Status> {
     let Walk { target, learning: Learning { log_weights, .. }, sampling } = walk;
     let pooled = pooled(walk);
     let shares_of = |counts: &Band<u64>| {
-        log_shares(&counts.map(|_, _, count| count as f64), log_weights, target.typical)
+        log_shares(&counts.map(|count| count as f64), target.rule(log_weights), target.typical)
     };
     let without = |left_out: &Band<u64>| {
         let mut rest = pooled.clone();

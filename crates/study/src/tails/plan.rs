@@ -33,9 +33,11 @@ pub struct TailsPlan {
     pub p: Probability,
     /// Coverage, which is the default, or cycles.
     pub measure: Measure,
-    /// The least value to estimate. By default, the least that the method is known to reach.
+    /// The least value to estimate. By default, that of the walk in the folder, or else the least
+    /// that the method is known to reach.
     pub min: Option<u32>,
-    /// The greatest value to estimate. By default, the greatest that a key can have.
+    /// The greatest value to estimate. By default, that of the walk in the folder, or else the
+    /// greatest that a key can have.
     pub max: Option<u32>,
     /// By default, that of the walk in the folder, or else a new one from the operating system.
     pub seed: Option<u64>,

@@ -10,8 +10,12 @@ use super::convergence::Convergence;
 use super::target::{REPEATS, Target};
 use super::walk::Walk;
 use crate::checksum::Checksums;
-use crate::error::{Result, damaged};
+use crate::error::{Result, damaged, refuse};
 use crate::header::{FORMAT_VERSION, PROGRAM_VERSION, TAILS_KIND};
+
+/// Names the steps that a seed gives, the estimator and the checks. A change to any of them needs a
+/// new number, and must still read the folders of the old one as they were written.
+const METHOD_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -21,6 +25,7 @@ pub(super) struct Record {
     pub(super) command: String,
     pub(super) complete: bool,
     kind: String,
+    method_version: u32,
     order: u32,
     p: f64,
     threshold: u64,
@@ -74,6 +79,7 @@ impl Record {
             command: command.into(),
             complete: false,
             kind: TAILS_KIND.into(),
+            method_version: METHOD_VERSION,
             order: order.get(),
             p: p.get(),
             threshold: p.threshold(),
@@ -92,6 +98,16 @@ impl Record {
 
     /// `path` is the file that the record came from.
     pub(super) fn target(&self, path: &Path) -> Result<Target> {
+        if self.method_version != METHOD_VERSION {
+            refuse!(
+                "{} has method version {}, and this starmaze has only {METHOD_VERSION}; use the starmaze that wrote it",
+                path.display(),
+                self.method_version
+            );
+        }
+        if self.history.learning_seconds < 0.0 || self.history.sampling_seconds < 0.0 {
+            return Err(damaged(path, "it has a negative time"));
+        }
         let read = || -> Result<Target, Box<dyn Error>> {
             let (order, p) = (Order::new(self.order)?, Probability::new(self.p)?);
             if self.kind != TAILS_KIND || self.repeats != REPEATS || p.threshold() != self.threshold

@@ -82,6 +82,9 @@ impl TailsRun {
         if self.is_finished {
             return Ok(Tails::of(self.walk, self.history));
         }
+        if matches!(self.next_round(), Some(Round::Learn)) && self.walk.sampling.steps > 0 {
+            watcher.notice("the smaller budget cut learning short, so learning goes on and sampling starts again");
+        }
         self.history.runs.push(Spell {
             program_version: PROGRAM_VERSION.into(),
             started: now(),

@@ -20,6 +20,8 @@ type Checked<T> = Result<T, String>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredWalk {
+    /// No table shows the seed, so only this can vouch for the one in `run.json`.
+    seed: String,
     learning: Phase<Rows<f64>>,
     log_weights: Vec<f64>,
     sampling: Phase<Vec<Rows<u64>>>,
@@ -42,9 +44,10 @@ struct StoredWalker {
 }
 
 impl StoredWalk {
-    pub(super) fn of(Walk { learning, sampling, .. }: &Walk) -> Self {
+    pub(super) fn of(Walk { target, learning, sampling }: &Walk) -> Self {
         let proposals = sampling.proposals.iter().map(rows).collect();
         Self {
+            seed: target.seed.to_string(),
             learning: Phase::of(learning.steps, &learning.walkers, rows(&learning.proposals)),
             log_weights: learning.log_weights.clone(),
             sampling: Phase::of(sampling.steps, &sampling.walkers, proposals),
@@ -58,6 +61,12 @@ impl StoredWalk {
 
     /// Checks all that the walk relies on, and has the reference score each witness.
     pub(super) fn into_walk(self, target: Target) -> Checked<Walk> {
+        if self.seed != target.seed.to_string() {
+            return Err(format!(
+                "it is not the walk of seed {}, which the record names",
+                target.seed
+            ));
+        }
         let learning = Learning {
             steps: self.learning.steps_each,
             walkers: self.learning.walkers(&target)?,

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use starmaze_core::{Dice, Key, Measure, Measures, Order, Probability, Score};
 
+use super::balance::Rule;
 use super::band::Band;
 use crate::error::{Result, refuse};
 
@@ -55,8 +56,12 @@ impl Target {
             }
         }
         let high = max.unwrap_or(ceiling);
-        let low = min.unwrap_or(least_trusted(order, p, measure).min(high));
-        if low > high {
+        let low = min.unwrap_or(least_trusted(order, p, measure));
+        if low > high && min.is_none() {
+            refuse!(
+                "--max {high} is below {low}, where the range begins by default; give --min too"
+            );
+        } else if low > high {
             refuse!("--min {low} is above --max {high}; swap them");
         }
         let mut target =
@@ -71,6 +76,13 @@ impl Target {
         plain.sort_unstable();
         target.typical = plain[REPEATS / 2];
         target.ends = (lowest.min(plain[0]), highest.max(plain[REPEATS - 1]));
+        // Round trips need two ends.
+        if target.ends.0 == target.ends.1 {
+            let mut possible = (0..target.values()).filter(|&value| !target.is_impossible(value));
+            let below = possible.clone().rfind(|&value| value < lowest);
+            let other = below.or(possible.find(|&value| value > lowest)).unwrap_or(lowest);
+            target.ends = (lowest.min(other), lowest.max(other));
+        }
         Ok(target)
     }
 
@@ -90,7 +102,13 @@ impl Target {
     /// A flip changes two patterns, and one face for each other dimension.
     pub(super) fn band<T: Copy + Default>(&self) -> Band<T> {
         let reach = if self.measure == Measure::Coverage { 2 } else { self.order.get() - 1 };
-        Band::new(self.values(), reach as usize)
+        Band::new(self.values(), reach as usize, if self.p.is_fair() { 1 } else { 2 })
+    }
+
+    pub(super) fn rule<'a>(&self, log_weights: &'a [f64]) -> Rule<'a> {
+        let (ones, zeros) =
+            (self.p.threshold(), Probability::CERTAIN_THRESHOLD - self.p.threshold());
+        Rule { log_weights, log_odds: libm::log(ones as f64 / zeros as f64) }
     }
 
     pub(super) fn dice(&self) -> Dice {

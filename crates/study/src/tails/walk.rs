@@ -100,7 +100,7 @@ impl Learning {
         self.steps += stride;
         // Early counts come from walkers that had not settled, and must fade.
         let fading = 1.0 - stride as f64 / (self.steps + stride) as f64;
-        self.proposals = self.proposals.map(|_, _, count| count * fading * fading);
+        self.proposals = self.proposals.map(|count| count * fading * fading);
         for counts in &counts {
             self.proposals.combine(counts, |pooled, count| pooled + count as f64);
         }

@@ -3,9 +3,8 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
 use serde::{Deserialize, Serialize};
-use starmaze_core::{EngineError, Key, Measure, Probability};
+use starmaze_core::{EngineError, Key, Measure};
 
-use super::balance::acceptance;
 use super::band::Band;
 use super::landscape::{Coverage, Cycles, Edge, Landscape};
 use super::target::Target;
@@ -33,8 +32,6 @@ pub(super) struct Course<'a> {
     target: &'a Target,
     /// A flip is taken if a random 64-bit number is at most its cell.
     accept: Band<u64>,
-    /// The same for the dice's consent to changing a 0 and a 1.
-    consent: [u64; 2],
     /// The values for which a witness is still wanted.
     wanted: Vec<bool>,
 }
@@ -42,15 +39,10 @@ pub(super) struct Course<'a> {
 impl<'a> Course<'a> {
     pub(super) fn new(target: &'a Target, log_weights: &[f64], wanted: Vec<bool>) -> Self {
         let threshold = |chance: f64| (chance * u64::MAX as f64) as u64; // saturates at 1
-        let ones = target.p.threshold() as f64;
-        let zeros = Probability::CERTAIN_THRESHOLD as f64 - ones;
-        let accept = |from, to, _: u64| threshold(acceptance(log_weights, from, to));
-        Self {
-            target,
-            accept: target.band().map(accept),
-            consent: [ones / zeros, zeros / ones].map(threshold),
-            wanted,
-        }
+        let rule = target.rule(log_weights);
+        let accept =
+            target.band().filled(|from, to, digit| threshold(rule.acceptance(from, to, digit)));
+        Self { target, accept, wanted }
     }
 }
 
@@ -96,6 +88,7 @@ impl Walker {
         let (mut landscape, mut random) = (L::of(&self.key), self.random.clone());
         let mut value = course.target.value_of(&self.key);
         let mut log = Log::new(course, self.last_end);
+        let counts = &mut proposals.cells[..course.accept.cells.len()];
         for step in 0..steps {
             if log.is_news[value] {
                 self.crossings += log.enter(step, value, &landscape);
@@ -103,15 +96,11 @@ impl Walker {
             let bits = random.next_u64();
             let dimension = ((bits >> 32) * dimensions) >> 32;
             let edge = Edge { corner: bits as u16 & corner_mask, along: 1 << dimension };
-            if !FAIR
-                && random.next_u64() > course.consent[usize::from(landscape.cube().digit(edge))]
-            {
-                proposals[(value, value)] += 1;
-                continue;
-            }
             let next = value.wrapping_add_signed(landscape.change(edge));
-            proposals[(value, next)] += 1;
-            if random.next_u64() <= course.accept[(value, next)] {
+            let place = course.accept.place(value, next)
+                + usize::from(!FAIR && landscape.cube().digit(edge));
+            counts[place] += 1;
+            if random.next_u64() <= course.accept.cells[place] {
                 landscape.flip(edge);
                 value = next;
             }

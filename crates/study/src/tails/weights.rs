@@ -2,7 +2,7 @@
 
 use libm::log;
 
-use super::balance::{log_shares, move_rates};
+use super::balance::log_shares;
 use super::band::Band;
 use super::target::Target;
 
@@ -14,7 +14,7 @@ const LEAST_DIFFUSIVITY: f64 = 1e-12;
 /// Outside the ends, and past the values seen so far, the weight stays level. There a walker moves
 /// as under the dice, so it needs no wall to turn it back and no guess to lead it on.
 pub(super) fn improved(target: &Target, proposals: &Band<f64>, earlier: &[f64]) -> Vec<f64> {
-    let shares = log_shares(proposals, earlier, target.typical);
+    let shares = log_shares(proposals, target.rule(earlier), target.typical);
     let known: Vec<(usize, f64)> =
         shares.iter().enumerate().filter_map(|(value, &share)| Some((value, share?))).collect();
     // An end may be a value that no key has, so go on to the first known value past it.
@@ -27,7 +27,7 @@ pub(super) fn improved(target: &Target, proposals: &Band<f64>, earlier: &[f64]) 
     let flat = levelled(target, shaped.iter().map(|&(value, share)| (value, -share)));
 
     // Walkers should linger where they move slowly: in proportion to 1/sqrt(diffusivity).
-    let rates = move_rates(proposals, &flat);
+    let rates = target.rule(&flat).move_rates(proposals);
     let lingering = |value: usize| {
         let spread = |to: usize| rates[(value, to)] * value.abs_diff(to).pow(2) as f64;
         -0.5 * log(rates.near(value).map(spread).sum::<f64>().max(LEAST_DIFFUSIVITY))

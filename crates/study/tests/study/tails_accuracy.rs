@@ -1,7 +1,7 @@
 //! Walks against exact values and plain sampling. Seeds are fixed, so each test always sees the
 //! same numbers, and its bounds are those that the stated errors promise.
 
-use starmaze_core::{Measure, Measures, Probability, Score};
+use starmaze_core::{Key, Measure, Measures, Order, Probability, Score};
 use starmaze_study::{Engines, Plan, Status, Tails, TailsPlan, Unwatched};
 
 use crate::census::census;
@@ -62,6 +62,38 @@ fn loaded_dice_agree_with_plain_sampling() {
                 assert!(z.abs() < 4.0, "p = {p}, {} {}: z = {z}", plan.measure, bin.value);
             }
         }
+    }
+}
+
+#[test]
+fn heavily_loaded_dice_agree_with_a_sum_over_every_key() {
+    let order = Order::new(3).unwrap();
+    for (p, min) in [(0.99, 2), (0.001, 4), (0.97, 8), (0.9999, 8)] {
+        let mut exact = [0.0; 9];
+        for number in 0..1u32 << 12 {
+            let (key, ones) =
+                (Key::from_fn(order, |j| number >> j & 1 == 1), number.count_ones() as i32);
+            let coverage = Score::of(&key, Measures::PLAIN)[Measure::Coverage];
+            exact[coverage as usize] += f64::powi(p, ones) * f64::powi(1.0 - p, 12 - ones);
+        }
+        let mut plan = walk_plan(3, Measure::Coverage, 30_000_000);
+        (plan.p, plan.min) = (Probability::new(p).unwrap(), Some(min));
+        let tails = converged(&plan);
+        for value in (min..=8).filter(|&value| exact[value as usize] > 0.0) {
+            let z = z(&tails, value, exact[value as usize].log10());
+            assert!(z.abs() < 4.0, "p = {p}, coverage {value}: z = {z}");
+        }
+    }
+}
+
+#[test]
+fn standing_still_in_a_range_of_one_value_is_no_round_trip() {
+    for (measure, only) in [(Measure::Coverage, 8), (Measure::Cycles, 0)] {
+        let mut plan = walk_plan(3, measure, 3000);
+        (plan.p, plan.min, plan.max) =
+            (Probability::new(0.999_999).unwrap(), Some(only), Some(only));
+        let tails = walk(tempfile::tempdir().unwrap().path(), &plan).unwrap();
+        assert_eq!(tails.convergence().round_trips, 0);
     }
 }
 

@@ -121,6 +121,29 @@ fn another_walk_or_a_shorter_one_is_refused_and_nothing_is_lost() {
 }
 
 #[test]
+fn a_lost_table_is_written_again_and_an_edited_one_is_left_alone() {
+    let mut plan = walk_plan(4, Measure::Coverage, 320_000);
+    (plan.min, plan.max) = (Some(6), Some(14));
+    let folder = walked(&plan);
+    let (before, table) = (files(folder.path()), folder.path().join("tails.csv"));
+    (plan.min, plan.max, plan.seed) = (None, None, None);
+    fs::write(&table, "my notes").unwrap();
+    assert!(walk(folder.path(), &plan).unwrap_err().to_string().contains("move it away"));
+    assert_eq!(fs::read_to_string(&table).unwrap(), "my notes");
+    fs::remove_file(&table).unwrap();
+    assert!(Tails::open(folder.path()).unwrap_err().to_string().contains("missing"));
+    walk(folder.path(), &plan).unwrap();
+    assert!(files(folder.path()) == before);
+}
+
+#[test]
+fn going_back_to_learning_is_announced() {
+    let folder = walked(&walk_plan(6, Measure::Coverage, 100_000));
+    let watcher = interrupt(folder.path(), &walk_plan(6, Measure::Coverage, 10_000_000), 0);
+    assert!(watcher.notices[0].contains("sampling starts again"));
+}
+
+#[test]
 fn walks_and_samples_keep_out_of_each_others_folders() {
     let (walk_plan, sample_plan) = (walk_plan(4, Measure::Coverage, 320_000), plan());
     let sample = |folder: &Path| run(folder, &sample_plan, Engines::only(cpu()), &mut Unwatched);
@@ -177,6 +200,9 @@ fn opening_finds_what_checksums_cannot() {
         (tampered("walk.json", with_json("/log_weights", json!([]))), "one weight"),
         (tampered("walk.json", with_json("/learning/steps_each", json!(u64::MAX))), "do not fit"),
         (tampered("run.json", with_json("/converged", json!(false))), "verdict"),
+        (tampered("run.json", with_json("/r_hat", json!(1.0))), "verdict"),
+        (tampered("run.json", with_json("/seed", json!("2"))), "not the walk of seed 2"),
+        (tampered("run.json", with_json("/sampling_seconds", json!(-1e9))), "negative"),
         (tampered("run.json", with_json("/order", json!(20))), "orders 2 to 10"),
     ];
     for (folder, expected) in cases {
@@ -186,7 +212,9 @@ fn opening_finds_what_checksums_cannot() {
             "{error}"
         );
     }
-    let folder = tampered("run.json", with_json("/seed", json!("2")));
+    let newer = tampered("run.json", with_json("/method_version", json!(2)));
+    assert_refused(Tails::open(newer.path()), "method version 2");
+    let folder = tampered("walk.json", with_json("/learning/walkers/0/random", json!(vec![1; 32])));
     let error = Tails::open(folder.path()).unwrap().recompute(folder.path(), None, &mut Unwatched);
     assert!(error.unwrap_err().to_string().contains("another walk"));
 }

@@ -35,7 +35,7 @@ Examples:
 )]
 pub(crate) struct Args {
     /// Dimensions of the cube, 2 to 10
-    #[arg(long, value_name = "N", default_value = "9", value_parser = values::order)]
+    #[arg(long, value_name = "N", default_value = "9", value_parser = order)]
     order: Order,
     /// The chance that a digit is 1, as 0.9, 90% or 9/10
     #[arg(long, value_name = "P", default_value = "0.5", value_parser = values::probability)]
@@ -68,6 +68,10 @@ pub(crate) struct Args {
     style: Style,
 }
 
+fn order(text: &str) -> Result<Order, String> {
+    values::order(text).map_err(|_| "a walk has one order; use a whole number from 2 to 10".into())
+}
+
 fn measure() -> impl TypedValueParser<Value = Measure> {
     PossibleValuesParser::new(["coverage", "cycles"]).try_map(|name| name.parse())
 }
@@ -95,8 +99,12 @@ impl Args {
         report::print(&tails, &job.folder, self.style)?;
         if !tails.convergence().converged {
             let flag = if self.time.is_some() { "--time" } else { "--steps" };
+            let more = match tails.convergence().shortfall() {
+                Some(factor) => format!("about {factor} times the {flag}"),
+                None => format!("ten times the {flag} or more"),
+            };
             bail!(
-                "the walk has not converged; run it again with --out {} and a larger {flag}, or try a narrower range",
+                "the walk has not converged; run it again with --out {} and {more}, or start one with a narrower range in another folder",
                 job.folder.display()
             );
         }

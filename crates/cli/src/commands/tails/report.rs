@@ -68,10 +68,12 @@ fn as_json(tails: &Tails, folder: &Path) -> Value {
 fn estimates(tails: &Tails) -> String {
     let (low, high) = tails.range().into_inner();
     let spacing = if high - low < MOST_ROWS { 1 } else { (high - low).div_ceil(MOST_ROWS / 2) };
+    let least_se = tails.range().filter_map(|value| tails.status(value).se()).fold(1.0, f64::min);
+    let decimals = decimals_for(least_se).max(3);
     let row = |value| match tails.status(value) {
         Status::Estimated { log10_probability, se, .. } => {
-            let se = se.map_or("unknown".into(), |se| format!("{se:.4}"));
-            cells![value, format!("{log10_probability:.4}"), se]
+            let se = se.map_or("unknown".into(), |se| format!("{se:.decimals$}"));
+            cells![value, format!("{log10_probability:.decimals$}"), se]
         }
         other => cells![value, other.name().replace('_', " ")],
     };
@@ -80,11 +82,15 @@ fn estimates(tails: &Tails) -> String {
     table(&std::iter::once(header).chain(shown.map(row)).collect::<Vec<_>>(), 0)
 }
 
+/// Enough decimals to show an error to one or two digits.
+fn decimals_for(se: f64) -> usize {
+    (-(se / 3.0).log10().floor()).clamp(1.0, 12.0) as usize
+}
+
 fn full_coverage(tails: &Tails) -> Option<String> {
     let status = tails.status(tails.dice().order().corners());
     let (exponent, se) = (status.log10_probability()?.abs(), status.se()?);
-    // Enough decimals to show the error to one or two digits.
-    let decimals = (1.0 - (3.0 * se).log10().floor()).clamp(1.0, 6.0) as usize;
+    let decimals = decimals_for(se);
     (tails.measure() == Measure::Coverage).then(|| {
         format!("Full coverage: one key in 10^({exponent:.decimals$} ± {se:.decimals$}).\n")
     })
@@ -108,7 +114,7 @@ fn verdict(tails: &Tails) -> String {
     let mut checks = vec![counted(convergence.round_trips, "round trip")];
     checks
         .extend(convergence.r_hat.map(|r_hat| format!("agreement of repeats (R-hat) {r_hat:.3}")));
-    checks.extend(convergence.largest_se.map(|se| format!("largest se {se:.4}")));
+    checks.extend(convergence.largest_se.map(|se| format!("largest se {se:.*}", decimals_for(se))));
     let verdict = if convergence.converged { "Converged" } else { "NOT CONVERGED" };
     let doubts: String = convergence.doubts.iter().map(|doubt| format!("  - {doubt}\n")).collect();
     format!("{verdict}: {}.\n{doubts}", checks.join(", "))

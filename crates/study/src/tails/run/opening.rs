@@ -16,12 +16,19 @@ use crate::tails::walk::Walk;
 struct Found {
     walk: Walk,
     history: History,
-    is_complete: bool,
+    state: State,
+}
+
+#[derive(PartialEq)]
+enum State {
+    Unfinished,
+    Finished,
+    FinishedLessATable,
 }
 
 impl Found {
     fn blank(target: Target) -> Self {
-        Self { walk: Walk::begin(target), history: History::default(), is_complete: false }
+        Self { walk: Walk::begin(target), history: History::default(), state: State::Unfinished }
     }
 }
 
@@ -29,7 +36,7 @@ pub(super) fn open(path: &Path, plan: &TailsPlan) -> Result<TailsRun> {
     let target = plan.target(plan.seed.unwrap_or_else(new_seed))?;
     let pool = thread_pool(plan.threads)?;
     let folder = Folder::claim(path)?;
-    let Restored { work: Found { walk, history, is_complete }, setback } =
+    let Restored { work: Found { walk, history, state }, setback } =
         find(&folder)?.unwrap_or_else(|| Restored { work: Found::blank(target), setback: None });
     check_same_walk(path, &walk, plan)?;
 
@@ -37,16 +44,16 @@ pub(super) fn open(path: &Path, plan: &TailsPlan) -> Result<TailsRun> {
     let notices = folder.lock_warning().into_iter().chain(setback.clone()).collect();
     let mut run =
         TailsRun { folder, pool, walk, history, budget, command, is_finished: false, notices };
-    if is_complete {
+    if state != State::Unfinished {
         run.folder.clear_workshop()?;
-        run.is_finished = run.next_round().is_none();
+        run.is_finished = state == State::Finished && run.next_round().is_none();
         if run.is_finished {
             return Ok(run);
         }
         // Twice, so that the finished work has a fallback before its files go.
         run.save()?;
         run.save()?;
-        if path.join(FIGURES).exists() {
+        if run.next_round().is_some() && path.join(FIGURES).exists() {
             let figures = path.join(FIGURES);
             run.notices.push(format!(
                 "{} shows the shorter walk; plot again when this is done",
@@ -66,8 +73,9 @@ pub(super) fn open(path: &Path, plan: &TailsPlan) -> Result<TailsRun> {
 fn find(folder: &Folder) -> Result<Option<Restored<Found>>> {
     let record = match read_run_json::<Record>(folder.path(), Family::Tails) {
         Ok(Some(record)) if record.complete => {
-            let tails = files::load(folder.path())?;
-            let work = Found { walk: tails.walk, history: tails.history, is_complete: true };
+            let (tails, has_tables) = files::load_to_go_on(folder.path(), &record)?;
+            let state = if has_tables { State::Finished } else { State::FinishedLessATable };
+            let work = Found { walk: tails.walk, history: tails.history, state };
             return Ok(Some(Restored { work, setback: None }));
         }
         // A checkpoint has a copy of the record, so it can stand in for a damaged one.
@@ -78,15 +86,14 @@ fn find(folder: &Folder) -> Result<Option<Restored<Found>>> {
         checkpoint::restore(folder, Family::Tails, |Checkpoint { record, walk }, path: &Path| {
             let walk =
                 walk.into_walk(record.target(path)?).map_err(|problem| damaged(path, problem))?;
-            Ok(Found { walk, history: record.history, is_complete: false })
+            Ok(Found { walk, history: record.history, state: State::Unfinished })
         })?;
     if restored.is_some() {
         return Ok(restored);
     }
     // With no checkpoint nothing is done, but the record still has the seed.
     let Some(record) = record.map_err(checkpoint::without_fallback)? else { return Ok(None) };
-    let target =
-        record.target(&folder.path().join(RUN_JSON)).map_err(checkpoint::without_fallback)?;
+    let target = record.target(&folder.path().join(RUN_JSON))?;
     let setback = (record.steps > 0).then(|| {
         format!(
             "the checkpoint of {} steps is gone; starting over with the same seed",
@@ -105,7 +112,17 @@ fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
             format!("seed {seed}"),
         ]
     };
-    let (folder, asked) = (path.display(), plan.target(plan.seed.unwrap_or(found.target.seed))?);
+    let (folder, mut plan) = (path.display(), plan.clone());
+    // Ends that are left out are the folder's, whatever the defaults of this release.
+    if (plan.order, plan.measure) == (found.target.order, found.target.measure) {
+        plan.min = plan
+            .min
+            .or(Some(found.target.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));
+        plan.max = plan
+            .max
+            .or(Some(found.target.max).filter(|&max| plan.min.is_none_or(|min| min <= max)));
+    }
+    let asked = plan.target(plan.seed.unwrap_or(found.target.seed))?;
     let mut pairs = settings(found.target).into_iter().zip(settings(asked));
     if let Some((has, asked)) = pairs.find(|(has, asked)| has != asked) {
         refuse!(
