@@ -2,6 +2,8 @@
 //!
 //! This crate serves `starmaze-gpu` and changes with it; it is not a stable interface.
 
+#![doc(hidden)]
+
 mod solo;
 
 use std::ops::RangeInclusive;

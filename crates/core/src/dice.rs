@@ -15,6 +15,7 @@ impl Probability {
     /// One half.
     pub const FAIR: Self = Self { value: 0.5, threshold: 1 << 31 };
     /// The threshold of coins that are always 1.
+    #[doc(hidden)]
     pub const CERTAIN_THRESHOLD: u64 = 1 << 32;
 
     /// Checks that `p` is from 0 to 1, and that rounding does not make a chance a certainty.
@@ -36,11 +37,13 @@ impl Probability {
     }
 
     /// The `t` for which each coin is 1 with probability exactly t / 2^32.
+    #[doc(hidden)]
     pub fn threshold(self) -> u64 {
         self.threshold
     }
 
     /// Whether the coins are exactly fair.
+    #[doc(hidden)]
     pub fn is_fair(self) -> bool {
         self.threshold() == Self::FAIR.threshold()
     }
@@ -107,6 +110,7 @@ impl Dice {
 
     /// These dice, with another seed.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -149,6 +153,7 @@ impl Dice {
     }
 
     /// Whether the digits are the coins themselves: a base of zeros, and block 1.
+    #[doc(hidden)]
     pub fn digits_are_coins(&self) -> bool {
         self.block == Block::ONE && self.base.words().iter().all(|&word| word == 0)
     }

@@ -3,35 +3,45 @@
 use crate::{Dice, EngineError, Filter, IndexRange, KeyBatch, Measures, Order, Score, Tally};
 
 /// Something that measures many keys. Every engine gives exactly the same results.
+///
+/// Hand one to `starmaze-study`. Only starmaze's own crates implement it, so it may change.
 pub trait Engine: Send {
     /// What the engine runs on.
     fn info(&self) -> EngineInfo;
 
     /// Says why the engine cannot take these measures at this order, if it cannot.
+    #[doc(hidden)]
     fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError>;
 
     /// Does the set-up that the first [`Engine::sample`] of this query would otherwise do.
+    #[doc(hidden)]
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
         self.check(query.dice().order(), query.measures())
     }
 
     /// Draws and measures the keys with these indices.
+    #[doc(hidden)]
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError>;
 
     /// Measures the given keys, and returns their scores in the same order.
+    #[doc(hidden)]
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError>;
 }
 
-/// What an engine runs on.
+/// What an engine runs on. It displays as one line, such as `cpu: avx2, 8 threads`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineInfo {
     /// `reference`, `cpu` or `gpu`.
+    #[doc(hidden)]
     pub backend: &'static str,
     /// The instruction set and threads, or the adapter's name.
+    #[doc(hidden)]
     pub device: String,
     /// The graphics API and driver of a GPU.
+    #[doc(hidden)]
     pub driver: Option<String>,
     /// Whether the "GPU" is a program that runs on the CPU.
+    #[doc(hidden)]
     pub software: bool,
 }
 

@@ -30,6 +30,7 @@ impl Key {
     }
 
     /// The key packed as in [`Key::words`]. Missing words are zero and spare bits are dropped.
+    #[doc(hidden)]
     pub fn from_words(order: Order, mut words: Vec<u32>) -> Self {
         words.resize(order.words(), 0);
         words[order.words() - 1] &= u32::MAX >> (32 * order.words() - order.digits());
@@ -42,6 +43,7 @@ impl Key {
     }
 
     /// The digits, packed: digit `j` is bit `j % 32` of word `j / 32`. Spare bits are zero.
+    #[doc(hidden)]
     pub fn words(&self) -> &[u32] {
         &self.words
     }
@@ -83,7 +85,7 @@ impl fmt::Display for Key {
     }
 }
 
-/// Reads exactly what [`Display`](fmt::Display) writes. `starmaze-puzzle` reads every other form.
+/// Reads the form that [`Display`](fmt::Display) writes. `starmaze-puzzle` reads every other form.
 impl FromStr for Key {
     type Err = InputError;
 
@@ -94,7 +96,11 @@ impl FromStr for Key {
         let nibbles = nibbles.filter(|nibbles| nibbles.len() == order.digits().div_ceil(4));
         let nibbles = nibbles.ok_or(InputError::KeyText)?;
         let padding = 4 * nibbles.len() - order.digits();
-        Ok(Self::from_fn(order, |j| nibbles[(padding + j) / 4] >> (3 - (padding + j) % 4) & 1 == 1))
+        let bit = |place: usize| nibbles[place / 4] >> (3 - place % 4) & 1 == 1;
+        if (0..padding).any(bit) {
+            return Err(InputError::KeyText);
+        }
+        Ok(Self::from_fn(order, |j| bit(padding + j)))
     }
 }
 
@@ -177,7 +183,7 @@ mod tests {
     fn only_the_displayed_form_reads_back() {
         assert_eq!("3:0x653".parse(), Ok(key(3, "011001010011")));
         assert_eq!("1:0x1".parse(), Ok(key(1, "1")));
-        for text in ["3:1619", "3:0x53", "3:0x65g", "x:0x653"] {
+        for text in ["3:1619", "3:0x53", "3:0x65g", "x:0x653", "1:0x2", "1:0xf"] {
             assert_eq!(text.parse::<Key>(), Err(InputError::KeyText), "{text}");
         }
     }

@@ -1,7 +1,9 @@
-//! Hypercube puzzle keys, their measures and the key stream, straight from the definitions.
+//! The keys of John Cartan's hypercube puzzles, and what can be measured on them.
 //!
-//! This crate is the reference: it is written to be checked by eye, and every fast [`Engine`]
-//! must equal it exactly.
+//! A [`Key`] gives a direction to every edge of a cube with [`Order`] dimensions. Its *coverage*
+//! is the number of distinct patterns of outgoing edges among the corners, and its *cycles* are
+//! the squares whose edges run in a circle; [`Measure`] lists the rest. [`Dice`] draw random keys
+//! that are the same on every machine.
 //!
 //! ```
 //! use starmaze_core::{Dice, Measure, Measures, Order, Probability, Score};
@@ -11,6 +13,10 @@
 //! assert_eq!((score[Measure::Coverage], score[Measure::Cycles]), (323, 587));
 //! # Ok::<(), starmaze_core::InputError>(())
 //! ```
+//!
+//! An [`Engine`] measures many keys, and counts them in a [`Tally`]. This crate's [`Reference`]
+//! is written to be checked by eye. The engines of `starmaze-cpu` and `starmaze-gpu` are far
+//! faster, and give exactly its answers.
 
 mod cube;
 mod dice;
@@ -27,13 +33,21 @@ mod stream;
 mod tally;
 
 pub use dice::{Block, Dice, Probability};
-pub use engine::{Engine, EngineInfo, Outcome, Query, Row};
+pub use engine::{Engine, EngineInfo};
 pub use error::{EngineError, InputError};
-pub use filter::{Comparison, Filter, Relation};
-pub use key::{Key, KeyBatch};
+pub use filter::Filter;
+pub use key::Key;
 pub use measure::{Measure, Measures, Score};
 pub use order::Order;
 pub use range::IndexRange;
 pub use reference::Reference;
 pub use stream::STREAM_VERSION;
 pub use tally::{Extremes, Histogram, Tally, Witness};
+
+// For starmaze's own crates. Hidden items may change in any release.
+#[doc(hidden)]
+pub use {
+    engine::{Outcome, Query, Row},
+    filter::{Comparison, Relation},
+    key::KeyBatch,
+};

@@ -54,16 +54,19 @@ impl Measure {
     }
 
     /// Whether the measure answers a question with 1 or 0.
+    #[doc(hidden)]
     pub fn is_yes_or_no(self) -> bool {
         matches!(self, Self::Acyclic | Self::Uso)
     }
 
     /// Whether the measure takes a search through the key's graph.
+    #[doc(hidden)]
     pub fn is_graph_search(self) -> bool {
         matches!(self, Self::Components | Self::Traps | Self::Acyclic | Self::Uso)
     }
 
     /// A value that no key of this order exceeds.
+    #[doc(hidden)]
     pub fn ceiling(self, order: Order) -> u32 {
         match self {
             Self::Coverage | Self::Components => order.corners(),
@@ -76,6 +79,7 @@ impl Measure {
     }
 
     /// Whether it is known that no key of this order has this value.
+    #[doc(hidden)]
     pub fn is_impossible(self, order: Order, value: u32) -> bool {
         value > self.ceiling(order)
             || match self {
@@ -128,6 +132,7 @@ impl Measures {
     }
 
     /// The measures beside coverage and cycles.
+    #[doc(hidden)]
     pub fn extras(self) -> impl Iterator<Item = Measure> + Clone {
         self.iter().filter(|&measure| !Self::PLAIN.contains(measure))
     }
@@ -164,6 +169,7 @@ impl Score {
 
     /// The score that has `value(measure)` for each of the measures.
     #[inline]
+    #[doc(hidden)]
     pub fn from_fn(measures: Measures, mut value: impl FnMut(Measure) -> u32) -> Self {
         Self(ALL.map(|measure| if measures.contains(measure) { value(measure) } else { 0 }))
     }
@@ -178,6 +184,7 @@ impl Index<Measure> for Score {
     }
 }
 
+#[doc(hidden)]
 impl IndexMut<Measure> for Score {
     #[inline]
     fn index_mut(&mut self, measure: Measure) -> &mut u32 {

@@ -18,6 +18,7 @@ pub struct Witness {
 
 /// The lowest-indexed keys at the two ends of a measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Extremes {
     pub min: Witness,
@@ -36,6 +37,7 @@ pub struct Tally {
 
 impl Tally {
     /// Counts the key with this index.
+    #[doc(hidden)]
     pub fn add_key(&mut self, index: u64, score: &Score, measures: Measures) {
         self.add_joint(score[Measure::Coverage], score[Measure::Cycles], 1);
         for measure in measures.extras() {
@@ -47,27 +49,30 @@ impl Tally {
     }
 
     /// Counts `keys` keys that have this coverage and this many cycles.
+    #[doc(hidden)]
     pub fn add_joint(&mut self, coverage: u32, cycles: u32, keys: u64) {
         if keys > 0 {
-            *self.joint.entry((coverage, cycles)).or_default() += keys;
+            count(self.joint.entry((coverage, cycles)).or_default(), keys);
         }
     }
 
     /// Counts `keys` keys under a measure other than coverage and cycles.
+    #[doc(hidden)]
     pub fn add_extra(&mut self, measure: Measure, value: u32, keys: u64) {
         if keys > 0 {
-            *self.extras.entry(measure).or_default().entry(value).or_default() += keys;
+            count(self.extras.entry(measure).or_default().entry(value).or_default(), keys);
         }
     }
 
     /// Keeps `witness` if it beats the one at either end of the measure.
+    #[doc(hidden)]
     pub fn add_witness(&mut self, measure: Measure, witness: Witness) {
         let ends = self.extremes.entry(measure).or_insert(Extremes { min: witness, max: witness });
         ends.min = std::cmp::min_by_key(ends.min, witness, |key| (key.value, key.index));
         ends.max = std::cmp::max_by_key(ends.max, witness, |key| (key.value, Reverse(key.index)));
     }
 
-    /// Adds another tally to this one.
+    /// Adds another tally to this one. Counts stop at 2^64 - 1.
     pub fn add(&mut self, other: &Self) {
         for (coverage, cycles, keys) in other.joint() {
             self.add_joint(coverage, cycles, keys);
@@ -85,7 +90,7 @@ impl Tally {
 
     /// The number of keys counted.
     pub fn keys(&self) -> u64 {
-        self.joint.values().sum()
+        self.joint.values().copied().fold(0, u64::saturating_add)
     }
 
     /// Each (coverage, cycles, keys) that occurred, sorted.
@@ -101,7 +106,7 @@ impl Tally {
         let mut histogram = Histogram::new();
         for (coverage, cycles, keys) in self.joint() {
             let value = if measure == Measure::Coverage { coverage } else { cycles };
-            *histogram.entry(value).or_default() += keys;
+            count(histogram.entry(value).or_default(), keys);
         }
         histogram
     }
@@ -112,9 +117,27 @@ impl Tally {
     }
 }
 
+fn count(total: &mut u64, keys: u64) {
+    *total = total.saturating_add(keys);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn counts_stop_at_their_limit() {
+        let mut tally = Tally::default();
+        tally.add_joint(4, 0, 1);
+        tally.add_joint(4, 1, 1);
+        tally.add_extra(Measure::Sinks, 1, 2);
+        for _ in 0..64 {
+            tally.add(&tally.clone());
+        }
+        assert_eq!(tally.keys(), u64::MAX);
+        assert_eq!(tally.histogram(Measure::Coverage)[&4], u64::MAX);
+        assert_eq!(tally.histogram(Measure::Sinks)[&1], u64::MAX);
+    }
 
     #[test]
     fn the_lowest_index_wins_a_tie_at_either_end() {

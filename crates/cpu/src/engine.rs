@@ -62,6 +62,7 @@ impl CpuEngine {
     }
 
     /// The number of cores that this process may use.
+    #[doc(hidden)]
     pub fn default_threads() -> usize {
         std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
     }

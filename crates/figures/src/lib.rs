@@ -1,17 +1,19 @@
-//! Figures for papers, as SVG and PNG.
+//! Drawings of hypercube puzzles for papers, as SVG and PNG.
 //!
-//! Each constructor of [`Figure`] plots plain data, draws a key or maps the starmaze of order 5.
-//! Letters are outlines from a bundled font, so a figure looks the same on every machine.
+//! Each constructor of [`Figure`] draws a key, or maps the starmaze of order 5. Letters are
+//! outlines from a bundled font, so a figure looks the same on every machine.
 //!
 //! ```
-//! use starmaze_figures::{Figure, Heading};
+//! use starmaze_figures::Figure;
+//! use starmaze_puzzle::parse_key;
 //!
-//! let heading = Heading::new("Coverage and cycles", "Order 2, every key");
-//! let figure = Figure::heat_map(&heading, [(2, 0, 2), (2, 1, 2), (4, 0, 12)]);
-//! assert!(figure.svg().contains("Order 2, every key"));
+//! let figure = Figure::grid("Cube 1619", &parse_key("3:1619")?)?;
+//! assert!(figure.svg().contains("Order 3, coverage 8, cycles 1"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod canvas;
+#[doc(hidden)]
 mod chart;
 mod drawing;
 mod figure;
@@ -19,6 +21,8 @@ mod font;
 mod palette;
 mod shape;
 
+#[doc(hidden)]
 pub use chart::{Band, Bin, Heading, Scale, Series, Speed, SweepPoint, Swept};
 pub use figure::{Figure, FigureError};
+#[doc(hidden)]
 pub use font::missing_letters;

@@ -11,7 +11,7 @@ use crate::Adapter;
 use crate::device::{Device, failure};
 use crate::session::Session;
 
-/// The GPU engine, for orders 2 to 12 and the measures that are not graph searches.
+/// The GPU engine, for orders 2 to 12 and the measures that need no search of a key's graph.
 ///
 /// Before it first uses a pipeline with some dice, it runs known answers through it, and fails
 /// with [`EngineError::WrongAnswer`] if the device gets them wrong.
@@ -34,6 +34,7 @@ impl GpuEngine {
     }
 
     /// Says why no GPU can take these measures at this order, if none can. It loads no driver.
+    #[doc(hidden)]
     pub fn supports(order: Order, measures: Measures) -> Result<(), EngineError> {
         if !ORDERS.contains(&order.get()) {
             let (min, max) = ORDERS.into_inner();

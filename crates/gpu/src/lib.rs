@@ -1,6 +1,19 @@
-//! The wgpu engine of starmaze. `docs/algorithms.md` explains how it works.
+//! Measures the keys of hypercube puzzles on a GPU, through Vulkan, Metal or DirectX 12.
 //!
-//! Keys are drawn, measured and counted on the device, within wgpu's default limits.
+//! [`GpuEngine`] is an [`Engine`](starmaze_core::Engine) that draws, measures and counts keys on
+//! an [`Adapter`]. Hand it to `starmaze-study`, with a CPU engine to audit it.
+//!
+//! ```
+//! use starmaze_core::Engine;
+//! use starmaze_gpu::{Adapter, GpuEngine};
+//!
+//! # if std::env::var_os("STARMAZE_SKIP_GPU").is_some() { return Ok(()); } // scripts/test says so
+//! let best = Adapter::find(None)?;
+//! assert_eq!(GpuEngine::new(best)?.info(), Adapter::all()[0].info());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The manual's `docs/algorithms.md` explains the shaders.
 
 mod adapter;
 mod device;

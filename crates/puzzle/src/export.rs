@@ -19,15 +19,15 @@ pub enum Format {
     Digits,
     /// `ORDER:0xHEX`, padded with zeros.
     Hex,
-    /// `ORDER:NUMBER`.
+    /// `ORDER:NUMBER`, up to order 16.
     Decimal,
     /// Each corner's pattern, one a line, from corner 0.
     Patterns,
     /// `FROM TO` for each edge, as corners, one a line, in the order of the digits.
     Edges,
-    /// A Graphviz digraph. Corners are labelled with their patterns, and edges with their cells.
+    /// A Graphviz digraph, up to order 16. Corners show their patterns, and edges their cells.
     Dot,
-    /// The adjacency matrix of the corners in nauty's digraph6 format.
+    /// The adjacency matrix of the corners in nauty's digraph6 format, up to order 14.
     Digraph6,
 }
 
@@ -38,7 +38,7 @@ pub enum ExportError {
     /// No format has this name.
     #[error("there is no format called {0}; use one of {all}", all = Format::ALL.map(Format::name).join(", "))]
     UnknownFormat(String),
-    /// The key's order is above [`Format::max_order`]. Nothing was written.
+    /// The key's order is too high for the format. Nothing was written.
     #[error("the {format} format goes up to order {}, not {order}; use hex or edges", format.max_order())]
     #[allow(missing_docs)]
     TooLarge { format: Format, order: Order },
@@ -49,12 +49,14 @@ pub enum ExportError {
 
 impl Format {
     /// Every format.
+    #[doc(hidden)]
     pub const ALL: [Self; 7] = {
         use Format::*;
         [Digits, Hex, Decimal, Patterns, Edges, Dot, Digraph6]
     };
 
     /// The name used in flags.
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Digits => "digits",
@@ -68,7 +70,7 @@ impl Format {
     }
 
     /// The largest order that can be written.
-    pub fn max_order(self) -> u32 {
+    fn max_order(self) -> u32 {
         match self {
             Self::Digits | Self::Hex | Self::Patterns | Self::Edges => Order::MAX,
             Self::Decimal => MAX_DECIMAL_ORDER,

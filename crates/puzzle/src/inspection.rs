@@ -4,7 +4,6 @@ use starmaze_core::{Key, Measure, Measures, Order, Score};
 
 use crate::Rules;
 use crate::cube::{lower_corners, set_bits};
-use crate::maze::LO_SHU;
 
 /// A key's measures, and where in the cube they come from.
 ///
@@ -99,16 +98,6 @@ impl Inspection {
 
     fn pattern_counts(&self) -> impl Iterator<Item = (u32, u32)> {
         (0..).zip(self.corners_by_pattern.iter().copied())
-    }
-}
-
-/// Rows of cell numbers, from 1, for showing a pattern: the Lo Shu square at order 9, else one row.
-///
-/// Cell `c` is open in a pattern that has bit `c - 1` set.
-pub fn cell_layout(order: Order) -> Vec<Vec<u32>> {
-    match order.get() {
-        9 => LO_SHU.iter().map(|row| row.iter().map(|&cell| cell as u32).collect()).collect(),
-        cells => vec![(1..=cells).collect()],
     }
 }
 

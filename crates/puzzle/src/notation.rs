@@ -9,7 +9,7 @@ use crate::rules::{Rules, order_of_masks};
 use crate::text::{is_blank, is_decimal, trim, unquote};
 use crate::{catalogue, maze, recipes, spreadsheet};
 
-/// Reads a key from text. It never opens a file; [`resolve_key`](crate::resolve_key) does.
+/// Reads a key from text. [`read_key`](crate::read_key) reads one from a file.
 ///
 /// | Form | Examples |
 /// |---|---|

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::Problem;
+use crate::number::strip_hex_prefix;
 use crate::text::{is_blank, is_decimal};
 
 /// The most characters that Excel keeps in a cell.
@@ -51,8 +52,7 @@ pub(crate) fn starts_with_error_value(row: &str) -> bool {
 
 /// Cut hex would otherwise pass for a smaller number.
 fn is_cut_hex(text: &str) -> bool {
-    text.split_once(':')
-        .is_some_and(|(_, number)| number.starts_with("0x") || number.starts_with("0X"))
+    text.split_once(':').is_some_and(|(_, number)| strip_hex_prefix(number).is_some())
 }
 
 /// As in `1.1001E+10`, `1,1001E+10` or `11001010011.0`.

@@ -22,8 +22,9 @@ const MAX_HELD_BYTES: usize = 4 << 20;
 
 /// A key from a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct NamedKey {
-    /// The row's `name` cell; else its [`known_name`]; else `line N`.
+    /// The row's `name` cell; else the key's name as a named key or a starmaze; else `line N`.
     pub name: String,
     /// The line where the key's row starts, counted from 1.
     pub line: u64,

@@ -21,10 +21,9 @@ pub struct RandomWalk {
 }
 
 impl Starmaze {
-    /// The largest order for [`Starmaze::random_walk`].
-    pub const MAX_WALK_ORDER: u32 = 19;
+    pub(super) const MAX_WALK_ORDER: u32 = 19;
 
-    /// Solves the Markov chains of random play, to nine significant digits or more.
+    /// Solves the Markov chains of random play, to nine significant digits or more, up to order 19.
     pub fn random_walk(self) -> Result<RandomWalk, MazeError> {
         if self.order > Self::MAX_WALK_ORDER {
             return Err(MazeError::WalkOrder(self.order));

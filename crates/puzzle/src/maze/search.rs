@@ -15,10 +15,25 @@ const UNREACHED: u8 = u8::MAX;
 pub struct Search {
     /// The cells of one shortest solution.
     pub path: Vec<u32>,
-    /// How many sequences of cells solve the maze in that many moves.
+    // Hidden so that `num-bigint` is no part of the interface.
+    #[doc(hidden)]
     pub solutions: BigUint,
     /// How many patterns a player can come to, the start and the sink included.
     pub reachable: u64,
+}
+
+impl Search {
+    /// How many sequences of cells solve the maze in the fewest moves, as a decimal number.
+    ///
+    /// ```
+    /// let found = starmaze_puzzle::Starmaze::new(9)?.search()?;
+    /// assert_eq!(found.path.len(), 11);
+    /// assert_eq!(found.solutions_in_decimal(), "960");
+    /// # Ok::<(), starmaze_puzzle::MazeError>(())
+    /// ```
+    pub fn solutions_in_decimal(&self) -> String {
+        self.solutions.to_string()
+    }
 }
 
 impl Starmaze {
