@@ -13,7 +13,6 @@
 //! ```
 
 mod canvas;
-#[doc(hidden)]
 mod chart;
 mod drawing;
 mod figure;
