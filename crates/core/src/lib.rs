@@ -18,6 +18,7 @@
 //! is written to be checked by eye. The engines of `starmaze-cpu` and `starmaze-gpu` are far
 //! faster, and give exactly its answers.
 
+mod batch;
 mod cube;
 mod dice;
 mod engine;
@@ -47,7 +48,7 @@ pub use tally::{Extremes, Histogram, Tally, Witness};
 // For starmaze's own crates. Hidden items may change in any release.
 #[doc(hidden)]
 pub use {
+    batch::KeyBatch,
     engine::{Outcome, Query, Row},
     filter::{Comparison, Relation},
-    key::KeyBatch,
 };

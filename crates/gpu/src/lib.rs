@@ -24,6 +24,7 @@ mod planes;
 mod report;
 mod session;
 mod submission;
+mod task;
 
 pub use adapter::{Adapter, AdapterKind, GpuError};
 pub use engine::GpuEngine;

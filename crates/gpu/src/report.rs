@@ -4,7 +4,7 @@ use starmaze_core::{EngineError, IndexRange, Measure, Outcome, Row, Score, Tally
 use starmaze_shaders::TALLY_KEYS;
 
 use crate::job::{Job, unpack};
-use crate::submission::Task;
+use crate::task::Task;
 
 /// The lists' sizes bound the read-back. A submission that overflows one is redone in smaller parts.
 const OUTLIER_ROOM: u32 = 1 << 15;

@@ -11,9 +11,10 @@ use starmaze_shaders::{Source, Variant};
 use crate::device::Device;
 use crate::job::Job;
 use crate::pacer::Pacer;
-use crate::planes::{kept_window, pairs, place_windows};
+use crate::planes::{pairs, place_windows};
 use crate::report::ROW_ROOM;
-use crate::submission::{Submission, Task};
+use crate::submission::Submission;
+use crate::task::Task;
 
 /// While the host reads one submission, the device works on the next.
 const IN_FLIGHT: usize = 2;
@@ -102,15 +103,14 @@ impl Session {
         for (plane, &pair) in task.job.planes.iter_mut().zip(&task.pairs) {
             *plane = place_windows(pair, &known.tally);
         }
-        let trial = with_filter(task.clone(), Some(&Filter::EVERY_KEY));
+        let trial = task.clone().with_filter(Some(&Filter::EVERY_KEY));
         let answer = run(&self.device, &trial, &mut Pacer::new(task.order), range, &[])?;
         confirm(answer == known, task.order)?;
-        Ok(with_filter(task, query.rows()))
+        Ok(task.with_filter(query.rows()))
     }
 
     fn proven_evaluating(&mut self, order: Order, measures: Measures) -> Result<Task, EngineError> {
-        let task =
-            with_filter(self.task(order, Source::Given, measures)?, Some(&Filter::EVERY_KEY));
+        let task = self.task(order, Source::Given, measures)?.with_filter(Some(&Filter::EVERY_KEY));
         let mut keys = KeyBatch::new(order);
         let dice = Dice::new(order, Probability::FAIR, 0);
         (0..KNOWN_KEYS).for_each(|index| keys.push(&dice.key(index)));
@@ -124,13 +124,6 @@ impl Session {
         confirm(answer == Reference.evaluate(&keys, measures)?, order)?;
         Ok(task)
     }
-}
-
-fn with_filter(mut task: Task, filter: Option<&Filter>) -> Task {
-    for (plane, &pair) in task.job.planes.iter_mut().zip(&task.pairs) {
-        plane.kept = filter.map(|filter| kept_window(pair, filter)).unwrap_or_default();
-    }
-    Task { filter: filter.cloned(), ..task }
 }
 
 fn confirm(agrees: bool, order: Order) -> Result<(), EngineError> {

@@ -3,44 +3,17 @@
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use starmaze_core::{EngineError, Filter, IndexRange, Order, Outcome};
-use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, Source, TALLY_KEYS, Variant};
+use starmaze_core::{EngineError, IndexRange, Outcome};
+use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, TALLY_KEYS};
 use wgpu::BufferUsages;
 
 use crate::device::{Device, Pipelines, failure};
 use crate::job::Job;
-use crate::planes::Pair;
 use crate::report::{Report, lay_out};
+use crate::task::Task;
 
-/// wgpu's default limit along each dimension of a dispatch.
-const MOST_WORKGROUPS: u32 = 65_535;
-/// Half of wgpu's default limit on a storage binding.
-const MOST_KEY_WORDS: u32 = 16 << 20;
 /// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
 const PATIENCE: Duration = Duration::from_secs(120);
-
-/// What all the submissions for one query, or for one order of given keys, have in common.
-#[derive(Clone)]
-pub(crate) struct Task {
-    pub(crate) order: Order,
-    pub(crate) variant: Variant,
-    pub(crate) pipelines: Pipelines,
-    pub(crate) pairs: Vec<Pair>,
-    /// The dice and the windows.
-    pub(crate) job: Job,
-    pub(crate) base: Vec<u32>,
-    pub(crate) tallies: bool,
-    pub(crate) filter: Option<Filter>,
-}
-
-impl Task {
-    /// The most keys in one dispatch.
-    pub(crate) fn dispatch_keys(&self) -> u32 {
-        let keys = MOST_WORKGROUPS * self.variant.score_keys();
-        let stores_keys = self.variant.draws_first() || self.variant.source == Source::Given;
-        if stores_keys { keys.min(MOST_KEY_WORDS / self.order.words() as u32) } else { keys }
-    }
-}
 
 pub(crate) struct Submission {
     pub(crate) range: IndexRange,

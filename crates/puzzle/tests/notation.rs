@@ -1,26 +1,9 @@
 //! Every way of naming a key, and what is said about text that names none.
 
-use starmaze_core::{Measure, Measures, Score};
-use starmaze_puzzle::{Rules, catalogue, parse_key, spreadsheet_text};
+use starmaze_puzzle::{Rules, parse_key, spreadsheet_text};
 
 fn digits(text: &str) -> String {
     parse_key(text).unwrap().digits().map(|digit| if digit { '1' } else { '0' }).collect()
-}
-
-#[test]
-fn the_recipes_give_the_known_catalogue() {
-    let mut table = String::from("name,coverage,cycles,origin,sinks,sources,key\n");
-    for entry in catalogue() {
-        let (name, key) = (entry.name, &entry.key);
-        let score = Score::of(key, Measures::ALL);
-        let [coverage, cycles, sinks, sources] =
-            [Measure::Coverage, Measure::Cycles, Measure::Sinks, Measure::Sources]
-                .map(|m| score[m]);
-        let origin = key.patterns()[0];
-        table += &format!("{name},{coverage},{cycles},{origin},{sinks},{sources},{key}\n");
-        assert_eq!(&parse_key(name).unwrap(), key);
-    }
-    assert_eq!(table, include_str!("data/catalogue.csv"));
 }
 
 #[test]

@@ -1,0 +1,44 @@
+//! What the device is asked to do, whatever the range of keys.
+
+use starmaze_core::{Filter, Order};
+use starmaze_shaders::{Source, Variant};
+
+use crate::device::Pipelines;
+use crate::job::Job;
+use crate::planes::{Pair, kept_window};
+
+/// wgpu's default limit along each dimension of a dispatch.
+const MOST_WORKGROUPS: u32 = 65_535;
+/// Half of wgpu's default limit on a storage binding.
+const MOST_KEY_WORDS: u32 = 16 << 20;
+
+/// What all the submissions for one query, or for one order of given keys, have in common.
+#[derive(Clone)]
+pub(crate) struct Task {
+    pub(crate) order: Order,
+    pub(crate) variant: Variant,
+    pub(crate) pipelines: Pipelines,
+    pub(crate) pairs: Vec<Pair>,
+    /// The dice and the windows.
+    pub(crate) job: Job,
+    pub(crate) base: Vec<u32>,
+    pub(crate) tallies: bool,
+    pub(crate) filter: Option<Filter>,
+}
+
+impl Task {
+    /// This task, with a row for each key that `filter` keeps.
+    pub(crate) fn with_filter(mut self, filter: Option<&Filter>) -> Self {
+        for (plane, &pair) in self.job.planes.iter_mut().zip(&self.pairs) {
+            plane.kept = filter.map(|filter| kept_window(pair, filter)).unwrap_or_default();
+        }
+        Self { filter: filter.cloned(), ..self }
+    }
+
+    /// The most keys in one dispatch.
+    pub(crate) fn dispatch_keys(&self) -> u32 {
+        let keys = MOST_WORKGROUPS * self.variant.score_keys();
+        let stores_keys = self.variant.draws_first() || self.variant.source == Source::Given;
+        if stores_keys { keys.min(MOST_KEY_WORDS / self.order.words() as u32) } else { keys }
+    }
+}
