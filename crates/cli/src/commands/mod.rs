@@ -2,18 +2,20 @@
 
 mod bench;
 mod census;
+mod completions;
 mod devices;
 mod draw;
 mod eval;
 mod inspect;
 mod key;
-mod mazes;
 mod merge;
 mod play;
 mod plot;
+mod reproduce;
 mod sample;
 mod selftest;
 mod solve;
+mod tails;
 mod verify;
 mod walk;
 
@@ -21,6 +23,7 @@ mod walk;
 pub(crate) enum Command {
     Sample(sample::Args),
     Census(census::Args),
+    Tails(tails::Args),
     Merge(merge::Args),
     Verify(verify::Args),
     Plot(plot::Args),
@@ -31,9 +34,11 @@ pub(crate) enum Command {
     Solve(solve::Args),
     Walk(walk::Args),
     Play(play::Args),
+    Reproduce(reproduce::Args),
     Bench(bench::Args),
     Devices(devices::Args),
     Selftest(selftest::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -41,6 +46,7 @@ impl Command {
         match self {
             Self::Sample(args) => args.run(),
             Self::Census(args) => args.run(),
+            Self::Tails(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Plot(args) => args.run(),
@@ -51,9 +57,11 @@ impl Command {
             Self::Solve(args) => args.run(),
             Self::Walk(args) => args.run(),
             Self::Play(args) => args.run(),
+            Self::Reproduce(args) => args.run(),
             Self::Bench(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Selftest(args) => args.run(),
+            Self::Completions(args) => args.run(),
         }
     }
 }
