@@ -30,6 +30,7 @@ impl Key {
     }
 
     /// The key packed as in [`Key::words`]. Missing words are zero and spare bits are dropped.
+    #[doc(hidden)]
     pub fn from_words(order: Order, mut words: Vec<u32>) -> Self {
         words.resize(order.words(), 0);
         words[order.words() - 1] &= u32::MAX >> (32 * order.words() - order.digits());
@@ -42,6 +43,7 @@ impl Key {
     }
 
     /// The digits, packed: digit `j` is bit `j % 32` of word `j / 32`. Spare bits are zero.
+    #[doc(hidden)]
     pub fn words(&self) -> &[u32] {
         &self.words
     }
@@ -83,7 +85,7 @@ impl fmt::Display for Key {
     }
 }
 
-/// Reads exactly what [`Display`](fmt::Display) writes. `starmaze-puzzle` reads every other form.
+/// Reads the form that [`Display`](fmt::Display) writes. `starmaze-puzzle` reads every other form.
 impl FromStr for Key {
     type Err = InputError;
 
@@ -94,62 +96,17 @@ impl FromStr for Key {
         let nibbles = nibbles.filter(|nibbles| nibbles.len() == order.digits().div_ceil(4));
         let nibbles = nibbles.ok_or(InputError::KeyText)?;
         let padding = 4 * nibbles.len() - order.digits();
-        Ok(Self::from_fn(order, |j| nibbles[(padding + j) / 4] >> (3 - (padding + j) % 4) & 1 == 1))
+        let bit = |place: usize| nibbles[place / 4] >> (3 - place % 4) & 1 == 1;
+        if (0..padding).any(bit) {
+            return Err(InputError::KeyText);
+        }
+        Ok(Self::from_fn(order, |j| bit(padding + j)))
     }
 }
 
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// Keys of one order, packed end to end for an engine.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KeyBatch {
-    order: Order,
-    words: Vec<u32>,
-}
-
-impl KeyBatch {
-    /// An empty batch.
-    pub fn new(order: Order) -> Self {
-        Self { order, words: Vec::new() }
-    }
-
-    /// Appends a key.
-    ///
-    /// # Panics
-    /// If the key has another order than the batch.
-    pub fn push(&mut self, key: &Key) {
-        assert_eq!(key.order, self.order, "a batch holds keys of one order");
-        self.words.extend(&key.words);
-    }
-
-    /// The order of every key.
-    pub fn order(&self) -> Order {
-        self.order
-    }
-
-    /// The number of keys.
-    pub fn len(&self) -> usize {
-        self.words.len() / self.order.words()
-    }
-
-    /// Whether there are no keys.
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
-    }
-
-    /// Each key's [`Key::words`], one key after another.
-    pub fn words(&self) -> &[u32] {
-        &self.words
-    }
-
-    /// The keys, in the order they were pushed.
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
-        let words = self.words.chunks(self.order.words());
-        words.map(|words| Key::from_words(self.order, words.to_vec()))
     }
 }
 
@@ -177,7 +134,7 @@ mod tests {
     fn only_the_displayed_form_reads_back() {
         assert_eq!("3:0x653".parse(), Ok(key(3, "011001010011")));
         assert_eq!("1:0x1".parse(), Ok(key(1, "1")));
-        for text in ["3:1619", "3:0x53", "3:0x65g", "x:0x653"] {
+        for text in ["3:1619", "3:0x53", "3:0x65g", "x:0x653", "1:0x2", "1:0xf"] {
             assert_eq!(text.parse::<Key>(), Err(InputError::KeyText), "{text}");
         }
     }
