@@ -51,6 +51,7 @@ enum Row<'a> {
     Engine(&'a Speed),
 }
 
+#[doc(hidden)]
 impl Figure {
     /// A row for each speed on a log axis, grouped by case in the order that cases first appear.
     ///

@@ -20,6 +20,7 @@ const SHADES: usize = 64;
 const BAR_GAP: f64 = 10.0;
 const BAR_WIDTH: f64 = 10.0;
 
+#[doc(hidden)]
 impl Figure {
     /// A heat map of `(coverage, cycles, keys)` triples, in any order, on a log colour scale.
     ///

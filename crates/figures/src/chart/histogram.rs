@@ -52,6 +52,7 @@ impl Band {
     }
 }
 
+#[doc(hidden)]
 impl Figure {
     /// A bar for each bin, with its interval. `scale` is that of the shares.
     ///

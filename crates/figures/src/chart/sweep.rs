@@ -65,6 +65,7 @@ pub struct Series {
     pub points: Vec<SweepPoint>,
 }
 
+#[doc(hidden)]
 impl Figure {
     /// A line through the means of each series, in bands for its standard deviation and its range.
     ///

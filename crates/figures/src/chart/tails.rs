@@ -41,6 +41,7 @@ impl TailPoint {
     }
 }
 
+#[doc(hidden)]
 impl Figure {
     /// A curve through the estimates, with the bins of a plain sample laid over it as rings.
     ///
