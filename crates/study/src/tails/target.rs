@@ -8,7 +8,7 @@ use super::balance::Rule;
 use super::band::Band;
 use crate::error::{Result, refuse};
 
-/// One round trip to full coverage takes about ten times as long with each further order.
+/// A round trip to full coverage takes about ten times as long with each further order.
 pub(super) const MAX_ORDER: u32 = 10;
 /// The number of walkers. It is fixed, so that results do not depend on the number of threads.
 pub(super) const REPEATS: usize = 32;
@@ -127,8 +127,13 @@ impl Target {
 }
 
 /// Keys of very low coverage are ordered like a crystal, which walkers find only in a small cube.
+/// Loaded dice pull them further from it.
 fn least_trusted(order: Order, p: Probability, measure: Measure) -> u32 {
-    let last_whole_order = if p.is_fair() { 5 } else { 4 };
+    let last_whole_order = match p.get() {
+        _ if p.is_fair() => 5,
+        0.1..=0.9 => 4,
+        _ => 3,
+    };
     match measure {
         Measure::Coverage if order.get() <= last_whole_order => 2,
         Measure::Coverage => order.corners() / 2,
