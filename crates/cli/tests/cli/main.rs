@@ -11,6 +11,7 @@ mod merge;
 mod plot;
 mod refusals;
 mod reproduce;
+mod results;
 mod sample;
 mod support;
 mod tails;
