@@ -147,6 +147,10 @@ pub(crate) enum Problem {
     MaybeLostZeros,
     #[error("cannot read it: {0}; check the path and its permissions")]
     Io(io::Error),
+    #[error(
+        "it is a folder, not a key; a study's keys are in its extremes.csv, keys.csv or witnesses.csv"
+    )]
+    Folder,
     #[error("this is {0}, not text; save the keys as CSV or plain text in UTF-8")]
     NotText(&'static str),
     #[error("the {what} is over {mebibytes} MiB, longer than any key; check that it holds keys")]

@@ -15,7 +15,7 @@ use crate::publish::publish;
 use crate::record::Record;
 use crate::rows::Segment;
 use crate::study::Study;
-use crate::verify::verify;
+use crate::verify::{compare_tables, verify};
 
 /// Adds shards, further index ranges, or further points of a sweep, and writes the sum to `out`.
 ///
@@ -53,7 +53,9 @@ pub fn merge(parts: &[PathBuf], out: &Path, command: &str) -> Result<Study> {
     if let Some(found) = read_record(out).map_err(as_refusal)? {
         let is_same = found.design == study.design;
         if is_same && found.is_complete() && ranges(&found) == ranges(&study) {
-            return verify(out);
+            let found = verify(out)?;
+            compare_tables(out, &study, "the parts give")?;
+            return Ok(found);
         }
         // Only a merge that was cut short may be written over.
         if !is_same || found.keys() > 0 {
@@ -168,11 +170,12 @@ impl Sum {
                     missing.push(index);
                 }
             }
-            if !missing.is_empty() {
+            if let Some(first) = missing.first() {
                 let cause = unfinished.map(|cause| format!(" ({cause})")).unwrap_or_default();
                 refuse!(
-                    "{} of {count} shards missing{cause}; run --array={}",
+                    "{} of {count} shards missing{cause}; run sample with --shard {first}/{count}{}, or on Slurm run --array={}",
                     missing.len(),
+                    if missing.len() > 1 { " and the rest" } else { "" },
                     slurm_array(&missing)
                 );
             }

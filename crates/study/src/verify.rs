@@ -108,7 +108,7 @@ pub fn recompute(
 }
 
 /// Compares each table in the folder with what the study's tallies give.
-fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
+pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
     Table::all(study.design.measures).try_for_each(|table| {
         compare_table(&folder.join(table.file_name()), authority, |out| table.write(study, out))
     })

@@ -28,7 +28,14 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
+        let was_there = starmaze_study::Study::open(&self.out).is_ok();
         let study = starmaze_study::merge(&self.parts, &self.out, &command_line(None))?;
+        if was_there {
+            let out = self.out.display();
+            note(format!(
+                "note: {out} holds this study already, with the same tables; nothing was written"
+            ));
+        }
         if let Some(point) = study.points().iter().find(|point| point.ranges().count() > 1) {
             note(format!("warning: the indices at {point} have gaps; run.json lists the ranges"));
         }

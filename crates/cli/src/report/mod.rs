@@ -155,13 +155,40 @@ fn one_point(study: &Study, point: &Point) -> String {
         format!("\nInside Cartan's 60-67% band (coverage {low} to {high}): {}\n", percent(share))
     });
     let bars = bars(&point.tally().histogram(Measure::Coverage));
-    format!("{}\n{bars}{}", table(&rows, 1), band.unwrap_or_default())
+    let best = best_key(study, point).unwrap_or_default();
+    format!(
+        "{}\n{bars}{}\nextremes.csv has the keys at both ends.{best}\n",
+        table(&rows, 1),
+        band.unwrap_or_default()
+    )
+}
+
+/// The command that prints the key of highest coverage, unless it would need a base.
+fn best_key(study: &Study, point: &Point) -> Option<String> {
+    let (seed, dice) = (study.seed()?, study.dice(point)?);
+    let index = point.tally().extremes(Measure::Coverage)?.max.index;
+    let mut command =
+        format!("starmaze key --order {} --seed {seed} --index {index}", point.order());
+    if !point.p().is_fair() {
+        command += &format!(" --p {}", point.p());
+    }
+    if dice.block().get() > 1 {
+        command += &format!(" --block {}", dice.block().get());
+    }
+    (*dice.base() == Key::zeros(point.order()))
+        .then(|| format!(" To save the one of highest coverage:\n  {command} > best.txt"))
 }
 
 fn sweep(study: &Study, points: &[Point]) -> String {
-    let mut rows = vec![cells!["order", "p", "coverage", "sd", "range", "cycles", "sd", "range"]];
+    let mut rows =
+        vec![cells!["order", "p", "of full", "coverage", "sd", "range", "cycles", "sd", "range"]];
     for point in points.iter().take(MOST_LISTED_POINTS) {
-        let mut row = cells![point.order(), point.p()];
+        let coverage = study.summary(point, Measure::Coverage).map_or(0.0, |summary| summary.mean);
+        let mut row = cells![
+            point.order(),
+            point.p(),
+            percent(coverage / f64::from(point.order().corners()))
+        ];
         for summary in [Measure::Coverage, Measure::Cycles]
             .map(|measure| study.summary(point, measure))
             .into_iter()

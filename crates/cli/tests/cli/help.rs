@@ -40,4 +40,6 @@ fn bash_completes_a_flag_and_its_values() {
     };
     assert_eq!(completed("--rows", "--max"), b"--max-rows\n");
     assert_eq!(completed("--backend", "ref"), b"reference\n");
+    assert_eq!(completed("--measure", "si"), b"sinks\n");
+    assert_eq!(completed("--order", "comp"), b"comp\n");
 }

@@ -231,7 +231,7 @@ fn bad_keys_and_flags_are_refused_with_the_fix() {
         ("inspect rules:2,7,5", "does not flip its own cell"),
         ("inspect neutral:99999999999:0", "use an order from 1 to 20"),
         ("inspect absent.txt", "absent.txt: cannot read it"),
-        ("inspect .", "cannot read it"),
+        ("inspect .", "it is a folder"),
         ("key", "no key was named"),
         ("key gray --seed 1 --index 0", "leave out either"),
         ("key gray --list", "use it alone"),

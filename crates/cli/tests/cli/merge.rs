@@ -20,7 +20,8 @@ fn shards_ranges_and_points_merge_in_any_order_into_an_ordinary_study() {
 
     scratch.ok("merge end shard2 point shard0 middle shard1 --out merged");
     assert_eq!(scratch.tables("merged"), scratch.tables("whole"));
-    scratch.ok("merge shard0 shard1 shard2 point middle end --out merged");
+    let again = scratch.run("merge shard0 shard1 shard2 point middle end --out merged");
+    assert!(again.code == Some(0) && again.stderr.contains("with the same tables"), "{again:#?}");
 
     // A merge may leave a gap, and a later one may fill it.
     assert!(
@@ -96,11 +97,11 @@ fn missing_and_unfinished_shards_are_listed_as_slurm_takes_them() {
         scratch.ok(&shard(index));
     }
     scratch.run(&format!("{} --max-rows 1", shard(4))).assert_error(1, "limit of 1");
-    scratch.refused("merge s0 s2 s6 --out sum", "5 of 8 shards missing; run --array=1,3-5,7");
-    scratch.refused("merge s0 s2 s4 s6 --out sum", "(s4 is unfinished); run --array=1,3-5,7");
+    scratch.refused("merge s0 s2 s6 --out sum", "5 of 8 shards missing; run sample with --shard 1/8 and the rest, or on Slurm run --array=1,3-5,7");
+    scratch.refused("merge s0 s2 s4 s6 --out sum", "(s4 is unfinished); run sample with --shard 1/8 and the rest, or on Slurm run --array=1,3-5,7");
     scratch.run("verify s4").assert_error(1, "naming this folder: starmaze sample");
     std::fs::create_dir(scratch.path("s1")).unwrap();
-    scratch.refused("merge s0 s1 s2 s6 --out sum", "(s1 is unfinished); run --array=1,3-5,7");
+    scratch.refused("merge s0 s1 s2 s6 --out sum", "(s1 is unfinished); run sample with --shard 1/8 and the rest, or on Slurm run --array=1,3-5,7");
 }
 
 /// Rewrites a file of the study, and its checksum too.

@@ -193,3 +193,20 @@ fn a_dry_run_checks_the_flags_and_writes_nothing() {
     scratch.refused("sample --order 13 --backend gpu --dry-run", "takes orders 2 to 12");
     assert!(scratch.names(".").is_empty());
 }
+
+#[test]
+fn the_report_leads_to_the_key_of_highest_coverage() {
+    let scratch = Scratch::new();
+    for (folder, dice) in [("fair", ""), ("loaded", "--p 0.7 --block 2")] {
+        let sample = format!("sample --order 6 --keys 500 --seed 3 {dice} --out {folder}");
+        let report = scratch.ok(&sample);
+        let command = report.lines().find_map(|line| line.strip_prefix("  starmaze ")).unwrap();
+        scratch.write("best.txt", scratch.ok(command.strip_suffix(" > best.txt").unwrap()));
+        let highest = &scratch.json(&sample)["points"][0]["measures"]["coverage"]["max"];
+        assert_eq!(&scratch.json("inspect best.txt")["coverage"], highest);
+    }
+    assert!(
+        !scratch.ok("sample --order 3 --keys 5 --base 3:1619 --out based").contains("best.txt")
+    );
+    scratch.refused("inspect fair", "it is a folder, not a key");
+}

@@ -46,6 +46,7 @@ pub fn resolve_key(name: &str) -> Result<FoundKey, KeyError> {
     };
     let path = Path::new(name);
     match File::open(path) {
+        _ if path.is_dir() => Err(KeyError::from(Problem::Folder).in_file(path)),
         Ok(file) => read_key(file).map_err(|error| error.in_file(path)),
         Err(error) if path.exists() || resembles_path(name) => {
             Err(KeyError::from(Problem::Io(error)).in_file(path))

@@ -13,6 +13,10 @@ use crate::values;
 ///
 /// Keys go up to order 20. Cells are numbered from 1, and a pattern or a mask adds 1 for cell 1,
 /// 2 for cell 2, 4 for cell 3, and so on.
+///
+/// A sink is a corner that no edge leaves, and a source one that no edge enters. A trap is a strong
+/// component of several corners that no edge leaves. In a neutral key each cell flips only itself;
+/// in a minimum key each cell flips every cell. The origin is the pattern at corner 0.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

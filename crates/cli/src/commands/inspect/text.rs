@@ -83,7 +83,7 @@ fn behaviour(found: &Inspection) -> String {
     rows.extend(ones.map(|(cell, &ones)| cells![cell, percent(ones, moves)]));
 
     let Some(rules) = &found.rules else {
-        rows[0].push("Flips".into());
+        rows[0].push("Flips:".into());
         rows[0].extend(cells.map(|cell| cell.to_string()));
         for (row, flips) in rows[1..].iter_mut().zip(&found.flips) {
             row.push(String::new());

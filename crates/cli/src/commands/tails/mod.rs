@@ -19,7 +19,8 @@ use crate::values;
 /// Estimate probabilities far too small to sample, such as that of full coverage
 ///
 /// Walkers turn one edge round at a time, under weights that make rare values common. The result is
-/// each value's log10 probability with its standard error, and a key that has the value. Run the
+/// each value's log10 probability with its standard error, in tails.csv, and a key that has the value,
+/// in witnesses.csv. Run the
 /// same command with the same --out to resume, or with more --steps or --time to go further.
 ///
 /// Exits 1 if the walk has not converged.
@@ -31,6 +32,7 @@ use crate::values;
 Examples:
   starmaze tails --order 7 --time 10s
   starmaze tails --order 9 --steps 20G --seed 1 --out rare
+  # Then, for a key of full coverage: tail -n 1 rare/witnesses.csv | cut -d, -f5 > key.txt
   starmaze tails --order 6 --measure cycles --p 0.7 --max 100 --steps 100M"
 )]
 pub(crate) struct Args {

@@ -17,7 +17,7 @@ pub(super) fn print(tails: &Tails, folder: &Path, style: Style) -> Result<()> {
     style.print(&as_json(tails, folder), || {
         let speed = rounded(tails.steps() as f64 / tails.seconds().max(1e-9));
         format!(
-            "{}\n{} of the steps went into learning weights. {:.1} s, {speed} steps/s\n\n{}\n{}{}{}Study folder: {}\n",
+            "{}\n{} of the steps went into learning weights. {:.1} s, {speed} steps/s\n\n{}\n{}{}{}Study folder: {}, with a key for each value reached in witnesses.csv\n",
             describe(tails),
             grouped(tails.learning_steps()),
             tails.seconds(),
