@@ -30,9 +30,8 @@ use crate::values;
     group = clap::ArgGroup::new("budget").required(true),
     after_help = "\
 Examples:
-  starmaze tails --order 7 --time 10s
+  starmaze tails --order 7 --time 10s --out seven && tail -n 1 seven/witnesses.csv | cut -d, -f5 > full.txt
   starmaze tails --order 9 --steps 20G --seed 1 --out rare
-  # Then, for a key of full coverage: tail -n 1 rare/witnesses.csv | cut -d, -f5 > key.txt
   starmaze tails --order 6 --measure cycles --p 0.7 --max 100 --steps 100M"
 )]
 pub(crate) struct Args {
