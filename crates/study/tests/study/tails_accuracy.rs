@@ -97,7 +97,7 @@ fn standing_still_in_a_range_of_one_value_is_no_round_trip() {
     }
 }
 
-/// The most cycles need the dimensions in two halves and a sense of turning, and nothing more.
+/// Only a minimum key with half of its cells open has the most cycles, and order 6 has 20 of them.
 #[test]
 fn the_rarest_keys_of_order_6_number_as_they_must() {
     let tails = converged(&walk_plan(6, Measure::Cycles, 30_000_000));
