@@ -2,11 +2,17 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use starmaze_core::EngineError;
 use starmaze_shaders::Variant;
 
-use crate::Adapter;
+use crate::{Adapter, AdapterKind};
+
+/// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
+const PATIENCE: Duration = Duration::from_secs(120);
+/// Lavapipe has taken longer than that over one shader on a busy machine.
+const PATIENCE_WITH_SOFTWARE: Duration = Duration::from_secs(1200);
 
 /// The passes of one shader variant, in the order that they run.
 #[derive(Clone)]
@@ -21,6 +27,8 @@ pub(crate) struct Device {
     pub(crate) wgpu: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
     pub(crate) bindings: wgpu::BindGroupLayout,
+    /// How long to wait for a submission.
+    pub(crate) patience: Duration,
     pipelines: HashMap<Variant, Pipelines>,
     first_failure: Arc<OnceLock<String>>,
 }
@@ -47,7 +55,9 @@ impl Device {
             on_loss.get_or_init(|| format!("it was lost. {message}"));
         });
         let bindings = bind_group_layout(&wgpu);
-        Ok(Self { wgpu, queue, bindings, pipelines: HashMap::new(), first_failure })
+        let is_software = adapter.kind() == AdapterKind::Software;
+        let patience = if is_software { PATIENCE_WITH_SOFTWARE } else { PATIENCE };
+        Ok(Self { wgpu, queue, bindings, patience, pipelines: HashMap::new(), first_failure })
     }
 
     /// Fails once wgpu has reported any error, or the loss of the device.

@@ -12,9 +12,6 @@ use crate::job::Job;
 use crate::report::{Report, lay_out};
 use crate::task::Task;
 
-/// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
-const PATIENCE: Duration = Duration::from_secs(120);
-
 pub(crate) struct Submission {
     pub(crate) range: IndexRange,
     pub(crate) submitted: Instant,
@@ -74,11 +71,13 @@ impl Submission {
         task: &Task,
     ) -> Result<Option<Outcome>, EngineError> {
         device.check()?;
-        let wait =
-            wgpu::PollType::Wait { submission_index: self.index.clone(), timeout: Some(PATIENCE) };
+        let wait = wgpu::PollType::Wait {
+            submission_index: self.index.clone(),
+            timeout: Some(device.patience),
+        };
         device.wgpu.poll(wait).map_err(failure)?;
         device.check()?;
-        self.mapped.recv_timeout(PATIENCE).map_err(failure)?.map_err(failure)?;
+        self.mapped.recv_timeout(device.patience).map_err(failure)?.map_err(failure)?;
         let bytes = self.read_back.get_mapped_range(..).map_err(failure)?;
         let words = bytemuck::try_cast_slice(&bytes).map_err(failure)?;
         Report { task, range: self.range, jobs: &self.jobs, words }.read()

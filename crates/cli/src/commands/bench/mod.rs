@@ -19,7 +19,7 @@ use crate::values::{self, List};
 
 const SEED: u64 = 1;
 
-/// Time the reference, each instruction set on one thread and on all, and each adapter
+/// Measure the speed of every engine that this machine has
 ///
 /// Every engine draws the same keys, from index 0 of seed 1, and must first give the reference's
 /// tally. The back-end flags narrow the choice. Writes bench.csv and a chart.
