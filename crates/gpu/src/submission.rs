@@ -1,7 +1,7 @@
 //! One piece of work on the device, from its commands to its read-back.
 
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use starmaze_core::{EngineError, IndexRange, Outcome};
 use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, TALLY_KEYS};
