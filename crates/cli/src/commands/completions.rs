@@ -9,10 +9,11 @@ use crate::Cli;
 use crate::output::print;
 
 /// Print a script that completes commands and flags in your shell
+///
+/// The folder that your shell reads such scripts from may not exist yet; make it with `mkdir -p`.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  mkdir -p ~/.local/share/bash-completion/completions
   starmaze completions bash > ~/.local/share/bash-completion/completions/starmaze
   starmaze completions zsh > ~/.zfunc/_starmaze
   starmaze completions fish > ~/.config/fish/completions/starmaze.fish")]
