@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::Result;
-use starmaze_core::{Block, Key};
 use starmaze_cpu::CpuEngine;
 use starmaze_figures::{Bin, Figure, Heading, TailPoint};
 use starmaze_study::{Engines, Plan, Point, Run, Study, Tails, Unwatched};
@@ -57,7 +56,7 @@ fn reach(bins: &[Bin]) -> Option<(u32, u32)> {
     Some((low.saturating_sub(margin), high + margin))
 }
 
-/// An ordinary, audited study, in a folder that goes when it has been read.
+/// An ordinary study, in a folder that goes when it has been read.
 fn quick_sample(tails: &Tails) -> Result<Study> {
     let (dice, mut plan) = (tails.dice(), Plan::default());
     (plan.orders, plan.probabilities) = (vec![dice.order()], vec![dice.p()]);
@@ -70,11 +69,8 @@ fn quick_sample(tails: &Tails) -> Result<Study> {
 fn same_dice<'a>(tails: &Tails, study: &'a Study) -> Result<&'a Point> {
     let (order, p) = (tails.dice().order(), tails.dice().p());
     let is_same = |point: &&Point| {
-        study.dice(point).is_some_and(|dice| {
-            *dice.base() == Key::zeros(order)
-                && dice.block() == Block::ONE
-                && dice.p().threshold() == p.threshold()
-        })
+        (point.order(), point.p().threshold()) == (order, p.threshold())
+            && study.dice(point).is_some_and(|dice| dice.digits_are_coins())
     };
     study.points().iter().find(is_same).ok_or_else(|| {
         bad_input(format!("--sample has no point at order {order} and p = {p} without a base or block; name a study that has"))
