@@ -33,6 +33,30 @@ pub enum Source {
     Given,
 }
 
+/// A way of writing the kernels that suits some vendors' hardware. Every form gives the same answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// Bytes are picked out with shifts and masks.
+    Shifts,
+}
+
+impl Form {
+    /// Every form.
+    pub const ALL: &[Self] = &[Self::Shifts];
+
+    /// The form for a device with this PCI vendor number.
+    pub fn for_vendor(_vendor: u32) -> Self {
+        Self::Shifts
+    }
+
+    /// The name in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Shifts => "shifts",
+        }
+    }
+}
+
 /// Everything that is fixed when a shader is compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -40,6 +64,8 @@ pub struct Variant {
     pub order: u32,
     /// Where the keys come from.
     pub source: Source,
+    /// How the kernels are written.
+    pub form: Form,
     /// Whether to count ones.
     pub ones: bool,
     /// Whether to count sinks and sources.

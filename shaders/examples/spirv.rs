@@ -8,10 +8,11 @@ use std::io::Write;
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use starmaze_shaders::{Source, Variant};
+use starmaze_shaders::{Form, Source, Variant};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let variant = Variant { order: 9, source: Source::Fair, ones: false, poles: false };
+    let variant =
+        Variant { order: 9, source: Source::Fair, form: Form::Shifts, ones: false, poles: false };
     let module = naga::front::wgsl::parse_str(&variant.wgsl())?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
     let options = spv::Options {

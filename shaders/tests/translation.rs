@@ -3,13 +3,13 @@
 use naga::back::{hlsl, msl, spv};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, TypeInner};
-use starmaze_shaders::{ORDERS, Source, Variant};
+use starmaze_shaders::{Form, ORDERS, Source, Variant};
 
 fn variants() -> impl Iterator<Item = Variant> {
     let extras = [(false, false), (true, false), (false, true), (true, true)];
     ORDERS.flat_map(move |order| {
         [Source::Fair, Source::Dice, Source::Given].into_iter().flat_map(move |source| {
-            extras.map(|(ones, poles)| Variant { order, source, ones, poles })
+            extras.map(|(ones, poles)| Variant { order, source, form: Form::Shifts, ones, poles })
         })
     })
 }

@@ -13,6 +13,12 @@ pub trait Engine: Send {
     #[doc(hidden)]
     fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError>;
 
+    /// The name of the kernel that takes this order, if the engine has more than one.
+    #[doc(hidden)]
+    fn kernel(&self, _order: Order) -> Option<&'static str> {
+        None
+    }
+
     /// Does the set-up that the first [`Engine::sample`] of this query would otherwise do.
     #[doc(hidden)]
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {

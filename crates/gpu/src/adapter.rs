@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use starmaze_core::EngineInfo;
+use starmaze_shaders::Form;
 
 #[cfg(all(unix, not(target_vendor = "apple")))]
 const INSTALL: &str = "install the Vulkan loader and a driver (Debian, Ubuntu: apt install libvulkan1 \
@@ -105,6 +106,11 @@ impl Adapter {
     /// The PCI address, which tells identical cards apart, if the driver gives one.
     pub fn pci_address(&self) -> Option<&str> {
         Some(self.info.device_pci_bus_id.as_str()).filter(|address| !address.is_empty())
+    }
+
+    /// The form of the kernels that suits the adapter.
+    pub(crate) fn form(&self) -> Form {
+        Form::for_vendor(self.info.vendor)
     }
 
     /// The adapter's name and driver.

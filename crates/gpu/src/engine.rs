@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use starmaze_core::{
     Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measures, Order, Outcome, Query, Score,
 };
-use starmaze_shaders::{ORDERS, Variant};
+use starmaze_shaders::{Form, ORDERS, Variant};
 
 use crate::Adapter;
 use crate::device::{Device, failure};
@@ -17,6 +17,7 @@ use crate::session::Session;
 /// with [`EngineError::WrongAnswer`] if the device gets them wrong.
 pub struct GpuEngine {
     adapter: Adapter,
+    form: Form,
     session: Option<Session>,
     /// Tests swap this for a faulty shader.
     wgsl: fn(Variant) -> String,
@@ -25,12 +26,24 @@ pub struct GpuEngine {
 impl GpuEngine {
     /// Opens a device on this adapter.
     pub fn new(adapter: &Adapter) -> Result<Self, EngineError> {
-        Self::with_shaders(adapter, Variant::wgsl)
+        Self::with_shaders(adapter, adapter.form(), Variant::wgsl)
     }
 
-    fn with_shaders(adapter: &Adapter, wgsl: fn(Variant) -> String) -> Result<Self, EngineError> {
-        let session = Some(Session::new(Device::open(adapter)?, wgsl));
-        Ok(Self { adapter: adapter.clone(), session, wgsl })
+    /// An engine for each form of the kernels, the adapter's own first.
+    #[doc(hidden)]
+    pub fn every_form(adapter: &Adapter) -> impl Iterator<Item = Result<Self, EngineError>> {
+        let others = Form::ALL.iter().copied().filter(|&form| form != adapter.form());
+        let forms = std::iter::once(adapter.form()).chain(others);
+        forms.map(|form| Self::with_shaders(adapter, form, Variant::wgsl))
+    }
+
+    fn with_shaders(
+        adapter: &Adapter,
+        form: Form,
+        wgsl: fn(Variant) -> String,
+    ) -> Result<Self, EngineError> {
+        let session = Some(Session::new(Device::open(adapter)?, form, wgsl));
+        Ok(Self { adapter: adapter.clone(), form, session, wgsl })
     }
 
     /// Says why no GPU can take these measures at this order, if none can. It loads no driver.
@@ -51,7 +64,7 @@ impl GpuEngine {
     ) -> Result<T, EngineError> {
         let mut session = match self.session.take() {
             Some(session) => session,
-            None => Session::new(Device::open(&self.adapter)?, self.wgsl),
+            None => Session::new(Device::open(&self.adapter)?, self.form, self.wgsl),
         };
         // wgpu panics, and offers no error, when it finds the device lost while it waits.
         let result = catch_unwind(AssertUnwindSafe(|| work(&mut session)));
@@ -68,6 +81,10 @@ impl Engine for GpuEngine {
 
     fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError> {
         Self::supports(order, measures)
+    }
+
+    fn kernel(&self, _: Order) -> Option<&'static str> {
+        Some(self.form.name())
     }
 
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {

@@ -6,7 +6,7 @@ use starmaze_core::{
     Dice, Engine, EngineError, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order,
     Outcome, Probability, Query, Reference, Score,
 };
-use starmaze_shaders::{Source, Variant};
+use starmaze_shaders::{Form, Source, Variant};
 
 use crate::device::Device;
 use crate::job::Job;
@@ -24,6 +24,7 @@ const KNOWN_FIRST: u64 = (1 << 32) - 70;
 
 pub(crate) struct Session {
     pub(crate) device: Device,
+    form: Form,
     wgsl: fn(Variant) -> String,
     /// The latest query. A study asks the same one many times in a row.
     pub(crate) sampling: Option<(Query, Task, Pacer)>,
@@ -31,8 +32,8 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn new(device: Device, wgsl: fn(Variant) -> String) -> Self {
-        Self { device, wgsl, sampling: None, evaluating: HashMap::new() }
+    pub(crate) fn new(device: Device, form: Form, wgsl: fn(Variant) -> String) -> Self {
+        Self { device, form, wgsl, sampling: None, evaluating: HashMap::new() }
     }
 
     pub(crate) fn sample(
@@ -72,7 +73,7 @@ impl Session {
     ) -> Result<Task, EngineError> {
         let ones = measures.contains(Measure::Ones);
         let poles = measures.contains(Measure::Sinks) || measures.contains(Measure::Sources);
-        let variant = Variant { order: order.get(), source, ones, poles };
+        let variant = Variant { order: order.get(), source, form: self.form, ones, poles };
         let pipelines = self.device.pipelines(variant, self.wgsl)?;
         let (pairs, job) = (pairs(measures), Job::default());
         Ok(Task {

@@ -9,7 +9,7 @@ use crate::job::Window;
 fn engine(wgsl: fn(Variant) -> String) -> Option<GpuEngine> {
     let adapter = || Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
     let wanted = std::env::var_os("STARMAZE_SKIP_GPU").is_none();
-    wanted.then(|| GpuEngine::with_shaders(adapter(), wgsl).unwrap())
+    wanted.then(|| GpuEngine::with_shaders(adapter(), adapter().form(), wgsl).unwrap())
 }
 
 fn query(order: u32) -> Query {
