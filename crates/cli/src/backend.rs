@@ -1,22 +1,22 @@
 //! The back-end flags, and the choice of engine that they lead to.
 
-use anyhow::{Result, anyhow};
-use starmaze_core::{Engine, EngineError, Measures, Order, Query, Reference};
+use anyhow::Result;
+use starmaze_core::{Engine, EngineError, Measures, Order, Reference};
 use starmaze_cpu::{CpuEngine, Simd};
 use starmaze_gpu::{Adapter, AdapterKind, GpuEngine};
 use starmaze_study::Engines;
 
 use crate::exit::bad_input;
 use crate::output::note;
-use crate::{race, values};
+use crate::values;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Backend {
-    /// The CPU, unless a hardware GPU would finish sooner
+    /// The CPU at once, joined by each hardware GPU when it is ready
     Auto,
     /// SIMD kernels on all threads; orders 2 to 16
     Cpu,
-    /// Any adapter, even a software one; orders 2 to 12
+    /// Any adapters, even software ones; orders 2 to 12
     Gpu,
     /// The plain definitions, on one thread; orders 1 to 20
     Reference,
@@ -34,8 +34,8 @@ pub(crate) struct BackendFlags {
     /// CPU threads [default: all that this process may use]
     #[arg(long, value_name = "N", value_parser = values::threads, allow_negative_numbers = true)]
     pub(crate) threads: Option<usize>,
-    /// The GPU, by its number in `starmaze devices`, its PCI address or part of its name [default: the best]
-    #[arg(long, value_name = "NAME")]
+    /// The GPUs: all, or a list of numbers in `starmaze devices`, PCI addresses or parts of names [default: the best; with auto, all the hardware]
+    #[arg(long, value_name = "LIST")]
     pub(crate) adapter: Option<String>,
 }
 
@@ -43,8 +43,10 @@ pub(crate) struct BackendFlags {
 pub(crate) struct Choice {
     backend: Backend,
     cpu: CpuEngine,
-    /// Set if the flags ask for a GPU, or name one.
-    adapter: Option<&'static Adapter>,
+    /// The adapters that the flags ask for or name.
+    adapters: Vec<&'static Adapter>,
+    /// Whether a GPU could take any of the work.
+    suits_gpu: bool,
 }
 
 impl BackendFlags {
@@ -61,19 +63,20 @@ impl BackendFlags {
         Ok(cpu)
     }
 
-    /// Also checks that this machine has the adapter.
+    /// Also checks that this machine has the adapters.
     pub(crate) fn check(&self, orders: &[Order], measures: Measures) -> Result<Choice> {
         let cpu = self.check_kernels(orders, measures)?;
-        let wants_adapter = match self.backend {
-            Backend::Gpu => true,
-            Backend::Auto => self.adapter.is_some(),
-            Backend::Cpu | Backend::Reference => false,
+        let adapters = match (self.backend, self.adapter.as_deref()) {
+            (Backend::Gpu | Backend::Auto, Some(names)) => Adapter::select(names)?,
+            (Backend::Gpu, None) => vec![Adapter::find(None)?],
+            (_, Some(_)) => {
+                note("warning: --adapter has no effect on this back end");
+                Vec::new()
+            }
+            (_, None) => Vec::new(),
         };
-        if self.adapter.is_some() && !wants_adapter {
-            note("warning: --adapter has no effect on this back end");
-        }
-        let adapter = wants_adapter.then(|| Adapter::find(self.adapter.as_deref())).transpose()?;
-        Ok(Choice { backend: self.backend, cpu, adapter })
+        let suits_gpu = orders.iter().any(|&order| GpuEngine::supports(order, measures).is_ok());
+        Ok(Choice { backend: self.backend, cpu, adapters, suits_gpu })
     }
 }
 
@@ -83,40 +86,49 @@ pub(crate) fn with_fix(refusal: EngineError) -> anyhow::Error {
 }
 
 impl Choice {
-    /// Starts the engines. `auto` weighs `work`: each query with the number of keys to draw. Given
-    /// keys take longer to read than to score, so for them it is empty and `auto` takes the CPU.
-    pub(crate) fn start(mut self, work: &[(Query, u64)]) -> Result<Engines> {
-        Ok(match (self.backend, self.adapter) {
-            (Backend::Reference, _) => Engines::only(Reference),
-            (Backend::Cpu, _) => Engines::only(self.cpu),
-            (Backend::Gpu, Some(adapter)) => {
-                let info = adapter.info();
-                if info.software {
-                    note(format!(
-                        "note: {} is a software adapter, which runs on the CPU",
-                        info.device
-                    ));
-                }
-                let gpu = GpuEngine::new(adapter)
-                    .map_err(|error| anyhow!("{info}: {error}; use --backend cpu"))?;
-                Engines::audited(gpu, self.cpu)
+    /// The engines for keys that are given. Those take longer to read than to score, so `auto`
+    /// takes the CPU, and `gpu` the first adapter.
+    pub(crate) fn for_given_keys(mut self) -> Engines {
+        self.adapters.truncate(1);
+        Self { suits_gpu: false, ..self }.for_sampling()
+    }
+
+    /// The engines for keys that are drawn. No device is opened until the work starts.
+    pub(crate) fn for_sampling(self) -> Engines {
+        let Self { backend, cpu, adapters, suits_gpu } = self;
+        match backend {
+            Backend::Reference => Engines::only(Reference),
+            Backend::Cpu => Engines::only(cpu),
+            Backend::Gpu => {
+                note_caveats(&adapters);
+                Engines::all_audited(engines(adapters), cpu)
             }
-            (_, named) => match race::faster_gpu(&mut self.cpu, work, || open_hardware(named)) {
-                Some(gpu) => Engines::audited(gpu, self.cpu).with_fallback(),
-                None => {
-                    if named.is_some() {
-                        note(
-                            "note: the CPU is faster for this job; --backend gpu insists on the adapter",
-                        );
-                    }
-                    Engines::only(self.cpu).with_fallback()
+            Backend::Auto if suits_gpu => {
+                note_caveats(&adapters);
+                let is_hardware = |adapter: &&Adapter| adapter.kind() != AdapterKind::Software;
+                Engines::only(cpu).with_fallback().joined_by(move || match adapters[..] {
+                    [] => engines(Adapter::distinct().filter(is_hardware)),
+                    _ => engines(adapters),
+                })
+            }
+            Backend::Auto => {
+                if !adapters.is_empty() {
+                    note("note: this job gains nothing from a GPU, so --adapter has no effect");
                 }
-            },
-        })
+                Engines::only(cpu).with_fallback()
+            }
+        }
     }
 }
 
-fn open_hardware(named: Option<&Adapter>) -> Option<Result<GpuEngine, EngineError>> {
-    let adapter = named.or_else(|| Adapter::all().first());
-    adapter.filter(|adapter| adapter.kind() != AdapterKind::Software).map(GpuEngine::new)
+fn engines(adapters: impl IntoIterator<Item = &'static Adapter>) -> Vec<Box<dyn Engine>> {
+    adapters.into_iter().map(|adapter| Box::new(GpuEngine::unopened(adapter)) as _).collect()
+}
+
+fn note_caveats(adapters: &[&Adapter]) {
+    for adapter in adapters {
+        if let Some(caveat) = adapter.caveat() {
+            note(format!("note: {} {caveat}", adapter.info().device));
+        }
+    }
 }

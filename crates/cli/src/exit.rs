@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::fmt;
-use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
 use starmaze_core::{EngineError, InputError};
@@ -13,6 +12,7 @@ use starmaze_study::StudyError;
 
 use crate::output::{is_closed_pipe, note};
 
+pub(crate) const SUCCESS: u8 = 0;
 const FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 pub(crate) const INTERRUPTED: u8 = 130;
@@ -33,9 +33,15 @@ pub(crate) fn bad_input(message: impl ToString) -> anyhow::Error {
     BadInput(message.to_string()).into()
 }
 
-pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+/// Ends the process without running the exit handlers of C libraries. A graphics driver may still
+/// be compiling on another thread, and its handlers would wait for that, or crash it.
+pub(crate) fn now(code: u8) -> ! {
+    signal_hook::low_level::exit(code.into())
+}
+
+pub(crate) fn report(error: &anyhow::Error) -> u8 {
     if error.chain().any(|cause| cause.downcast_ref().is_some_and(is_closed_pipe)) {
-        return ExitCode::SUCCESS;
+        return SUCCESS;
     }
     let code = error.chain().find_map(code_for).unwrap_or(FAILED);
     if code == INTERRUPTED {
@@ -44,7 +50,7 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
         // A file name may hold a line break.
         note(format!("error: {error:#}").replace('\n', "\\n"));
     }
-    code.into()
+    code
 }
 
 fn code_for(cause: &(dyn Error + 'static)) -> Option<u8> {
@@ -70,7 +76,7 @@ fn code_for(cause: &(dyn Error + 'static)) -> Option<u8> {
 }
 
 /// Prints help, or what clap found wrong. A bad value gets one line, like every other bad input.
-pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
+pub(crate) fn report_usage(error: &clap::Error) -> u8 {
     let context = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
     let (argument, choices) = (context(ContextKind::InvalidArg), context(ContextKind::ValidValue));
     let flag = argument.split(' ').next().unwrap_or_default();
@@ -82,7 +88,7 @@ pub(crate) fn report_usage(error: &clap::Error) -> ExitCode {
         }
         _ => {
             let _ = error.print(); // nowhere is left to report a failure to print
-            if error.use_stderr() { BAD_INPUT.into() } else { ExitCode::SUCCESS }
+            if error.use_stderr() { BAD_INPUT } else { SUCCESS }
         }
     }
 }

@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use starmaze_study::{StudyError, Watcher};
 
-use crate::exit::{INTERRUPTED, bad_input};
+use crate::exit::{self, INTERRUPTED, bad_input};
 use crate::output::{grouped, note, rounded};
 
 /// How long a stop may take before the process ends regardless. A study's files are safe to leave
@@ -43,7 +43,7 @@ impl Monitor {
             std::thread::sleep(GRACE);
             shown.finish_and_clear();
             note(farewell);
-            std::process::exit(INTERRUPTED.into());
+            exit::now(INTERRUPTED);
         })?;
         Ok(Self { bar: bar.with_prefix("keys"), stop, has_begun: false })
     }

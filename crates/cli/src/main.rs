@@ -6,14 +6,13 @@ mod drivers;
 mod exit;
 mod job;
 mod output;
-mod race;
 mod report;
 mod roster;
 #[cfg(test)]
 mod usage_tests;
 mod values;
 
-use std::process::ExitCode;
+use std::io::Write;
 use std::sync::LazyLock;
 
 use clap::Parser;
@@ -46,12 +45,12 @@ struct Cli {
     command: commands::Command,
 }
 
-fn main() -> ExitCode {
+fn main() {
     drivers::quieten();
-    match Cli::try_parse() {
-        Ok(cli) => {
-            cli.command.run().map_or_else(|error| exit::report(&error), |()| ExitCode::SUCCESS)
-        }
+    let code = match Cli::try_parse() {
+        Ok(cli) => cli.command.run().map_or_else(|error| exit::report(&error), |()| exit::SUCCESS),
         Err(error) => exit::report_usage(&error),
-    }
+    };
+    let _ = std::io::stdout().flush(); // commands report their own failures to print
+    exit::now(code)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use starmaze_core::{Engine, EngineError, EngineInfo, Reference};
 use starmaze_cpu::{CpuEngine, Simd};
-use starmaze_gpu::{Adapter, GpuEngine};
+use starmaze_gpu::{Adapter, GpuEngine, GpuError};
 
 use crate::backend::{Backend, BackendFlags};
 
@@ -18,7 +18,7 @@ pub(crate) struct Member {
 }
 
 /// Starts the engines that the flags leave in: with `auto`, all of them. Each instruction set comes
-/// once for each number of threads.
+/// once for each number of threads, and each card once for each form of the kernels.
 pub(crate) fn assemble(flags: &BackendFlags, thread_counts: &[usize]) -> Result<Vec<Member>> {
     let wanted = |backend| [Backend::Auto, backend].contains(&flags.backend);
     let mut members = Vec::new();
@@ -45,18 +45,17 @@ pub(crate) fn assemble(flags: &BackendFlags, thread_counts: &[usize]) -> Result<
     if wanted(Backend::Gpu) {
         let started = Instant::now();
         let adapters = match flags.adapter.as_deref() {
-            None if flags.backend == Backend::Auto || !Adapter::all().is_empty() => Adapter::all(),
-            name => std::slice::from_ref(Adapter::find(name)?),
+            Some(names) => Adapter::select(names)?,
+            None if flags.backend == Backend::Gpu && Adapter::all().is_empty() => {
+                return Err(GpuError::NoAdapter.into());
+            }
+            None => Adapter::distinct().collect(),
         };
         let loading_drivers = started.elapsed();
-        for adapter in adapters {
-            let started = Instant::now();
-            let engine = GpuEngine::new(adapter).map(|gpu| Box::new(gpu) as Box<dyn Engine>);
-            members.push(Member {
-                info: adapter.info(),
-                engine,
-                start_up: loading_drivers + started.elapsed(),
-            });
+        for gpu in adapters.into_iter().flat_map(GpuEngine::every_form) {
+            let (info, started) = (gpu.info(), Instant::now());
+            let engine = gpu.opened().map(|gpu| Box::new(gpu) as Box<dyn Engine>);
+            members.push(Member { info, engine, start_up: loading_drivers + started.elapsed() });
         }
     }
     Ok(members)

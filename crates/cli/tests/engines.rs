@@ -30,7 +30,7 @@ static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
         absent.push("gpu (STARMAZE_SKIP_GPU is set)".into());
     } else {
         let adapter = Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
-        engines.extend(GpuEngine::every_form(adapter).map(|gpu| Box::new(gpu.unwrap()) as _));
+        engines.extend(GpuEngine::every_form(adapter).map(|gpu| Box::new(gpu) as _));
     }
     // The test harness hides what `eprintln!` prints, but not this.
     let tested: Vec<_> = engines.iter().map(|engine| engine.info().to_string()).collect();

@@ -25,6 +25,20 @@ pub trait Engine: Send {
         self.check(query.dice().order(), query.measures())
     }
 
+    /// Whether [`Engine::prepare`] has nothing slow left to do for this query.
+    #[doc(hidden)]
+    fn is_prepared(&self, _query: &Query) -> bool {
+        true
+    }
+
+    /// Lets a device start on the first keys of `range` without being waited for, and returns those
+    /// keys. [`Engine::sample`] then collects such batches in the order that they were begun, which
+    /// is the order in which the device does them. Any error drops them all.
+    #[doc(hidden)]
+    fn begin(&mut self, _query: &Query, range: IndexRange) -> Result<IndexRange, EngineError> {
+        Ok(range)
+    }
+
     /// Draws and measures the keys with these indices.
     #[doc(hidden)]
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError>;
@@ -115,7 +129,7 @@ pub struct Outcome {
 impl Outcome {
     /// Adds the outcome of a range that lies after this one's.
     pub fn append(&mut self, later: Self) {
-        self.tally.add(&later.tally);
+        self.tally.absorb(later.tally);
         self.rows.extend(later.rows);
     }
 }

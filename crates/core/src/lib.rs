@@ -28,6 +28,8 @@ mod graph;
 mod key;
 mod measure;
 mod order;
+mod pacer;
+mod pipeline;
 mod range;
 mod reference;
 mod stream;
@@ -51,4 +53,6 @@ pub use {
     batch::KeyBatch,
     engine::{Outcome, Query, Row},
     filter::{Comparison, Relation},
+    pacer::Pacer,
+    pipeline::Pipeline,
 };

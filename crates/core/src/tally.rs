@@ -88,6 +88,15 @@ impl Tally {
         }
     }
 
+    /// Like [`Tally::add`], at the cost of only the smaller tally.
+    #[doc(hidden)]
+    pub fn absorb(&mut self, mut other: Self) {
+        if other.joint.len() > self.joint.len() {
+            std::mem::swap(self, &mut other);
+        }
+        self.add(&other);
+    }
+
     /// The number of keys counted.
     pub fn keys(&self) -> u64 {
         self.joint.values().copied().fold(0, u64::saturating_add)

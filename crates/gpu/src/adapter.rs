@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use starmaze_core::EngineInfo;
 use starmaze_shaders::Form;
 
+use crate::cards::{self, Listed};
+
 #[cfg(all(unix, not(target_vendor = "apple")))]
 const INSTALL: &str = "install the Vulkan loader and a driver (Debian, Ubuntu: apt install libvulkan1 \
     mesa-vulkan-drivers; NVIDIA: its driver's Vulkan part, which nvidia-smi does not need, and in a \
@@ -55,7 +57,7 @@ impl fmt::Display for AdapterKind {
 #[derive(Clone, Debug)]
 pub struct Adapter {
     pub(crate) wgpu: wgpu::Adapter,
-    info: wgpu::AdapterInfo,
+    listed: Listed,
 }
 
 /// Some drivers crash when a process makes two instances at once, so there is only ever this one.
@@ -65,12 +67,36 @@ static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
     let instance = wgpu::Instance::new(descriptor.with_env());
-    let found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
-    let mut adapters: Vec<_> =
-        found.into_iter().map(|wgpu| Adapter { info: wgpu.get_info(), wgpu }).collect();
-    adapters.sort_by_key(Adapter::kind);
-    adapters
+    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    found.sort_by_key(|adapter| rank(&adapter.get_info()));
+    let infos: Vec<_> = found.iter().map(wgpu::Adapter::get_info).collect();
+    let listed = cards::identify(&infos);
+    found.into_iter().zip(listed).map(|(wgpu, listed)| Adapter { wgpu, listed }).collect()
 });
+
+fn kind(info: &wgpu::AdapterInfo) -> AdapterKind {
+    match info.device_type {
+        wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
+        wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
+        wgpu::DeviceType::Cpu => AdapterKind::Software,
+    }
+}
+
+/// DirectX comes after Vulkan, because its compiler may be the slow FXC.
+fn rank(info: &wgpu::AdapterInfo) -> (AdapterKind, bool) {
+    (kind(info), info.backend == wgpu::Backend::Dx12)
+}
+
+fn caveat(info: &wgpu::AdapterInfo) -> Option<&'static str> {
+    match (kind(info), info.backend) {
+        (AdapterKind::Software, _) => Some("is a software adapter, which runs on the CPU"),
+        (_, wgpu::Backend::Dx12) => Some(
+            "uses DirectX 12, where a shader can take a minute to compile unless dxcompiler.dll is beside the program",
+        ),
+        _ => None,
+    }
+}
 
 impl Adapter {
     /// Every adapter, best first. The first call loads the graphics drivers.
@@ -83,39 +109,64 @@ impl Adapter {
     pub fn find(name: Option<&str>) -> Result<&'static Self, GpuError> {
         let best = Self::all().first().ok_or(GpuError::NoAdapter)?;
         let Some(name) = name else { return Ok(best) };
-        let infos: Vec<_> = Self::all().iter().map(|adapter| &adapter.info).collect();
-        position(&infos, name).map(|number| &Self::all()[number]).ok_or_else(|| {
-            let known = infos.iter().enumerate().map(|(i, info)| format!("{i} {}", info.name));
-            GpuError::UnknownAdapter {
-                name: name.into(),
-                known: known.collect::<Vec<_>>().join("; "),
-            }
-        })
+        let number = cards::position(&Self::list(), name).ok_or_else(|| Self::unknown(name))?;
+        Ok(&Self::all()[number])
+    }
+
+    /// The adapters in a comma-separated list of names, each card once. `all` is every hardware
+    /// card, or every software adapter where there is no hardware.
+    #[doc(hidden)]
+    pub fn select(names: &str) -> Result<Vec<&'static Self>, GpuError> {
+        Self::find(None)?;
+        let numbers = cards::select(&Self::list(), names).map_err(Self::unknown)?;
+        Ok(numbers.into_iter().map(|number| &Self::all()[number]).collect())
+    }
+
+    /// Every adapter, but a card that is listed twice only once.
+    #[doc(hidden)]
+    pub fn distinct() -> impl Iterator<Item = &'static Self> {
+        Self::all().iter().filter(|adapter| adapter.same_card_as().is_none())
+    }
+
+    fn list() -> Vec<Listed> {
+        Self::all().iter().map(|adapter| adapter.listed.clone()).collect()
+    }
+
+    fn unknown(name: &str) -> GpuError {
+        let known = (0..).zip(Self::all()).map(|(i, it)| format!("{i} {}", it.listed.info.name));
+        GpuError::UnknownAdapter { name: name.into(), known: known.collect::<Vec<_>>().join("; ") }
     }
 
     /// What the adapter is.
     pub fn kind(&self) -> AdapterKind {
-        match self.info.device_type {
-            wgpu::DeviceType::DiscreteGpu => AdapterKind::Discrete,
-            wgpu::DeviceType::IntegratedGpu => AdapterKind::Integrated,
-            wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => AdapterKind::Other,
-            wgpu::DeviceType::Cpu => AdapterKind::Software,
-        }
+        kind(&self.listed.info)
     }
 
     /// The PCI address, which tells identical cards apart, if the driver gives one.
     pub fn pci_address(&self) -> Option<&str> {
-        Some(self.info.device_pci_bus_id.as_str()).filter(|address| !address.is_empty())
+        Some(self.listed.info.device_pci_bus_id.as_str()).filter(|address| !address.is_empty())
+    }
+
+    /// The number of an earlier adapter that is the same card, through another API or driver.
+    #[doc(hidden)]
+    pub fn same_card_as(&self) -> Option<usize> {
+        self.listed.same_card_as
+    }
+
+    /// What someone who waits for this adapter should know. It follows the adapter's name.
+    #[doc(hidden)]
+    pub fn caveat(&self) -> Option<&'static str> {
+        caveat(&self.listed.info)
     }
 
     /// The form of the kernels that suits the adapter.
     pub(crate) fn form(&self) -> Form {
-        Form::for_vendor(self.info.vendor)
+        Form::for_vendor(self.listed.info.vendor)
     }
 
     /// The adapter's name and driver.
     pub fn info(&self) -> EngineInfo {
-        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = &self.info;
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = &self.listed.info;
         EngineInfo {
             backend: "gpu",
             device: name.clone(),
@@ -125,44 +176,19 @@ impl Adapter {
     }
 }
 
-fn position(adapters: &[&wgpu::AdapterInfo], name: &str) -> Option<usize> {
-    let name = name.trim().to_lowercase();
-    // No machine has a hundred adapters, so a longer number is part of a name, like 4090.
-    if let Ok(number @ 0..100) = name.parse() {
-        return (number < adapters.len()).then_some(number);
-    }
-    let address = pci_numbers(&name);
-    adapters.iter().position(|info| {
-        // Mesa's software driver is known as lavapipe, but calls itself llvmpipe.
-        info.name.to_lowercase().contains(&name.replace("lavapipe", "llvmpipe"))
-            || address.is_some() && pci_numbers(&info.device_pci_bus_id) == address
-    })
-}
-
-/// The parts of an address such as `0000:3b:00.0`. Tools pad the first to different widths.
-fn pci_numbers(address: &str) -> Option<[u32; 4]> {
-    let parts = address.split([':', '.']).map(|part| u32::from_str_radix(part, 16).ok());
-    parts.collect::<Option<Vec<_>>>()?.try_into().ok()
-}
-
 #[cfg(test)]
 mod tests {
+    use wgpu::{AdapterInfo, Backend, DeviceType};
+
     use super::*;
 
     #[test]
-    fn identical_cards_are_told_apart_by_number_or_address() {
-        let card = |name: &str, address: &str| wgpu::AdapterInfo {
-            name: name.into(),
-            device_pci_bus_id: address.into(),
-            ..wgpu::AdapterInfo::new(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Vulkan)
-        };
-        let first = card("NVIDIA GeForce RTX 4090", "0000:17:00.0");
-        let second = card("NVIDIA GeForce RTX 4090", "0000:3b:00.0");
-        let software = card("llvmpipe (LLVM 15.0.6, 256 bits)", "");
-        let find = |name| position(&[&first, &second, &software], name);
-        assert_eq!([find("1"), find("00000000:3B:00.0")], [Some(1); 2]);
-        assert_eq!([find("4090"), find("geforce")], [Some(0); 2]);
-        assert_eq!(find("lavapipe"), Some(2));
-        assert_eq!([find("4"), find("radeon"), find("0000:18:00.0")], [None; 3]);
+    fn a_card_is_reached_through_vulkan_if_it_can_be_and_directx_comes_with_a_warning() {
+        let [vulkan, direct_x] = [Backend::Vulkan, Backend::Dx12]
+            .map(|backend| AdapterInfo::new(DeviceType::DiscreteGpu, backend));
+        let integrated = AdapterInfo::new(DeviceType::IntegratedGpu, Backend::Vulkan);
+        assert!(rank(&vulkan) < rank(&direct_x) && rank(&direct_x) < rank(&integrated));
+        assert_eq!(caveat(&vulkan), None);
+        assert!(caveat(&direct_x).unwrap().contains("dxcompiler.dll"));
     }
 }

@@ -1,9 +1,12 @@
 //! The engine that callers see. It opens its device afresh after a failure.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use starmaze_core::{
-    Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measures, Order, Outcome, Query, Score,
+    Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measures, Order, Outcome, Pipeline,
+    Query, Score,
 };
 use starmaze_shaders::{Form, ORDERS, Variant};
 
@@ -11,14 +14,19 @@ use crate::Adapter;
 use crate::device::{Device, failure};
 use crate::session::Session;
 
+/// The batches in flight take a sound device a fraction of this.
+const CLOSING_TIME: Duration = Duration::from_secs(2);
+
 /// The GPU engine, for orders 2 to 12 and the measures that need no search of a key's graph.
 ///
-/// Before it first uses a pipeline with some dice, it runs known answers through it, and fails
-/// with [`EngineError::WrongAnswer`] if the device gets them wrong.
+/// Before it gives any result for some dice, it runs known answers through the same pipeline, and
+/// fails with [`EngineError::WrongAnswer`] if the device gets them wrong.
 pub struct GpuEngine {
     adapter: Adapter,
     form: Form,
     session: Option<Session>,
+    /// Paces the ranges that callers do not cut into batches themselves.
+    pipeline: Pipeline,
     /// Tests swap this for a faulty shader.
     wgsl: fn(Variant) -> String,
 }
@@ -26,24 +34,31 @@ pub struct GpuEngine {
 impl GpuEngine {
     /// Opens a device on this adapter.
     pub fn new(adapter: &Adapter) -> Result<Self, EngineError> {
+        Self::unopened(adapter).opened()
+    }
+
+    /// An engine that opens its device when it first needs it.
+    #[doc(hidden)]
+    pub fn unopened(adapter: &Adapter) -> Self {
         Self::with_shaders(adapter, adapter.form(), Variant::wgsl)
     }
 
-    /// An engine for each form of the kernels, the adapter's own first.
+    /// An unopened engine for each form of the kernels, the adapter's own first.
     #[doc(hidden)]
-    pub fn every_form(adapter: &Adapter) -> impl Iterator<Item = Result<Self, EngineError>> {
+    pub fn every_form(adapter: &Adapter) -> impl Iterator<Item = Self> {
         let others = Form::ALL.iter().copied().filter(|&form| form != adapter.form());
         let forms = std::iter::once(adapter.form()).chain(others);
         forms.map(|form| Self::with_shaders(adapter, form, Variant::wgsl))
     }
 
-    fn with_shaders(
-        adapter: &Adapter,
-        form: Form,
-        wgsl: fn(Variant) -> String,
-    ) -> Result<Self, EngineError> {
-        let session = Some(Session::new(Device::open(adapter)?, form, wgsl));
-        Ok(Self { adapter: adapter.clone(), form, session, wgsl })
+    fn with_shaders(adapter: &Adapter, form: Form, wgsl: fn(Variant) -> String) -> Self {
+        Self { adapter: adapter.clone(), form, session: None, pipeline: Pipeline::default(), wgsl }
+    }
+
+    /// This engine, with its device open.
+    #[doc(hidden)]
+    pub fn opened(mut self) -> Result<Self, EngineError> {
+        self.in_session(|_| Ok(())).map(|()| self)
     }
 
     /// Says why no GPU can take these measures at this order, if none can. It loads no driver.
@@ -57,26 +72,68 @@ impl GpuEngine {
         graph_search.map_or(Ok(()), |measure| Err(EngineError::Measure(measure)))
     }
 
-    /// A failure drops the session, so that the next call gets a new device and small submissions.
+    /// A failure closes the session, so that the next call gets a new device.
     fn in_session<T>(
         &mut self,
         work: impl FnOnce(&mut Session) -> Result<T, EngineError>,
     ) -> Result<T, EngineError> {
-        let mut session = match self.session.take() {
+        let session = match &mut self.session {
             Some(session) => session,
-            None => Session::new(Device::open(&self.adapter)?, self.form, self.wgsl),
+            none => none.insert(Session::new(Device::open(&self.adapter)?, self.form, self.wgsl)),
         };
         // wgpu panics, and offers no error, when it finds the device lost while it waits.
-        let result = catch_unwind(AssertUnwindSafe(|| work(&mut session)));
-        let value = result.map_err(|_| failure("the driver gave up on it"))??;
-        self.session = Some(session);
-        Ok(value)
+        let result = catch_unwind(AssertUnwindSafe(|| work(session)));
+        result
+            .unwrap_or_else(|_| Err(failure("the driver gave up on it")))
+            .inspect_err(|_| self.close())
+    }
+
+    fn close(&mut self) {
+        if let Some(session) = self.session.take() {
+            drop_within(session, CLOSING_TIME);
+        }
+    }
+
+    fn sample_in_batches(
+        &mut self,
+        pipeline: &mut Pipeline,
+        query: &Arc<Query>,
+        range: IndexRange,
+    ) -> Result<Outcome, EngineError> {
+        // Compiling says nothing of the device's speed.
+        self.prepare(query)?;
+        let (mut total, mut unsent) = (Outcome::default(), Some(range));
+        loop {
+            while let Some(rest) = unsent.filter(|_| pipeline.wants_more()) {
+                unsent = pipeline.send(self, query, rest)?;
+            }
+            let Some((_, outcome)) = pipeline.receive(self)? else { return Ok(total) };
+            total.append(outcome);
+        }
+    }
+}
+
+/// Dropping wgpu's queue waits for the device with no limit, so a thread of its own does that.
+fn drop_within(value: impl Send + 'static, limit: Duration) {
+    let (sender, dropped) = mpsc::channel::<()>();
+    // Without a thread, the value is dropped here, as it would have been anyway.
+    let _ = std::thread::Builder::new().spawn(move || drop((value, sender)));
+    let _ = dropped.recv_timeout(limit); // either way there is nothing more to do
+}
+
+impl Drop for GpuEngine {
+    fn drop(&mut self) {
+        self.close();
     }
 }
 
 impl Engine for GpuEngine {
     fn info(&self) -> EngineInfo {
-        self.adapter.info()
+        let mut info = self.adapter.info();
+        if self.form != self.adapter.form() {
+            info.device += &format!(" with {}", self.form.name());
+        }
+        info
     }
 
     fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError> {
@@ -88,12 +145,28 @@ impl Engine for GpuEngine {
     }
 
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
-        self.sample(query, IndexRange::starting_at(0).take(1)).map(drop)
+        self.check(query.dice().order(), query.measures())?;
+        self.in_session(|session| session.prepare(query))
+    }
+
+    fn is_prepared(&self, query: &Query) -> bool {
+        self.session.as_ref().is_some_and(|session| session.is_prepared(query))
+    }
+
+    fn begin(&mut self, query: &Query, range: IndexRange) -> Result<IndexRange, EngineError> {
+        self.check(query.dice().order(), query.measures())?;
+        self.in_session(|session| session.begin(query, range))
     }
 
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError> {
-        self.check(query.dice().order(), query.measures())?;
-        self.in_session(|session| session.sample(query, range))
+        if let Some(outcome) = self.in_session(|session| session.finish(query, range))? {
+            return Ok(outcome);
+        }
+        // A failure leaves the new pipeline in place, which starts again with small batches.
+        let mut pipeline = std::mem::take(&mut self.pipeline);
+        let outcome = self.sample_in_batches(&mut pipeline, &Arc::new(query.clone()), range)?;
+        self.pipeline = pipeline;
+        Ok(outcome)
     }
 
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError> {

@@ -13,13 +13,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The manual's `docs/algorithms.md` explains the shaders.
+//! The manual's `docs/gpu-kernels.md` explains the shaders.
 
 mod adapter;
+mod cards;
 mod device;
 mod engine;
 mod job;
-mod pacer;
 mod planes;
 mod report;
 mod session;

@@ -1,6 +1,8 @@
-//! Runs tasks on an open device, after proving each on known answers.
+//! Runs batches on an open device, and proves each task on known answers.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use starmaze_core::{
     Dice, Engine, EngineError, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order,
@@ -8,46 +10,125 @@ use starmaze_core::{
 };
 use starmaze_shaders::{Form, Source, Variant};
 
-use crate::device::Device;
+use crate::device::{Device, failure};
 use crate::job::Job;
-use crate::pacer::Pacer;
 use crate::planes::{pairs, place_windows};
 use crate::report::ROW_ROOM;
 use crate::submission::Submission;
 use crate::task::Task;
 
-/// While the host reads one submission, the device works on the next.
-const IN_FLIGHT: usize = 2;
-/// Known answers: two workgroups and a tail, with indices that carry into their high word.
-const KNOWN_KEYS: u64 = 131;
-const KNOWN_FIRST: u64 = (1 << 32) - 70;
+/// Keeps 32-bit bins and offsets far from overflow.
+const MOST_KEYS: u64 = 1 << 29;
+/// Known answers for a new shader: two workgroups and a tail.
+const KEYS_FOR_A_SHADER: u64 = 131;
+/// Known answers for new dice. The reference must do them in less time than a short point takes.
+const KEYS_FOR_DICE: u64 = 32;
 
 pub(crate) struct Session {
     pub(crate) device: Device,
     form: Form,
     wgsl: fn(Variant) -> String,
+    proven: HashSet<Variant>,
     /// The latest query. A study asks the same one many times in a row.
-    pub(crate) sampling: Option<(Query, Task, Pacer)>,
-    evaluating: HashMap<(Order, Measures), (Task, Pacer)>,
+    pub(crate) sampling: Option<Arc<Sampling>>,
+    /// Oldest first, which is the order in which the device does them.
+    begun: VecDeque<Batch>,
+}
+
+/// A query, as the device takes it.
+pub(crate) struct Sampling {
+    query: Query,
+    pub(crate) task: Task,
+    /// The largest batch. It halves when one overflows a list in its report.
+    most_keys: AtomicU64,
+}
+
+struct Batch {
+    sampling: Arc<Sampling>,
+    /// A query's first batch has its known answers just ahead of it.
+    trial: Option<Trial>,
+    submission: Submission,
+}
+
+/// Known answers on their way through the device.
+struct Trial {
+    task: Task,
+    submission: Submission,
+    expected: Outcome,
+}
+
+impl Trial {
+    fn confirm(self, device: &Device) -> Result<(), EngineError> {
+        confirm(self.submission.finish(device, &self.task)? == Some(self.expected), self.task.order)
+    }
 }
 
 impl Session {
     pub(crate) fn new(device: Device, form: Form, wgsl: fn(Variant) -> String) -> Self {
-        Self { device, form, wgsl, sampling: None, evaluating: HashMap::new() }
+        Self { device, form, wgsl, proven: HashSet::new(), sampling: None, begun: VecDeque::new() }
     }
 
-    pub(crate) fn sample(
+    /// Whether the query's shader is compiled and proven.
+    pub(crate) fn is_prepared(&self, query: &Query) -> bool {
+        self.proven.contains(&self.variant_for(query))
+    }
+
+    /// Compiles the query's shader, if need be, and waits for its known answers.
+    pub(crate) fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
+        if !self.is_prepared(query) {
+            let (sampling, trial) = self.start_trial(query, KEYS_FOR_A_SHADER)?;
+            trial.confirm(&self.device)?;
+            self.proven.insert(sampling.task.variant);
+            self.sampling = Some(sampling);
+        }
+        Ok(())
+    }
+
+    /// Submits as many of the range's first keys as one batch can take, and returns them.
+    pub(crate) fn begin(
         &mut self,
         query: &Query,
         range: IndexRange,
-    ) -> Result<Outcome, EngineError> {
-        let (query, task, mut pacer) = match self.sampling.take() {
-            Some(sampling) if sampling.0 == *query => sampling,
-            _ => (query.clone(), self.proven_sampling(query)?, Pacer::new(query.dice().order())),
+    ) -> Result<IndexRange, EngineError> {
+        self.prepare(query)?;
+        let (sampling, trial) = match self.sampling.take() {
+            Some(sampling) if sampling.query == *query => (sampling, None),
+            _ => self.start_trial(query, KEYS_FOR_DICE).map(|(new, trial)| (new, Some(trial)))?,
         };
-        let outcome = run(&self.device, &task, &mut pacer, range, &[]);
-        self.sampling = Some((query, task, pacer));
-        outcome
+        let range = range.take(sampling.most_keys.load(Ordering::Relaxed));
+        let submission = Submission::start(&self.device, &sampling.task, range, &[]);
+        self.sampling = Some(sampling.clone());
+        self.begun.push_back(Batch { sampling, trial, submission });
+        Ok(range)
+    }
+
+    /// Waits for this batch, if it is the oldest one begun. If not, the caller has given up on
+    /// those begun, and they are dropped with any known answers that they were waiting for.
+    pub(crate) fn finish(
+        &mut self,
+        query: &Query,
+        range: IndexRange,
+    ) -> Result<Option<Outcome>, EngineError> {
+        let has_begun = !self.begun.is_empty();
+        let is_wanted =
+            |batch: &Batch| batch.submission.range == range && batch.sampling.query == *query;
+        let Some(Batch { sampling, trial, submission }) = self.begun.pop_front().filter(is_wanted)
+        else {
+            if has_begun {
+                (self.begun, self.sampling) = (VecDeque::new(), None);
+            }
+            return Ok(None);
+        };
+        trial.map_or(Ok(()), |trial| trial.confirm(&self.device))?;
+        if let Some(outcome) = submission.finish(&self.device, &sampling.task)? {
+            return Ok(Some(outcome));
+        }
+        let outcome = self.redo_in_parts(&sampling, range)?;
+        // An audit relies on the order of the device's work, so the later batches must follow again.
+        for Batch { sampling, submission, .. } in &mut self.begun {
+            *submission = Submission::start(&self.device, &sampling.task, submission.range, &[]);
+        }
+        Ok(Some(outcome))
     }
 
     pub(crate) fn evaluate(
@@ -56,32 +137,41 @@ impl Session {
         measures: Measures,
     ) -> Result<Vec<Score>, EngineError> {
         let order = keys.order();
-        let (task, mut pacer) = match self.evaluating.remove(&(order, measures)) {
-            Some(evaluating) => evaluating,
-            None => (self.proven_evaluating(order, measures)?, Pacer::new(order)),
-        };
-        let scores = evaluate(&self.device, &task, &mut pacer, keys);
-        self.evaluating.insert((order, measures), (task, pacer));
-        scores
+        let variant = self.variant(order, Source::Given, measures);
+        let task = self.task(order, variant, measures)?.with_filter(Some(&Filter::EVERY_KEY));
+        if !self.proven.contains(&variant) {
+            let known = known_keys(order);
+            confirm(self.score(&task, &known)? == Reference.evaluate(&known, measures)?, order)?;
+            self.proven.insert(variant);
+        }
+        self.score(&task, keys)
+    }
+
+    fn variant_for(&self, query: &Query) -> Variant {
+        let dice = query.dice();
+        let is_fair = dice.p().is_fair() && dice.digits_are_coins();
+        let source = if is_fair { Source::Fair } else { Source::Dice };
+        self.variant(dice.order(), source, query.measures())
+    }
+
+    fn variant(&self, order: Order, source: Source, measures: Measures) -> Variant {
+        let ones = measures.contains(Measure::Ones);
+        let poles = measures.contains(Measure::Sinks) || measures.contains(Measure::Sources);
+        Variant { order: order.get(), source, form: self.form, ones, poles }
     }
 
     fn task(
         &mut self,
         order: Order,
-        source: Source,
+        variant: Variant,
         measures: Measures,
     ) -> Result<Task, EngineError> {
-        let ones = measures.contains(Measure::Ones);
-        let poles = measures.contains(Measure::Sinks) || measures.contains(Measure::Sources);
-        let variant = Variant { order: order.get(), source, form: self.form, ones, poles };
-        let pipelines = self.device.pipelines(variant, self.wgsl)?;
-        let (pairs, job) = (pairs(measures), Job::default());
         Ok(Task {
             order,
             variant,
-            pipelines,
-            pairs,
-            job,
+            pipelines: self.device.pipelines(variant, self.wgsl)?,
+            pairs: pairs(measures),
+            job: Job::default(),
             base: Vec::new(),
             tallies: false,
             filter: None,
@@ -89,42 +179,81 @@ impl Session {
     }
 
     /// The reference's answers both test the task and show where its windows should lie.
-    fn proven_sampling(&mut self, query: &Query) -> Result<Task, EngineError> {
-        let (dice, measures) = (query.dice(), query.measures());
-        let range = IndexRange::starting_at(KNOWN_FIRST).take(KNOWN_KEYS);
-        // A filter may keep none of these keys, so the test asks for all their rows.
-        let known = Reference.sample(&query.clone().with_rows(Filter::EVERY_KEY), range)?;
+    fn start_trial(
+        &mut self,
+        query: &Query,
+        keys: u64,
+    ) -> Result<(Arc<Sampling>, Trial), EngineError> {
+        // These indices carry into their high word.
+        let range = IndexRange::starting_at((1 << 32) - keys / 2).take(keys);
+        // A filter may keep none of these keys, so the trial asks for all their rows.
+        let expected = Reference.sample(&query.clone().with_rows(Filter::EVERY_KEY), range)?;
 
-        let is_fair = dice.p().is_fair() && dice.digits_are_coins();
-        let mut task =
-            self.task(dice.order(), if is_fair { Source::Fair } else { Source::Dice }, measures)?;
+        let dice = query.dice();
+        let mut task = self.task(dice.order(), self.variant_for(query), query.measures())?;
         task.job = Job::with_dice(dice);
         task.base = dice.base().words().to_vec();
         task.tallies = true;
         for (plane, &pair) in task.job.planes.iter_mut().zip(&task.pairs) {
-            *plane = place_windows(pair, &known.tally);
+            *plane = place_windows(pair, &expected.tally);
         }
-        let trial = task.clone().with_filter(Some(&Filter::EVERY_KEY));
-        let answer = run(&self.device, &trial, &mut Pacer::new(task.order), range, &[])?;
-        confirm(answer == known, task.order)?;
-        Ok(task.with_filter(query.rows()))
+        let with_all_rows = task.clone().with_filter(Some(&Filter::EVERY_KEY));
+        let submission = Submission::start(&self.device, &with_all_rows, range, &[]);
+
+        let has_all_rows = query.rows() == Some(&Filter::EVERY_KEY);
+        let most_keys = AtomicU64::new(if has_all_rows { ROW_ROOM.into() } else { MOST_KEYS });
+        let task = task.with_filter(query.rows());
+        let sampling = Arc::new(Sampling { query: query.clone(), task, most_keys });
+        Ok((sampling, Trial { task: with_all_rows, submission, expected }))
     }
 
-    fn proven_evaluating(&mut self, order: Order, measures: Measures) -> Result<Task, EngineError> {
-        let task = self.task(order, Source::Given, measures)?.with_filter(Some(&Filter::EVERY_KEY));
-        let mut keys = KeyBatch::new(order);
-        let dice = Dice::new(order, Probability::FAIR, 0);
-        (0..KNOWN_KEYS).for_each(|index| keys.push(&dice.key(index)));
-        // Full coverage with no cycles, and the least coverage with the most.
-        keys.push(&Key::zeros(order));
-        keys.push(&Key::from_fn(order, |j| {
-            let (d, edge) = (j / order.edges_per_dimension(), j % order.edges_per_dimension());
-            (d + edge.count_ones() as usize) % 2 == 1
-        }));
-        let answer = evaluate(&self.device, &task, &mut Pacer::new(order), &keys)?;
-        confirm(answer == Reference.evaluate(&keys, measures)?, order)?;
-        Ok(task)
+    /// Does a batch that overflowed a list in its report.
+    fn redo_in_parts(
+        &self,
+        sampling: &Sampling,
+        range: IndexRange,
+    ) -> Result<Outcome, EngineError> {
+        let Sampling { task, most_keys, .. } = sampling;
+        most_keys.fetch_min(range.count() / 2, Ordering::Relaxed);
+        let (mut total, mut unsent) = (Outcome::default(), Some(range));
+        while let Some(rest) = unsent {
+            let part = rest.take(most_keys.load(Ordering::Relaxed));
+            match Submission::start(&self.device, task, part, &[]).finish(&self.device, task)? {
+                Some(outcome) => {
+                    total.append(outcome);
+                    unsent = rest.skip(part.count());
+                }
+                None if part.count() == 1 => return Err(overflowed()),
+                None => most_keys.store(part.count() / 2, Ordering::Relaxed),
+            }
+        }
+        Ok(total)
     }
+
+    fn score(&self, task: &Task, keys: &KeyBatch) -> Result<Vec<Score>, EngineError> {
+        let key_words = task.order.words();
+        let mut scores = Vec::with_capacity(keys.len());
+        for words in keys.words().chunks(task.dispatch_keys().min(ROW_ROOM) as usize * key_words) {
+            let range = IndexRange::starting_at(0).take((words.len() / key_words) as u64);
+            let submission = Submission::start(&self.device, task, range, words);
+            let outcome = submission.finish(&self.device, task)?.ok_or_else(overflowed)?;
+            scores.extend(outcome.rows.into_iter().map(|row| row.score));
+        }
+        Ok(scores)
+    }
+}
+
+fn known_keys(order: Order) -> KeyBatch {
+    let mut keys = KeyBatch::new(order);
+    let dice = Dice::new(order, Probability::FAIR, 0);
+    (0..KEYS_FOR_A_SHADER).for_each(|index| keys.push(&dice.key(index)));
+    // Full coverage with no cycles, and the least coverage with the most.
+    keys.push(&Key::zeros(order));
+    keys.push(&Key::from_fn(order, |j| {
+        let (d, edge) = (j / order.edges_per_dimension(), j % order.edges_per_dimension());
+        (d + edge.count_ones() as usize) % 2 == 1
+    }));
+    keys
 }
 
 fn confirm(agrees: bool, order: Order) -> Result<(), EngineError> {
@@ -133,54 +262,6 @@ fn confirm(agrees: bool, order: Order) -> Result<(), EngineError> {
     agrees.then_some(()).ok_or_else(|| EngineError::WrongAnswer(refusal()))
 }
 
-fn evaluate(
-    device: &Device,
-    task: &Task,
-    pacer: &mut Pacer,
-    keys: &KeyBatch,
-) -> Result<Vec<Score>, EngineError> {
-    let Ok(range) = IndexRange::new(0, keys.len() as u64) else { return Ok(Vec::new()) };
-    let outcome = run(device, task, pacer, range, keys.words())?;
-    Ok(outcome.rows.into_iter().map(|row| row.score).collect())
-}
-
-/// Works through a range in paced submissions. `given` has the keys if the task does not draw them.
-fn run(
-    device: &Device,
-    task: &Task,
-    pacer: &mut Pacer,
-    range: IndexRange,
-    given: &[u32],
-) -> Result<Outcome, EngineError> {
-    let mut most_keys = if given.is_empty() { u32::MAX } else { task.dispatch_keys() };
-    if task.filter == Some(Filter::EVERY_KEY) {
-        most_keys = most_keys.min(ROW_ROOM);
-    }
-    let mut total = Outcome::default();
-    let mut in_flight = VecDeque::<(Submission, u64)>::new();
-    let mut unsent = Some(range);
-    loop {
-        while let Some(rest) = unsent.filter(|_| in_flight.len() < IN_FLIGHT) {
-            let part = rest.take(pacer.keys().min(most_keys.into()));
-            let ahead: u64 = in_flight.iter().map(|(earlier, _)| earlier.range.count()).sum();
-            let words = if given.is_empty() { given } else { words_of(given, task.order, part) };
-            in_flight
-                .push_back((Submission::start(device, task, part, words), ahead + part.count()));
-            unsent = rest.skip(part.count());
-        }
-        let Some((submission, queued)) = in_flight.pop_front() else { return Ok(total) };
-        let part = submission.range;
-        if let Some(outcome) = submission.finish(device, task)? {
-            pacer.finished(part.count(), queued, submission.submitted.elapsed());
-            total.append(outcome);
-        } else {
-            pacer.overflowed(part.count());
-            in_flight.clear();
-            unsent = range.skip(part.first() - range.first());
-        }
-    }
-}
-
-fn words_of(given: &[u32], order: Order, part: IndexRange) -> &[u32] {
-    &given[part.first() as usize * order.words()..][..part.count() as usize * order.words()]
+fn overflowed() -> EngineError {
+    failure("it overflowed a list that has room for every key")
 }

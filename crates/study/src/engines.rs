@@ -1,28 +1,50 @@
 //! The engines that a job may use, and how far each is trusted.
 
+use std::time::Duration;
+
 use starmaze_core::{Engine, EngineError, EngineInfo, KeyBatch, Measures, Order, Reference, Score};
 
-/// An audit takes one key in this many.
+/// An audit takes at most one key in this many.
 pub(crate) const AUDIT_ONE_IN: usize = 32;
+
+/// Finds further cards. It may take long, and so may their shaders.
+pub(crate) type Search = Box<dyn FnOnce() -> Vec<Box<dyn Engine>> + Send>;
 
 /// The engine for a job, and what stands behind it.
 pub struct Engines {
-    main: Box<dyn Engine>,
-    /// Replays a sample of the main engine's work.
-    auditor: Option<Box<dyn Engine>>,
-    may_fall_back: bool,
+    /// Their work counts only once `trusted` has replayed a sample of it.
+    pub(crate) cards: Vec<Box<dyn Engine>>,
+    /// It does the work itself if there are no `cards`.
+    pub(crate) trusted: Box<dyn Engine>,
+    pub(crate) search: Option<Search>,
+    pub(crate) may_fall_back: bool,
+    /// A card that is silent for this long has hung. Its batches take about 60 ms.
+    pub(crate) patience: Duration,
     reference: Reference,
 }
 
 impl Engines {
     /// One trusted engine.
     pub fn only(engine: impl Engine + 'static) -> Self {
-        Self { main: Box::new(engine), auditor: None, may_fall_back: false, reference: Reference }
+        Self {
+            cards: Vec::new(),
+            trusted: Box::new(engine),
+            search: None,
+            may_fall_back: false,
+            patience: Duration::from_secs(10),
+            reference: Reference,
+        }
     }
 
     /// An engine whose work counts only once a random sample of it agrees with `auditor`.
     pub fn audited(engine: impl Engine + 'static, auditor: impl Engine + 'static) -> Self {
-        Self { auditor: Some(Box::new(auditor)), ..Self::only(engine) }
+        Self::all_audited(vec![Box::new(engine)], auditor)
+    }
+
+    /// Several such engines, which share the work.
+    #[doc(hidden)]
+    pub fn all_audited(cards: Vec<Box<dyn Engine>>, auditor: impl Engine + 'static) -> Self {
+        Self { cards, ..Self::only(auditor) }
     }
 
     /// Lets the auditor take over if the engine fails. Work that the engine has no kernel for goes
@@ -32,20 +54,34 @@ impl Engines {
         Self { may_fall_back: true, ..self }
     }
 
-    /// What the main engine runs on.
+    /// Has a study search for cards in the background. Each joins in, audited, when it is ready.
+    /// Nothing waits for them, so one may still be in its driver when the study ends.
+    #[must_use]
     #[doc(hidden)]
-    pub fn info(&self) -> EngineInfo {
-        self.main.info()
+    pub fn joined_by(self, search: impl FnOnce() -> Vec<Box<dyn Engine>> + Send + 'static) -> Self {
+        Self { search: Some(Box::new(search)), ..self }
     }
 
-    /// Which engine takes this order and these measures, or why none may.
+    /// Sets how long a card may be silent before the others go on without it.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Which engine scores given keys of this order, or why none may.
     #[doc(hidden)]
     pub fn info_for(
         &mut self,
         order: Order,
         measures: Measures,
     ) -> Result<EngineInfo, EngineError> {
-        self.crew_for(order, measures).map(|(engine, _)| engine.info())
+        self.scorer_for(order, measures).map(|scorer| scorer.engine.info())
+    }
+
+    /// The kernel that scores given keys of this order, if the engine names its kernels.
+    pub(crate) fn kernel_for(&mut self, order: Order, measures: Measures) -> Option<&'static str> {
+        self.scorer_for(order, measures).ok()?.engine.kernel(order)
     }
 
     /// Scores given keys. If the engine has an auditor, that scores a random sample of them too.
@@ -55,7 +91,7 @@ impl Engines {
         keys: &KeyBatch,
         measures: Measures,
     ) -> Result<Vec<Score>, EngineError> {
-        let (engine, auditor) = self.crew_for(keys.order(), measures)?;
+        let Scorer { engine, auditor } = self.scorer_for(keys.order(), measures)?;
         let scores = engine.evaluate(keys, measures)?;
         if scores.len() != keys.len() {
             return Err(EngineError::Device(format!(
@@ -79,28 +115,27 @@ impl Engines {
         Ok(scores)
     }
 
-    /// The engine that takes this order and these measures, and its auditor if it has one.
-    pub(crate) fn crew_for(
-        &mut self,
-        order: Order,
-        measures: Measures,
-    ) -> Result<Crew<'_>, EngineError> {
-        let auditor = self.auditor.as_mut().map(|auditor| &mut **auditor as &mut dyn Engine);
-        match self.main.check(order, measures) {
-            Ok(()) => Ok((&mut *self.main, auditor)),
-            Err(refusal) if !self.may_fall_back => Err(refusal),
-            Err(_) => {
-                let able = auditor.filter(|auditor| auditor.check(order, measures).is_ok());
-                Ok((able.unwrap_or(&mut self.reference), None))
+    /// Given keys take longer to hand over than to score, so one card is enough for them.
+    fn scorer_for(&mut self, order: Order, measures: Measures) -> Result<Scorer<'_>, EngineError> {
+        let trusted = self.trusted.as_mut();
+        if let Some(card) = self.cards.first_mut() {
+            match card.check(order, measures) {
+                Ok(()) => return Ok(Scorer { engine: card.as_mut(), auditor: Some(trusted) }),
+                Err(refusal) if !self.may_fall_back => return Err(refusal),
+                Err(_) => {}
             }
         }
-    }
-
-    /// Puts the auditor in the main engine's place, if that is allowed.
-    pub(crate) fn fall_back(&mut self) -> bool {
-        let successor = self.auditor.take_if(|_| self.may_fall_back);
-        successor.map(|successor| self.main = successor).is_some()
+        match trusted.check(order, measures) {
+            Ok(()) => Ok(Scorer { engine: trusted, auditor: None }),
+            Err(_) if self.may_fall_back => {
+                Ok(Scorer { engine: &mut self.reference, auditor: None })
+            }
+            Err(refusal) => Err(refusal),
+        }
     }
 }
 
-pub(crate) type Crew<'a> = (&'a mut dyn Engine, Option<&'a mut dyn Engine>);
+struct Scorer<'a> {
+    engine: &'a mut dyn Engine,
+    auditor: Option<&'a mut dyn Engine>,
+}

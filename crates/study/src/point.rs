@@ -101,6 +101,12 @@ impl Point {
         Some(rest)
     }
 
+    /// Every run of indices in `range` that is not finished.
+    pub(crate) fn gaps(&self, range: IndexRange) -> Vec<IndexRange> {
+        let next = |gap: &IndexRange| self.first_gap(range.skip(gap.last() - range.first() + 1)?);
+        std::iter::successors(self.first_gap(range), next).collect()
+    }
+
     /// Records a stretch that overlaps none of the others.
     pub(crate) fn mark_finished(&mut self, stretch: Stretch) {
         let place = self.finished.partition_point(|done| done.range < stretch.range);
@@ -135,6 +141,7 @@ mod tests {
         assert_eq!(point.first_gap(span(30, 39)), None);
         assert_eq!(point.first_gap(span(u64::MAX, u64::MAX)), None);
         assert_eq!((point.overlap(span(20, 29)), point.overlap(span(25, 30))), (None, Some(30)));
+        assert_eq!(point.gaps(span(0, 99)), [span(0, 9), span(20, 29), span(40, 99)]);
         point.mark_finished(Stretch::without_rows(span(20, 29)));
         assert_eq!(point.ranges().next(), Some(span(10, 39)));
         assert_eq!(point.keys(), 31);

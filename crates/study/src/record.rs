@@ -30,6 +30,9 @@ pub struct Stint {
     pub driver: Option<String>,
     /// Whether the "GPU" was a program on the CPU.
     pub software: bool,
+    /// The kernels that did its keys. Each order has its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kernels: Vec<String>,
     /// The keys that went into the study.
     pub keys: u64,
     /// Those of them that a second engine also computed, with the same result.
@@ -51,12 +54,18 @@ impl Stint {
             device: engine.device,
             driver: engine.driver,
             software: engine.software,
+            kernels: Vec::new(),
             keys: 0,
             audited_keys: 0,
             setup_seconds: 0.0,
             seconds: 0.0,
             faults: Vec::new(),
         }
+    }
+
+    pub(crate) fn note_kernel(&mut self, kernel: Option<&str>) {
+        let new = kernel.filter(|kernel| !self.kernels.iter().any(|known| known == kernel));
+        self.kernels.extend(new.map(String::from));
     }
 }
 

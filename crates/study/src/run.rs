@@ -6,7 +6,7 @@ mod progress;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use starmaze_core::{IndexRange, Query};
+use starmaze_core::IndexRange;
 
 use crate::checkpoint::Schedule;
 use crate::driver::{Driver, Step};
@@ -51,16 +51,6 @@ impl Run {
         self.study.points.len() as u128 * u128::from(self.range.count())
     }
 
-    /// Each point's query, with the number of keys that it still lacks.
-    #[doc(hidden)]
-    pub fn remaining(&self) -> Result<Vec<(Query, u64)>> {
-        let Study { design, points, .. } = &self.study;
-        let unfinished = points.iter().filter(|point| point.keys() < self.range.count());
-        unfinished
-            .map(|point| Ok((design.query(point)?, self.range.count() - point.keys())))
-            .collect()
-    }
-
     /// Does the remaining work and writes the study's files. On any error, it first saves what is
     /// done, if it can.
     pub fn finish(mut self, engines: Engines, watcher: &mut dyn Watcher) -> Result<Study> {
@@ -69,9 +59,12 @@ impl Run {
             return Ok(self.study);
         }
         let earlier_stints = self.study.stints.len();
+        let Study { design, points, .. } = &self.study;
+        let remaining = |point| Ok((design.query(point)?, point.gaps(self.range)));
+        let remaining = points.iter().map(remaining).collect::<Result<_>>()?;
         let mut work = Work {
             run: &mut self,
-            driver: Driver::new(engines),
+            driver: Driver::start(engines, remaining),
             watcher,
             part: None,
             earlier_stints,
@@ -107,10 +100,7 @@ struct Work<'a> {
 
 impl Work<'_> {
     fn sample_and_publish(&mut self) -> Result<()> {
-        self.watcher.progress(self.run.keys_done(), self.run.keys_wanted());
-        for point in 0..self.run.study.points.len() {
-            self.finish_point(point)?;
-        }
+        self.sample()?;
         // Joining rows and writing a large sweep take a while, and a kill then should lose little.
         if self.schedule.unsaved() > Duration::from_secs(1) {
             self.save()?;
@@ -122,47 +112,38 @@ impl Work<'_> {
         publish::publish(folder, study, &parts)
     }
 
-    fn finish_point(&mut self, at: usize) -> Result<()> {
-        let query = self.run.study.design.query(&self.run.study.points[at])?;
-        while let Some(gap) = self.run.study.points[at].first_gap(self.run.range) {
-            if self.watcher.should_stop() {
-                return Err(StudyError::Interrupted);
+    fn sample(&mut self) -> Result<()> {
+        let (mut done, wanted) = (self.run.keys_done(), self.run.keys_wanted());
+        let kept = self.run.study.design.keep().and(self.run.study.rows());
+        let mut room = kept.map_or(u64::MAX, |kept| self.run.max_rows.saturating_sub(kept));
+        let mut ending = Ok(());
+        self.watcher.progress(done, wanted);
+        while let Some(step) = self.driver.next(self.watcher)? {
+            // The stop comes just before the first row too many, wherever the steps happen to fall.
+            if let Some(excess) = step.outcome.rows.get(room.try_into().unwrap_or(usize::MAX)) {
+                ending = Err(StudyError::RowLimit(self.run.max_rows));
+                match excess.index - step.range().first() {
+                    0 => break,
+                    keys => self.driver.end_with(step.point(), step.range().take(keys)),
+                }
+                continue;
             }
-            let step = self.step_within_row_limit(&query, gap)?;
-            self.accept(at, &query, step)?;
-            self.watcher.progress(self.run.keys_done(), self.run.keys_wanted());
+            room -= step.outcome.rows.len() as u64;
+            done += u128::from(step.range().count());
+            self.accept(step)?;
+            self.watcher.progress(done, wanted);
             if self.schedule.is_due() {
                 self.save()?;
             }
         }
-        self.part.as_ref().map_or(Ok(()), Part::sync)?;
-        self.part = None;
-        Ok(())
-    }
-
-    /// The stop comes just before the first row too many, wherever the steps happen to fall.
-    fn step_within_row_limit(&mut self, query: &Query, mut gap: IndexRange) -> Result<Step> {
-        let Run { study, max_rows, .. } = &*self.run;
-        let kept = study.design.keep().and(study.rows());
-        let room =
-            kept.map(|kept| usize::try_from(max_rows.saturating_sub(kept)).unwrap_or(usize::MAX));
-        loop {
-            let step = self.driver.step(query, gap, self.watcher)?;
-            match room.and_then(|room| step.outcome.rows.get(room)) {
-                None => return Ok(step),
-                Some(excess) if excess.index == gap.first() => {
-                    return Err(StudyError::RowLimit(*max_rows));
-                }
-                Some(excess) => gap = gap.take(excess.index - gap.first()),
-            }
-        }
+        ending
     }
 
     /// The rows go first: if writing them fails, the study is as it was.
-    fn accept(&mut self, at: usize, query: &Query, step: Step) -> Result<()> {
-        let Run { folder, study: Study { design, points, .. }, .. } = self.run;
-        let (point, started) = (&mut points[at], Instant::now());
-        let text = rows::format(design, query.dice(), &step.outcome.rows);
+    fn accept(&mut self, step: Step) -> Result<()> {
+        let Run { folder, study: Study { design, points, .. }, range, .. } = self.run;
+        let point = &mut points[step.point()];
+        let text = rows::format(design, step.query().dice(), &step.outcome.rows);
         if !text.is_empty() {
             let part = match &mut self.part {
                 Some(part) => part,
@@ -171,15 +152,19 @@ impl Work<'_> {
             point.rows_crc = part.append(&text, point.rows_crc)?;
         }
         let (rows, row_bytes) = (step.outcome.rows.len() as u64, text.len() as u64);
-        point.mark_finished(Stretch { range: step.range, rows, row_bytes });
-        point.tally.add(&step.outcome.tally);
-        self.driver.credit(&step, started.elapsed());
+        point.mark_finished(Stretch { range: step.range(), rows, row_bytes });
+        self.driver.credit(&step);
+        point.tally.absorb(step.outcome.tally);
+        if point.first_gap(*range).is_none() {
+            self.part.as_ref().map_or(Ok(()), Part::sync)?;
+            self.part = None;
+        }
         Ok(())
     }
 
     fn record_stints(&mut self) {
         self.run.study.stints.truncate(self.earlier_stints);
-        self.run.study.stints.extend(self.driver.stints.iter().cloned());
+        self.run.study.stints.extend(self.driver.stints());
     }
 
     fn save(&mut self) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::compare::compare_table;
 use crate::design::Kind;
 use crate::driver::Driver;
 use crate::engines::Engines;
-use crate::error::{IoContext, Result, StudyError, damaged};
+use crate::error::{IoContext, Result, damaged};
 use crate::folder::RUN_JSON;
 use crate::rows::{self, KEYS_CSV};
 use crate::study::Study;
@@ -77,28 +77,19 @@ pub fn recompute(
         census::count(&mut fresh, &mut engines, watcher)?;
         return compare_tables(folder, &fresh, "recomputing gives");
     }
-    let (mut driver, mut done) = (Driver::new(engines), 0);
+    let work = |point| Ok((study.design.query(point)?, point.ranges().collect()));
+    let work = study.points.iter().map(work).collect::<Result<_>>()?;
+    let (mut driver, mut done) = (Driver::start(engines, work), 0);
     let mut rows_hash = Hashing::new(io::sink());
     let mut hash = |text: &[u8]| rows_hash.write_all(text).during("hash", folder);
     hash(rows::header(&study.design).as_bytes())?;
+    fresh.points.iter_mut().for_each(|point| point.tally = Tally::default());
     watcher.progress(0, study.keys());
-    for (point, recomputed) in study.points.iter().zip(&mut fresh.points) {
-        let query = study.design.query(point)?;
-        recomputed.tally = Tally::default();
-        for range in point.ranges() {
-            let mut unchecked = Some(range);
-            while let Some(rest) = unchecked {
-                if watcher.should_stop() {
-                    return Err(StudyError::Interrupted);
-                }
-                let step = driver.step(&query, rest, watcher)?;
-                recomputed.tally.add(&step.outcome.tally);
-                hash(&rows::format(&study.design, query.dice(), &step.outcome.rows))?;
-                unchecked = rest.skip(step.range.count());
-                done += u128::from(step.range.count());
-                watcher.progress(done, study.keys());
-            }
-        }
+    while let Some(step) = driver.next(watcher)? {
+        fresh.points[step.point()].tally.add(&step.outcome.tally);
+        hash(&rows::format(&study.design, step.query().dice(), &step.outcome.rows))?;
+        done += u128::from(step.range().count());
+        watcher.progress(done, study.keys());
     }
     compare_tables(folder, &fresh, "recomputing gives")?;
     if study.files.get(KEYS_CSV).is_some_and(|recorded| *recorded != rows_hash.sha256()) {

@@ -37,7 +37,7 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let (orders, measures) = (&self.order.0, self.measure.measures());
         let census = Census::new(orders, measures)?;
-        let engines = self.backend.check(orders, measures)?.start(&[])?;
+        let engines = self.backend.check(orders, measures)?.for_given_keys();
         let folder = out_folder(self.out.as_deref(), "census")?;
         let command = command_line(self.out.is_none().then_some(&folder));
         let study =

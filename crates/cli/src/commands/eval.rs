@@ -44,7 +44,8 @@ impl Args {
         let (name, input) = open(&self.file)?;
         let measures = self.measure.measures();
         // Every engine takes order 2, so this checks just the measures. Orders come with the keys.
-        let engines = self.backend.check(&[starmaze_core::Order::new(2)?], measures)?.start(&[])?;
+        let engines =
+            self.backend.check(&[starmaze_core::Order::new(2)?], measures)?.for_given_keys();
         let mut reader = KeyReader::new(input);
         let mut keys = std::iter::from_fn(|| {
             let key = reader.next();

@@ -98,8 +98,7 @@ impl Args {
         let run = Run::open(folder, &plan).inspect_err(|_| job.withdraw())?;
         let of = format!("of {}", counted(run.keys_wanted(), "key"));
         job.announce(run.is_finished(), run.keys_done(), &of);
-        let engines = choice.start(&run.remaining()?)?;
-        let study = run.finish(engines, &mut monitor).map_err(|error| match error {
+        let study = run.finish(choice.for_sampling(), &mut monitor).map_err(|error| match error {
             StudyError::Engine(_) => anyhow!(
                 "{error}; progress is saved, so run the same command on another --backend, with --out {}",
                 folder.display()

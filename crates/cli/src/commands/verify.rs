@@ -70,12 +70,9 @@ impl Args {
 
     fn recompute(&self, study: &Study) -> Result<()> {
         let orders: Vec<_> = study.points().iter().map(Point::order).collect();
-        let query = |point: &Point| {
-            let dice = study.seed().and(study.dice(point))?;
-            Some((starmaze_core::Query::new(dice, study.measures()), point.tally().keys()))
-        };
-        let work: Vec<_> = study.points().iter().filter_map(query).collect();
-        let engines = self.backend.check(&orders, study.measures())?.start(&work)?;
+        let choice = self.backend.check(&orders, study.measures())?;
+        let is_census = study.seed().is_none();
+        let engines = if is_census { choice.for_given_keys() } else { choice.for_sampling() };
         Ok(recompute(&self.folder, study, engines, &mut Monitor::start("interrupted".into())?)?)
     }
 }

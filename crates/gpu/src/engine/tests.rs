@@ -9,7 +9,7 @@ use crate::job::Window;
 fn engine(wgsl: fn(Variant) -> String) -> Option<GpuEngine> {
     let adapter = || Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
     let wanted = std::env::var_os("STARMAZE_SKIP_GPU").is_none();
-    wanted.then(|| GpuEngine::with_shaders(adapter(), adapter().form(), wgsl).unwrap())
+    wanted.then(|| GpuEngine::with_shaders(adapter(), adapter().form(), wgsl))
 }
 
 fn query(order: u32) -> Query {
@@ -61,24 +61,71 @@ fn a_lost_device_is_an_error_and_the_next_call_gets_a_new_one() {
 }
 
 #[test]
-fn misplaced_windows_and_full_lists_cost_time_but_no_counts() {
-    let Some(mut engine) = engine(Variant::wgsl) else { return };
-    let range = IndexRange::new(0, 150_000).unwrap();
+fn dice_that_the_device_gets_wrong_are_refused_though_the_shader_is_proven() {
+    let ignoring_seeds = |variant| edited(variant, "vec4(job.seed,", "vec4(3u, 0u,");
+    let Some(mut engine) = engine(ignoring_seeds) else { return };
     engine.prepare(&query(4)).unwrap();
-    let (_, task, pacer) = engine.session.as_mut().unwrap().sampling.as_mut().unwrap();
-    task.job.planes[0].near = Window { least: [12, 3], size: [1, 2] };
-    task.job.planes[0].wide = Window { least: [11, 2], size: [2, 3] };
-    pacer.finished(range.count(), range.count(), std::time::Duration::ZERO);
-    assert_eq!(engine.sample(&query(4), range), Reference.sample(&query(4), range));
+    let other = Query::new(query(4).dice().clone().with_seed(4), Measures::PLAIN);
+    let range = IndexRange::new(0, 500).unwrap();
+    assert!(engine.is_prepared(&other));
+    // A batch that is given up on must not take the known answers away with it.
+    engine.begin(&other, range.take(9)).unwrap();
+    assert!(matches!(engine.sample(&other, range), Err(EngineError::WrongAnswer(_))));
+}
+
+/// Begins all the batches before it collects any.
+fn assert_batches_agree(engine: &mut GpuEngine, batches: &[(Query, IndexRange)]) {
+    for (query, range) in batches {
+        assert_eq!(engine.begin(query, *range), Ok(*range));
+    }
+    for (query, range) in batches {
+        assert!(engine.sample(query, *range) == Reference.sample(query, *range), "{range:?}");
+    }
 }
 
 #[test]
-fn a_submission_past_65535_workgroups_is_split() {
+fn batches_of_several_queries_can_be_in_flight_together() {
+    let Some(mut engine) = engine(Variant::wgsl) else { return };
+    let batch = |(order, seed, first)| {
+        let dice = query(order).dice().clone().with_seed(seed);
+        (Query::new(dice, Measures::PLAIN), IndexRange::new(first, 150).unwrap())
+    };
+    let batches = [(4, 1, 0), (10, 1, 0), (10, 2, 0), (4, 2, 0), (10, 2, 900), (4, 1, 7)];
+    assert_batches_agree(&mut engine, &batches.map(batch));
+}
+
+#[test]
+fn misplaced_windows_and_full_lists_cost_time_but_no_counts() {
+    let Some(mut engine) = engine(Variant::wgsl) else { return };
+    engine.prepare(&query(4)).unwrap();
+    let sampling = engine.session.as_mut().unwrap().sampling.as_mut().unwrap();
+    let plane = &mut Arc::get_mut(sampling).unwrap().task.job.planes[0];
+    plane.near = Window { least: [12, 3], size: [1, 2] };
+    plane.wide = Window { least: [11, 2], size: [2, 3] };
+    let ranges = [(0, 150_000), (150_000, 99)].map(|(at, keys)| IndexRange::new(at, keys).unwrap());
+    assert_batches_agree(&mut engine, &ranges.map(|range| (query(4), range)));
+    assert!(engine.begin(&query(4), ranges[0]).unwrap().count() <= 75_000);
+}
+
+#[test]
+fn a_batch_past_65535_workgroups_is_split() {
     let Some(mut engine) = engine(Variant::wgsl) else { return };
     let range = IndexRange::new((1 << 32) - 4_194_000, 65_535 * 64 + 65).unwrap();
-    engine.prepare(&query(2)).unwrap();
-    let (_, _, pacer) = engine.session.as_mut().unwrap().sampling.as_mut().unwrap();
-    pacer.finished(range.count(), range.count(), std::time::Duration::ZERO);
-    assert!(pacer.keys() > range.count());
-    assert_eq!(engine.sample(&query(2), range), Reference.sample(&query(2), range));
+    assert_batches_agree(&mut engine, &[(query(2), range)]);
+}
+
+#[test]
+fn a_device_that_never_answers_cannot_hold_up_its_closing() {
+    struct Hung(mpsc::Receiver<()>, mpsc::Sender<()>);
+    impl Drop for Hung {
+        fn drop(&mut self) {
+            self.0.recv().unwrap();
+            self.1.send(()).unwrap();
+        }
+    }
+    let ((release, released), (sender, closed)) = (mpsc::channel(), mpsc::channel());
+    drop_within(Hung(released, sender), Duration::from_millis(10));
+    assert!(closed.try_recv().is_err());
+    release.send(()).unwrap();
+    closed.recv().unwrap();
 }

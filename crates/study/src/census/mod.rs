@@ -122,7 +122,8 @@ pub(crate) fn count(
     watcher.progress(0, total);
     for point in &mut study.points {
         let engine = engines.info_for(point.order, measures)?;
-        let (stint, started) = (Stint::begin(engine), Instant::now());
+        let (mut stint, started) = (Stint::begin(engine), Instant::now());
+        stint.note_kernel(engines.kernel_for(point.order, measures));
         *point = Point::new(point.order, point.p);
         for orbits in orbits(point.order).chunks(ORBITS_PER_BATCH) {
             if watcher.should_stop() {

@@ -35,6 +35,7 @@ pub(super) struct Row {
     cpu: String,
     system: String,
     version: &'static str,
+    kernel: Option<&'static str>,
 }
 
 impl Row {
@@ -65,6 +66,7 @@ impl Row {
             cpu: cpu.into(),
             system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
             version: env!("CARGO_PKG_VERSION"),
+            kernel: timing.kernel,
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::values::{self, List};
 
 const SEED: u64 = 1;
 
-/// Measure the speed of every engine that this machine has
+/// Measure the speed of every engine and kernel form that this machine has
 ///
 /// Every engine draws the same keys, from index 0 of seed 1, and must first give the reference's
 /// tally. The back-end flags narrow the choice. Writes bench.csv and a chart.
@@ -102,6 +102,7 @@ fn as_table(timings: &[Timing]) -> String {
     let row = |t: &Timing| {
         cells![
             t.engine,
+            t.kernel.unwrap_or_default(),
             rounded(t.median),
             rounded(t.min),
             rounded(t.max),
@@ -109,8 +110,8 @@ fn as_table(timings: &[Timing]) -> String {
             seconds(t.preparation)
         ]
     };
-    let header = cells!["engine", "keys/s", "min", "max", "set-up", "compile"];
-    table(&std::iter::once(header).chain(timings.iter().map(row)).collect::<Vec<_>>(), 1)
+    let header = cells!["engine", "kernel", "keys/s", "min", "max", "set-up", "compile"];
+    table(&std::iter::once(header).chain(timings.iter().map(row)).collect::<Vec<_>>(), 2)
 }
 
 fn verdicts(timings: &[Timing]) -> String {

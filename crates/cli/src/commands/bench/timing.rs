@@ -3,10 +3,9 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use starmaze_core::{Engine, EngineInfo, IndexRange, Query, Reference};
+use starmaze_core::{Engine, EngineError, EngineInfo, IndexRange, Query, Reference};
 
 use crate::output::note;
-use crate::race;
 use crate::roster::Member;
 
 /// The tallies are compared on this much work: 3,276 keys at order 9.
@@ -22,6 +21,7 @@ pub(super) struct Settings {
 /// One engine's speeds, in keys a second.
 pub(super) struct Timing {
     pub(super) engine: EngineInfo,
+    pub(super) kernel: Option<&'static str>,
     pub(super) keys: u64,
     pub(super) median: f64,
     pub(super) min: f64,
@@ -83,11 +83,12 @@ pub(super) fn measure(
         );
 
         // Finding the number of keys is also the warm-up.
-        let fitting = race::keys_per_second(engine, query, settings.duration / 3)?
+        let fitting = keys_per_second(engine, query, settings.duration / 3)?
             * settings.duration.as_secs_f64();
         let keys = settings.keys.unwrap_or(fitting.ceil() as u64);
         let timing = Timing {
             engine: info.clone(),
+            kernel: engine.kernel(order),
             keys,
             median: 0.0,
             min: 0.0,
@@ -101,8 +102,7 @@ pub(super) fn measure(
     // Taking turns spreads a busy spell of the machine over all the engines.
     for _ in 0..settings.repeats {
         for (engine, timing, speeds) in &mut entrants {
-            speeds
-                .push(timing.keys as f64 / race::time(*engine, query, timing.keys)?.as_secs_f64());
+            speeds.push(timing.keys as f64 / time(*engine, query, timing.keys)?.as_secs_f64());
         }
     }
     let summarise = |(_, timing, mut speeds): (_, Timing, Vec<f64>)| {
@@ -118,6 +118,33 @@ pub(super) fn measure(
     Ok(entrants.into_iter().map(summarise).collect())
 }
 
+/// Samples ever more keys until that takes at least `trial`, and gives the last speed.
+fn keys_per_second(
+    engine: &mut dyn Engine,
+    query: &Query,
+    trial: Duration,
+) -> Result<f64, EngineError> {
+    let mut keys = 1;
+    loop {
+        let mut elapsed = time(engine, query, keys)?;
+        if elapsed >= trial {
+            // One stall of a shared device must not decide.
+            elapsed = elapsed.min(time(engine, query, keys)?);
+        }
+        if elapsed >= trial {
+            return Ok(keys as f64 / elapsed.as_secs_f64());
+        }
+        keys = keys.saturating_mul(if elapsed < trial / 8 { 8 } else { 2 });
+    }
+}
+
+/// How long the first `keys` keys take.
+fn time(engine: &mut dyn Engine, query: &Query, keys: u64) -> Result<Duration, EngineError> {
+    let started = Instant::now();
+    engine.sample(query, IndexRange::starting_at(0).take(keys))?;
+    Ok(started.elapsed())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -126,6 +153,7 @@ mod tests {
     fn a_faster_engine_wins_once_it_has_repaid_its_start_up() {
         let timing = |median, seconds| Timing {
             engine: Reference.info(),
+            kernel: None,
             keys: 1,
             median,
             min: median,

@@ -65,7 +65,6 @@ fn topics() -> Result<Vec<Topic>> {
 
 #[cfg(test)]
 mod tests {
-    use std::process::ExitCode;
 
     use super::*;
 
@@ -82,6 +81,6 @@ mod tests {
         assert_eq!(misprinted.json()["passed"], false);
         let error = misprinted.conclusion().unwrap_err();
         assert!(error.to_string().contains("Digits that the rules give"), "{error}");
-        assert_eq!(crate::exit::report(&error), ExitCode::from(1));
+        assert_eq!(crate::exit::report(&error), 1);
     }
 }
