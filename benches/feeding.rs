@@ -18,7 +18,7 @@ const CPU_KEYS_PER_SECOND: f64 = 1e7;
 /// As in the GPU engine, the reference scores this many keys for each new query.
 const KNOWN_KEYS: u64 = 32;
 /// A batch's first keys are really scored, so that the reference can confirm its extremes.
-const REAL_KEYS: u64 = 2048;
+const REAL_KEYS: u64 = 8192;
 const ROUNDS: usize = 3;
 
 struct Simulated {

@@ -74,9 +74,16 @@ impl Tally {
 
     /// Adds another tally to this one. Counts stop at 2^64 - 1.
     pub fn add(&mut self, other: &Self) {
-        for (coverage, cycles, keys) in other.joint() {
-            self.add_joint(coverage, cycles, keys);
+        // Both are sorted, so one walk along them finds the bins that they share.
+        let (mut own, mut new) = (self.joint.iter_mut().peekable(), Vec::new());
+        for (&bin, &keys) in &other.joint {
+            while own.next_if(|(own_bin, _)| **own_bin < bin).is_some() {}
+            match own.next_if(|(own_bin, _)| **own_bin == bin) {
+                Some((_, total)) => count(total, keys),
+                None => new.push((bin, keys)),
+            }
         }
+        self.joint.extend(new);
         for (&measure, histogram) in &other.extras {
             for (&value, &keys) in histogram {
                 self.add_extra(measure, value, keys);
@@ -88,7 +95,7 @@ impl Tally {
         }
     }
 
-    /// Like [`Tally::add`], at the cost of only the smaller tally.
+    /// Like [`Tally::add`], but it makes new bins only for the smaller tally.
     #[doc(hidden)]
     pub fn absorb(&mut self, mut other: Self) {
         if other.joint.len() > self.joint.len() {
@@ -112,11 +119,25 @@ impl Tally {
         if !Measures::PLAIN.contains(measure) {
             return self.extras.get(&measure).cloned().unwrap_or_default();
         }
-        let mut histogram = Histogram::new();
-        for (coverage, cycles, keys) in self.joint() {
-            let value = if measure == Measure::Coverage { coverage } else { cycles };
-            count(histogram.entry(value).or_default(), keys);
+        let pick = |(coverage, cycles, keys)| {
+            (if measure == Measure::Coverage { coverage } else { cycles }, keys)
+        };
+        // Looking up each bin in the map is slow, so each value's latest sum waits in a slot.
+        let (mut histogram, mut slots) = (Histogram::new(), [(0, 0); 1024]);
+        let mut empty = |slot: &mut (u32, u64)| {
+            if slot.1 > 0 {
+                count(histogram.entry(slot.0).or_default(), std::mem::take(&mut slot.1));
+            }
+        };
+        for (value, keys) in self.joint().map(pick) {
+            let slot = &mut slots[value as usize % 1024];
+            if slot.0 != value {
+                empty(slot);
+                slot.0 = value;
+            }
+            count(&mut slot.1, keys);
         }
+        slots.iter_mut().for_each(empty);
         histogram
     }
 
@@ -146,6 +167,23 @@ mod tests {
         assert_eq!(tally.keys(), u64::MAX);
         assert_eq!(tally.histogram(Measure::Coverage)[&4], u64::MAX);
         assert_eq!(tally.histogram(Measure::Sinks)[&1], u64::MAX);
+    }
+
+    #[test]
+    fn tallies_with_some_bins_in_common_add_up_as_their_keys_would() {
+        let bins = |seed: u32| (0..3000).map(move |i| (i * seed % 7, i * i * seed % 5000));
+        let tally_of = |bins: &mut dyn Iterator<Item = (u32, u32)>| {
+            let mut tally = Tally::default();
+            bins.for_each(|(coverage, cycles)| tally.add_joint(coverage, cycles, 1));
+            tally
+        };
+        let mut sum = tally_of(&mut bins(3).take(900));
+        sum.absorb(tally_of(&mut bins(11)));
+        let all = || bins(3).take(900).chain(bins(11));
+        assert_eq!(sum, tally_of(&mut all()));
+        let mut by_cycles = Histogram::new();
+        all().for_each(|(_, cycles)| *by_cycles.entry(cycles).or_default() += 1);
+        assert_eq!(sum.histogram(Measure::Cycles), by_cycles);
     }
 
     #[test]

@@ -61,7 +61,10 @@ impl Table {
         for point in &study.points {
             let start = format!("{},{}", point.order, point.p);
             let lines = match self {
-                Self::Joint => joint_lines(point),
+                Self::Joint => {
+                    out.write_all(joint_text(&start, point).as_bytes())?;
+                    continue;
+                }
                 Self::Extremes => extreme_lines(study, point).map_err(io::Error::other)?,
                 Self::Histogram(measure) => histogram_lines(study, point, measure),
                 Self::Summary => summary_lines(study, point),
@@ -73,12 +76,18 @@ impl Table {
     }
 }
 
-fn joint_lines(point: &Point) -> Vec<String> {
-    point
-        .tally
-        .joint()
-        .map(|(coverage, cycles, keys)| format!("{coverage},{cycles},{keys}"))
-        .collect()
+/// This table has most of a sweep's lines, and `format!` would take longer over them than a GPU.
+fn joint_text(start: &str, point: &Point) -> String {
+    let (mut text, mut number) = (String::new(), itoa::Buffer::new());
+    for (coverage, cycles, keys) in point.tally.joint() {
+        text += start;
+        for cell in [coverage.into(), cycles.into(), keys] {
+            text.push(',');
+            text += number.format(cell);
+        }
+        text.push('\n');
+    }
+    text
 }
 
 fn extreme_lines(study: &Study, point: &Point) -> crate::error::Result<Vec<String>> {

@@ -1,56 +1,13 @@
 //! Signals and kills, sent to real processes.
 #![cfg(unix)]
 
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro128PlusPlus;
 
-use crate::support::{Ended, Scratch};
-
-/// A child that does not outlive a failing test.
-struct Running(Option<Child>);
-
-impl Running {
-    fn start(scratch: &Scratch, arguments: &str) -> Self {
-        Self(Some(
-            scratch
-                .command(arguments)
-                .stdout(Stdio::piped())
-                .stderr(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        ))
-    }
-
-    fn end_with(mut self, signal: &str) -> Ended {
-        let child = self.0.take().unwrap();
-        let kill = format!("kill -{signal} {}", child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        child.wait_with_output().unwrap().into()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        if let Some(child) = &mut self.0 {
-            let _ = (child.kill(), child.wait());
-        }
-    }
-}
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while !condition() {
-        assert!(Instant::now() < deadline, "gave up waiting");
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
-
-fn keys_done(scratch: &Scratch, folder: &str) -> u64 {
-    scratch.record(folder)["points"][0]["finished"][0]["keys"].as_u64().unwrap_or(0)
-}
+use crate::running::{Running, keys_done, wait_until};
+use crate::support::Scratch;
 
 #[test]
 fn a_signal_saves_progress_and_prints_the_command_that_resumes() {

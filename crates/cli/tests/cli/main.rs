@@ -1,5 +1,6 @@
 //! The `starmaze` binary, run as users run it. One test program keeps the linking short.
 
+mod adapters;
 mod draw;
 mod engines;
 mod help;
@@ -12,6 +13,7 @@ mod plot;
 mod refusals;
 mod reproduce;
 mod results;
+mod running;
 mod sample;
 mod support;
 mod tails;
