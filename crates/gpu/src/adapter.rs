@@ -133,8 +133,14 @@ impl Adapter {
     }
 
     fn unknown(name: &str) -> GpuError {
-        let known = (0..).zip(Self::all()).map(|(i, it)| format!("{i} {}", it.listed.info.name));
+        let known = (0..).zip(Self::all()).map(|(i, it)| format!("{i} {}", it.name()));
         GpuError::UnknownAdapter { name: name.into(), known: known.collect::<Vec<_>>().join("; ") }
+    }
+
+    /// The name that the driver gives. Like cards share it.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        &self.listed.info.name
     }
 
     /// What the adapter is.
@@ -166,10 +172,10 @@ impl Adapter {
 
     /// The adapter's name and driver.
     pub fn info(&self) -> EngineInfo {
-        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = &self.listed.info;
+        let wgpu::AdapterInfo { backend, driver, driver_info, .. } = &self.listed.info;
         EngineInfo {
             backend: "gpu",
-            device: name.clone(),
+            device: self.listed.label.clone(),
             driver: Some(format!("{backend:?}, {driver} {driver_info}").trim_end().into()),
             software: self.kind() == AdapterKind::Software,
         }

@@ -8,6 +8,8 @@ pub(crate) struct Listed {
     pub(crate) info: AdapterInfo,
     /// An earlier adapter that is the same card, through another API or driver.
     pub(crate) same_card_as: Option<usize>,
+    /// Its name, with its number if another card has that name too.
+    pub(crate) label: String,
 }
 
 impl Listed {
@@ -32,7 +34,7 @@ fn is_same_driver(a: &AdapterInfo, b: &AdapterInfo) -> bool {
 pub(crate) fn identify(infos: &[AdapterInfo]) -> Vec<Listed> {
     let mut list: Vec<Listed> = Vec::new();
     for info in infos {
-        let mut new = Listed { info: info.clone(), same_card_as: None };
+        let mut new = Listed { info: info.clone(), same_card_as: None, label: info.name.clone() };
         // Under DirectX 12, wgpu gives all the cards of one model the address of the first.
         let alike = infos.iter().filter(|o| o.backend == info.backend && is_same_model(o, info));
         if info.backend == Backend::Dx12 && alike.count() > 1 {
@@ -40,6 +42,13 @@ pub(crate) fn identify(infos: &[AdapterInfo]) -> Vec<Listed> {
         }
         new.same_card_as = (0..list.len()).find(|&number| is_same_card(&list, number, &new));
         list.push(new);
+    }
+    let cards = list.iter().filter(|adapter| adapter.same_card_as.is_none());
+    let names: Vec<_> = cards.map(|card| card.label.clone()).collect();
+    for (number, adapter) in list.iter_mut().enumerate() {
+        if names.iter().filter(|name| **name == adapter.info.name).count() > 1 {
+            adapter.label += &format!(" #{number}");
+        }
     }
     list
 }
@@ -148,6 +157,7 @@ mod tests {
         assert_eq!([find("1"), find("00000000:3B:00.0")], [Some(1); 2]);
         assert_eq!([find("4090"), find("geforce")], [Some(0); 2]);
         assert_eq!(find("lavapipe"), Some(4));
+        assert_eq!([&list[1].label, &list[4].label], ["NVIDIA GeForce RTX 4090 #1", LAVAPIPE]);
         assert_eq!([find("5"), find("radeon"), find("0000:18:00.0")], [None; 3]);
     }
 

@@ -34,7 +34,7 @@ impl Args {
             let twin = adapter.same_card_as().map(|first| format!("the same card as {first}"));
             adapters.push(json!({
                 "number": number,
-                "name": info.device,
+                "name": adapter.name(),
                 "kind": kind,
                 "software": info.software,
                 "driver": info.driver,
@@ -44,7 +44,7 @@ impl Args {
             }));
             rows.push(cells![
                 number,
-                info.device,
+                adapter.name(),
                 kind,
                 info.driver.unwrap_or_default(),
                 kernel.unwrap_or_default(),

@@ -54,7 +54,8 @@ pub(super) struct Worker {
     silence: Duration,
     failures: u32,
     pub(super) stint: Stint,
-    credited_until: Instant,
+    /// When it took its first step, moved on by the time of any later set-up.
+    working_since: Option<Instant>,
 }
 
 impl Worker {
@@ -64,6 +65,11 @@ impl Worker {
 
     fn is_trusted(&self) -> bool {
         matches!(self.role, Role::Trusted { .. })
+    }
+
+    pub(super) fn note_setup(&mut self, elapsed: Duration) {
+        self.stint.setup_seconds += elapsed.as_secs_f64();
+        self.working_since = self.working_since.map(|since| since + elapsed);
     }
 
     /// Its rank for work at this point, if it can do any.
@@ -112,7 +118,7 @@ impl Board {
             silence: Duration::ZERO,
             failures: 0,
             stint: Stint::begin(engine.info()),
-            credited_until: Instant::now(),
+            working_since: None,
         });
         self.workers.len() - 1
     }
@@ -158,6 +164,7 @@ impl Board {
             Some(speed) if speed < total => self.ledger.open_effort() * speed / total / effort,
             _ => f64::INFINITY,
         };
+        self.workers[worker].working_since.get_or_insert_with(Instant::now);
         self.ledger.take(worker, point, (share as u64).clamp(keys / 16, keys))
     }
 
@@ -199,9 +206,8 @@ impl Board {
 
     /// Records that a step went into the study. Its time runs until now, so it includes its rows.
     pub(super) fn credit(&mut self, step: &Step) {
-        let Worker { stint, credited_until, kernels, .. } = &mut self.workers[step.claim.worker];
-        let since = std::mem::replace(credited_until, Instant::now()).max(step.claim.taken);
-        stint.seconds += since.elapsed().as_secs_f64();
+        let Worker { stint, working_since, kernels, .. } = &mut self.workers[step.claim.worker];
+        stint.seconds = working_since.unwrap_or(step.claim.taken).elapsed().as_secs_f64();
         stint.keys += step.range().count();
         stint.audited_keys += step.audited_keys;
         stint.note_kernel(kernels[step.point()].clone().ok().flatten());

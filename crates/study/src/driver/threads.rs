@@ -74,7 +74,7 @@ impl Post {
         let mut prepare = || self.engine.prepare(query);
         let result = if role == Role::Guest { in_background(prepare) } else { prepare() };
         let mut board = self.shared.lock();
-        board.workers[number].stint.setup_seconds += started.elapsed().as_secs_f64();
+        board.workers[number].note_setup(started.elapsed());
         board.report(number, State::Idle, speed);
         result
     }
