@@ -1,111 +1,35 @@
 //! Everything that a sampled key depends on, besides its index.
 
-use std::fmt;
-
-use crate::{InputError, Key, Order, stream};
-
-/// The chance that a coin is 1. It displays as the shortest decimal that reads back.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Probability {
-    value: f64,
-    threshold: u64,
-}
-
-impl Probability {
-    /// One half.
-    pub const FAIR: Self = Self { value: 0.5, threshold: 1 << 31 };
-    /// The threshold of coins that are always 1.
-    #[doc(hidden)]
-    pub const CERTAIN_THRESHOLD: u64 = 1 << 32;
-
-    /// Checks that `p` is from 0 to 1, and that rounding does not make a chance a certainty.
-    pub fn new(p: f64) -> Result<Self, InputError> {
-        if !(0.0..=1.0).contains(&p) {
-            return Err(InputError::Probability(p));
-        }
-        // Scaling is exact, and `round` is floor(x + 1/2) without rounding the sum.
-        let threshold = (p * Self::CERTAIN_THRESHOLD as f64).round() as u64;
-        if threshold.is_multiple_of(Self::CERTAIN_THRESHOLD) && p != 0.0 && p != 1.0 {
-            return Err(InputError::ProbabilityTooFine(p));
-        }
-        Ok(Self { value: p.abs(), threshold }) // -0 would print its sign
-    }
-
-    /// The probability as given.
-    pub fn get(self) -> f64 {
-        self.value
-    }
-
-    /// The `t` for which each coin is 1 with probability exactly t / 2^32.
-    #[doc(hidden)]
-    pub fn threshold(self) -> u64 {
-        self.threshold
-    }
-
-    /// Whether the coins are exactly fair.
-    #[doc(hidden)]
-    pub fn is_fair(self) -> bool {
-        self.threshold() == Self::FAIR.threshold()
-    }
-}
-
-impl fmt::Display for Probability {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.value.fmt(f)
-    }
-}
-
-/// How many digits in a row share one coin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Block(u32);
-
-impl Block {
-    /// A coin for each digit.
-    pub const ONE: Self = Self(1);
-
-    /// Checks that `digits` is 1, 2, 4, 8, 16 or 32.
-    pub fn new(digits: u32) -> Result<Self, InputError> {
-        if digits.is_power_of_two() && digits <= 32 {
-            Ok(Self(digits))
-        } else {
-            Err(InputError::Block(digits))
-        }
-    }
-
-    /// The number of digits.
-    pub fn get(self) -> u32 {
-        self.0
-    }
-}
+use crate::{Block, Coins, Family, InputError, Key, Order, Probability};
 
 /// A numbered supply of random keys, the same on every machine.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dice {
-    p: Probability,
+    family: Family,
     seed: u64,
-    base: Key,
-    block: Block,
 }
 
 impl Dice {
     /// Dice that make each digit 1 with probability `p`.
     pub fn new(order: Order, p: Probability, seed: u64) -> Self {
-        Self { p, seed, base: Key::zeros(order), block: Block::ONE }
+        Self::of(Family::Coins(Coins::new(order, p)), seed)
+    }
+
+    /// The dice that draw from a family.
+    #[doc(hidden)]
+    pub fn of(family: Family, seed: u64) -> Self {
+        Self { family, seed }
     }
 
     /// These dice, with each coin that is 1 flipping the digits of `base`.
     pub fn with_base(self, base: Key) -> Result<Self, InputError> {
-        if base.order() == self.order() {
-            Ok(Self { base, ..self })
-        } else {
-            Err(InputError::BaseOrder { base: base.order(), order: self.order() })
-        }
+        Ok(Self::of(Family::Coins(self.coins().clone().with_base(base)?), self.seed))
     }
 
     /// These dice, with one coin for each `block` of digits.
     #[must_use]
     pub fn with_block(self, block: Block) -> Self {
-        Self { block, ..self }
+        Self::of(Family::Coins(Coins { block, ..self.coins().clone() }), self.seed)
     }
 
     /// These dice, with another seed.
@@ -117,24 +41,23 @@ impl Dice {
 
     /// The key with this index.
     pub fn key(&self, index: u64) -> Key {
-        let coins = stream::coins(self.order(), self.p.threshold(), self.seed, index);
-        let block = self.block.get() as usize;
-        let flips = match block {
-            1 => coins,
-            _ => Key::from_fn(self.order(), |j| coins.digit(j - j % block)),
-        };
-        let words = self.base.words().iter().zip(flips.words()).map(|(base, flip)| base ^ flip);
-        Key::from_words(self.order(), words.collect())
+        self.family.key(self.seed, index)
+    }
+
+    /// The law of the keys. Engines and formats read this, and not the accessors below.
+    #[doc(hidden)]
+    pub fn family(&self) -> &Family {
+        &self.family
     }
 
     /// The order of the keys.
     pub fn order(&self) -> Order {
-        self.base.order()
+        self.family.order()
     }
 
     /// The chance that a coin is 1.
     pub fn p(&self) -> Probability {
-        self.p
+        self.coins().p
     }
 
     /// The seed.
@@ -144,42 +67,21 @@ impl Dice {
 
     /// The key that the coins flip.
     pub fn base(&self) -> &Key {
-        &self.base
+        &self.coins().base
     }
 
     /// How many digits share a coin.
     pub fn block(&self) -> Block {
-        self.block
+        self.coins().block
     }
 
-    /// Whether the digits are the coins themselves: a base of zeros, and block 1.
     #[doc(hidden)]
     pub fn digits_are_coins(&self) -> bool {
-        self.block == Block::ONE && self.base.words().iter().all(|&word| word == 0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn thresholds_round_half_up() {
-        let threshold = |p| Probability::new(p).unwrap().threshold();
-        assert_eq!(threshold(0.9), 3_865_470_566);
-        assert_eq!(threshold(0.1), 429_496_730);
-        assert_eq!(threshold(0.5f64.powi(33)), 1);
-        assert_eq!(threshold(1.0), 1 << 32);
+        self.coins().are_the_digits()
     }
 
-    #[test]
-    fn non_probabilities_and_false_certainties_are_refused() {
-        for p in [-0.1, 1.5, f64::NAN, f64::INFINITY] {
-            assert!(matches!(Probability::new(p), Err(InputError::Probability(_))), "{p}");
-        }
-        for p in [1e-10, 1.0 - 1e-10, 0.5f64.powi(33).next_down()] {
-            assert_eq!(Probability::new(p), Err(InputError::ProbabilityTooFine(p)));
-        }
-        assert_eq!(Probability::new(-0.0).unwrap().to_string(), "0");
+    fn coins(&self) -> &Coins {
+        let Family::Coins(coins) = &self.family;
+        coins
     }
 }

@@ -1,6 +1,8 @@
 //! What every engine does.
 
-use crate::{Dice, EngineError, Filter, IndexRange, KeyBatch, Measures, Order, Score, Tally};
+use crate::{
+    Dice, EngineError, Family, Filter, IndexRange, KeyBatch, Measures, Order, Score, Tally,
+};
 
 /// Something that measures many keys. Every engine gives exactly the same results.
 ///
@@ -13,6 +15,21 @@ pub trait Engine: Send {
     #[doc(hidden)]
     fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError>;
 
+    /// Says why the engine cannot draw the keys of this family, if it cannot.
+    #[doc(hidden)]
+    fn check_family(&self, family: &Family) -> Result<(), EngineError> {
+        match family {
+            Family::Coins(_) => Ok(()),
+        }
+    }
+
+    /// Says why the engine cannot sample this query, if it cannot.
+    #[doc(hidden)]
+    fn check_query(&self, query: &Query) -> Result<(), EngineError> {
+        self.check(query.dice().order(), query.measures())?;
+        self.check_family(query.dice().family())
+    }
+
     /// The name of the kernel that takes this order, if the engine has more than one.
     #[doc(hidden)]
     fn kernel(&self, _order: Order) -> Option<&'static str> {
@@ -22,7 +39,7 @@ pub trait Engine: Send {
     /// Does the set-up that the first [`Engine::sample`] of this query would otherwise do.
     #[doc(hidden)]
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
-        self.check(query.dice().order(), query.measures())
+        self.check_query(query)
     }
 
     /// Whether [`Engine::prepare`] has nothing slow left to do for this query.

@@ -1,6 +1,6 @@
 //! What can be wrong with an input, and what can go wrong in an engine.
 
-use crate::{Measure, Order};
+use crate::{Measure, Measures, Order};
 
 /// A value that the definitions do not allow.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -29,14 +29,18 @@ pub enum InputError {
         "{count} keys from index {first} run past the last index, 2^64 - 1; start lower or take fewer keys"
     )]
     RangeOverflow { first: u64, count: u64 },
-    #[error(
-        "there is no measure called '{0}'; use coverage, cycles, ones, sinks, sources, components, traps, acyclic or uso"
-    )]
+    #[error("there is no measure called '{0}'; use {names}", names = measure_names())]
     Measure(String),
     #[error(
         "'{0}' is not a comparison; write a measure, one of < <= = != >= >, and a whole number, as in 'coverage>=355 and sinks=0'"
     )]
     Comparison(String),
+}
+
+fn measure_names() -> String {
+    let mut names: Vec<_> = Measures::ALL.iter().map(Measure::name).collect();
+    let last = names.pop().unwrap_or_default();
+    format!("{} or {last}", names.join(", "))
 }
 
 /// Why an engine gave no result.
@@ -50,10 +54,25 @@ pub enum EngineError {
     /// The engine has no kernel for the measure.
     #[error("the GPU cannot compute {0}, which takes a search through each key's graph")]
     Measure(Measure),
+    /// The engine has no generator for the family of keys.
+    #[error("the {backend} back end cannot draw keys at {family}")]
+    #[allow(missing_docs)]
+    Family { backend: &'static str, family: String },
     /// The device failed or dropped work. Trying again may succeed.
     #[error("the device failed: {0}")]
     Device(String),
     /// The engine gave a result that is known to be wrong.
     #[error("wrong answer: {0}")]
     WrongAnswer(String),
+}
+
+impl EngineError {
+    /// Whether the engine declined the work, as opposed to failing at it.
+    #[doc(hidden)]
+    pub fn is_refusal(&self) -> bool {
+        match self {
+            Self::Order { .. } | Self::Measure(_) | Self::Family { .. } => true,
+            Self::Device(_) | Self::WrongAnswer(_) => false,
+        }
+    }
 }

@@ -19,10 +19,12 @@
 //! faster, and give exactly its answers.
 
 mod batch;
+mod coin;
 mod cube;
 mod dice;
 mod engine;
 mod error;
+mod family;
 mod filter;
 mod graph;
 mod key;
@@ -35,7 +37,8 @@ mod reference;
 mod stream;
 mod tally;
 
-pub use dice::{Block, Dice, Probability};
+pub use coin::{Block, Probability};
+pub use dice::Dice;
 pub use engine::{Engine, EngineInfo};
 pub use error::{EngineError, InputError};
 pub use filter::Filter;
@@ -52,7 +55,9 @@ pub use tally::{Extremes, Histogram, Tally, Witness};
 pub use {
     batch::KeyBatch,
     engine::{Outcome, Query, Row},
+    family::{Coins, Family},
     filter::{Comparison, Relation},
+    measure::{Count, Method, Search},
     pacer::Pacer,
     pipeline::Pipeline,
 };

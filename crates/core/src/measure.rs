@@ -8,51 +8,94 @@ use std::str::FromStr;
 use crate::graph::Components;
 use crate::{InputError, Key, Order, cube};
 
-/// A whole number that describes a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Measure {
+/// Makes [`Measure`] from one list, with its names and its [`Method`].
+///
+/// `Measure` may grow, so a match on it in another crate needs a wildcard. Engines therefore match
+/// on `Count` and `Search`, which are closed, and do not compile until they have a new measure.
+macro_rules! measures {
+    ($($(#[doc = $doc:literal])+ $measure:ident = $name:literal by $method:ident,)+) => {
+        /// A whole number that describes a key.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Measure {
+            $($(#[doc = $doc])+ $measure,)+
+        }
+
+        const ALL: [Measure; [$($name),+].len()] = [$(Measure::$measure),+];
+
+        impl Measure {
+            /// The name used in flags, columns and file names.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$measure => $name,)+
+                }
+            }
+
+            /// How an engine finds the measure.
+            #[inline]
+            #[doc(hidden)]
+            pub fn method(self) -> Method {
+                match self {
+                    $(Self::$measure => Method::$method($method::$measure),)+
+                }
+            }
+        }
+    };
+}
+
+// This is the order of the columns in every table, so a new measure goes last.
+measures! {
     /// Distinct patterns.
-    Coverage,
+    Coverage = "coverage" by Count,
     /// Square faces whose edges run round in one direction.
-    Cycles,
+    Cycles = "cycles" by Count,
     /// Digits that are 1.
-    Ones,
+    Ones = "ones" by Count,
     /// Corners that no edge leaves.
-    Sinks,
+    Sinks = "sinks" by Count,
     /// Corners that no edge enters.
-    Sources,
+    Sources = "sources" by Count,
     /// Strong components.
-    Components,
+    Components = "components" by Search,
     /// Strong components of more than one corner that no edge leaves.
-    Traps,
+    Traps = "traps" by Search,
     /// 1 if no path of any length returns to its start, else 0.
-    Acyclic,
+    Acyclic = "acyclic" by Search,
     /// 1 if every subcube has exactly one sink, else 0.
+    Uso = "uso" by Search,
+}
+
+/// The two ways in which engines find a measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// By a kernel, for many keys at once.
+    Count(Count),
+    /// From the patterns of one key at a time, on the CPU.
+    Search(Search),
+}
+
+/// The measures that every kernel has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Count {
+    Coverage,
+    Cycles,
+    Ones,
+    Sinks,
+    Sources,
+}
+
+/// The measures that take a search through a key's graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Search {
+    Components,
+    Traps,
+    Acyclic,
     Uso,
 }
 
-const ALL: [Measure; 9] = {
-    use Measure::*;
-    [Coverage, Cycles, Ones, Sinks, Sources, Components, Traps, Acyclic, Uso]
-};
-
 impl Measure {
-    /// The name used in flags, columns and file names.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Coverage => "coverage",
-            Self::Cycles => "cycles",
-            Self::Ones => "ones",
-            Self::Sinks => "sinks",
-            Self::Sources => "sources",
-            Self::Components => "components",
-            Self::Traps => "traps",
-            Self::Acyclic => "acyclic",
-            Self::Uso => "uso",
-        }
-    }
-
     /// Whether the measure answers a question with 1 or 0.
     #[doc(hidden)]
     pub fn is_yes_or_no(self) -> bool {
@@ -62,7 +105,7 @@ impl Measure {
     /// Whether the measure takes a search through the key's graph.
     #[doc(hidden)]
     pub fn is_graph_search(self) -> bool {
-        matches!(self, Self::Components | Self::Traps | Self::Acyclic | Self::Uso)
+        matches!(self.method(), Method::Search(_))
     }
 
     /// A value that no key of this order exceeds.

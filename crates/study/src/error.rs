@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use starmaze_core::{EngineError, InputError};
 
+use crate::refusal::Refusal;
+
 /// Why a study could not be planned, run, read or merged.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,6 +18,14 @@ pub enum StudyError {
     /// The request, or the folder that it names, was refused before any work.
     #[error("{0}")]
     Refused(String),
+    /// The typed form of `Refused`. No documented call of this crate returns it.
+    #[doc(hidden)]
+    #[error(transparent)]
+    Refusal(Refusal),
+    /// The typed form of one kind of `Damaged`. No documented call of this crate returns it.
+    #[doc(hidden)]
+    #[error("{}: the study is unfinished", folder.display())]
+    Unfinished { folder: PathBuf, command: String },
     /// A file is not as it was written, or does not hold what it should.
     #[error("{}: {problem}", path.display())]
     Damaged { path: PathBuf, problem: String },
@@ -29,36 +39,45 @@ pub enum StudyError {
     #[error("interrupted")]
     Interrupted,
     /// The filter keeps more rows than the plan allows.
-    #[error("stopped at the limit of {0} kept rows; raise --max-rows to go on")]
+    #[error("stopped at the limit of {0} kept rows; raise `max_rows` to go on")]
     RowLimit(u64),
 }
 
 pub(crate) type Result<T, E = StudyError> = std::result::Result<T, E>;
 
-/// Returns [`StudyError::Refused`] with a formatted message.
+/// Makes a [`StudyError`] from a kind and a formatted message, which may name
+/// any [`Setting`](crate::Setting), as in `{Out}`.
+macro_rules! refusal {
+    ($kind:ident, $($message:tt)*) => {{
+        #[allow(unused_imports, reason = "a message need not name a setting")]
+        use $crate::refusal::Setting::*;
+        let kind = $crate::refusal::RefusalKind::$kind;
+        $crate::error::StudyError::Refusal($crate::refusal::Refusal::new(kind, format!($($message)*)))
+    }};
+}
+
+/// Returns a [`refusal!`].
 macro_rules! refuse {
-    ($($message:tt)*) => {
-        return Err($crate::StudyError::Refused(format!($($message)*)))
+    ($($refusal:tt)*) => {
+        return Err($crate::error::refusal!($($refusal)*))
     };
 }
-pub(crate) use refuse;
+pub(crate) use {refusal, refuse};
 
 pub(crate) fn damaged(path: &Path, problem: impl ToString) -> StudyError {
     StudyError::Damaged { path: path.into(), problem: problem.to_string() }
 }
 
 pub(crate) fn no_study(folder: &Path) -> StudyError {
-    StudyError::Refused(format!("{} is not a study folder: it has no run.json", folder.display()))
+    refusal!(NoStudy, "{} is not a study folder: it has no run.json", folder.display())
 }
 
-pub(crate) fn unfinished(folder: &Path, command: &str) -> StudyError {
-    let fix = "finish it with its command, --out naming this folder";
-    damaged(folder, format!("the study is unfinished; {fix}: {command}"))
-}
-
-/// To a command that takes a folder as its input, damage in it is bad input.
-pub(crate) fn as_refusal(error: StudyError) -> StudyError {
-    StudyError::Refused(error.to_string())
+/// Turns "no such file" into `None`.
+pub(crate) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
 }
 
 /// Adds the action and the path to an I/O error.

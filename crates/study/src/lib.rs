@@ -1,5 +1,7 @@
 //! Monte Carlo studies of hypercube puzzle keys: plans, audited runs, and the folders they write.
 //!
+//! The `starmaze` crate is the easier way in: it chooses the engines, and needs no folder.
+//!
 //! ```
 //! use starmaze_core::{Measure, Reference};
 //! use starmaze_study::{Engines, Plan, Run, Unwatched};
@@ -14,43 +16,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod census;
-mod checkpoint;
-mod checks;
-mod checksum;
-mod compare;
-mod design;
-mod driver;
-mod engines;
 mod error;
-mod folder;
-mod header;
-mod load;
-mod merge;
-mod plan;
-mod point;
-mod publish;
-mod record;
-mod rows;
-mod run;
-mod stats;
-mod study;
-mod tables;
+mod first_release;
+mod folders;
+mod formats;
+mod provenance;
+mod refusal;
+mod sampler;
+mod store;
 mod tails;
-mod verify;
 mod watcher;
 
-pub use census::Census;
-pub use engines::Engines;
 pub use error::StudyError;
-pub use header::FORMAT_VERSION;
-pub use merge::merge;
-pub use plan::{Plan, Shard};
-pub use point::Point;
-pub use record::Stint;
-pub use run::Run;
-pub use stats::Summary;
-pub use study::{Bin, Study};
-pub use tails::{Budget, Convergence, Status, Tails, TailsPlan, TailsRun};
-pub use verify::{recompute, verify};
+pub use first_release::{merge, recompute, verify};
+pub use folders::{Run, TailsRun};
+pub use refusal::{Refusal, RefusalKind};
+pub use sampler::{Bin, Census, Engines, Plan, Point, Shard, Stint, Study, Summary};
+pub use store::FORMAT_VERSION;
+pub use tails::{Budget, Convergence, Status, Tails, TailsPlan};
 pub use watcher::{Unwatched, Watcher};
+
+// For the `starmaze` crate. Hidden items may change in any release.
+#[doc(hidden)]
+pub use {
+    folders::{merge_into, recompute as recomputed, verified},
+    refusal::Setting,
+};

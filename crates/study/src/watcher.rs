@@ -2,14 +2,23 @@
 
 /// Follows a long job. Every method does nothing by default.
 pub trait Watcher {
+    /// The job's folder is open, and holds `done` keys or steps. `total` is what it is to hold, if
+    /// that is known. `is_finished` means that nothing is left to do.
+    #[doc(hidden)]
+    fn opened(&mut self, _is_finished: bool, _done: u128, _total: Option<u128>) {}
+
+    /// Something that is worth knowing, but is no cause for concern.
+    #[doc(hidden)]
+    fn remark(&mut self, _message: &str) {}
+
     /// `done` of `total` keys are finished. The first call gives what earlier runs had done.
     fn progress(&mut self, _done: u128, _total: u128) {}
 
     /// Something happened that the user should know, such as a fault or a change of engine.
     fn notice(&mut self, _message: &str) {}
 
-    /// Asked a few times a second. On `true`, the job saves its progress and returns
-    /// [`StudyError::Interrupted`](crate::StudyError::Interrupted).
+    /// Asked a few times a second. On `true`, the job saves its progress, if it has a folder, and
+    /// returns its error type's `Interrupted`.
     fn should_stop(&mut self) -> bool {
         false
     }

@@ -13,7 +13,7 @@ pub(super) type LogShares = Vec<Option<f64>>;
 /// Metropolis's rule for a walk in which a key's chance is its chance under the dice, times the
 /// weight of its value.
 #[derive(Clone, Copy)]
-pub(super) struct Rule<'a> {
+pub(crate) struct Rule<'a> {
     pub(super) log_weights: &'a [f64],
     /// Of a digit's being 1.
     pub(super) log_odds: f64,

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::band::Band;
 use super::estimate::{Status, moments, pooled};
 use super::target::REPEATS;
-use super::walk::{Sampling, Walk, crossings};
+use super::walk::{Frozen, Walk, crossings};
 
 /// Two for each repeat. With fewer, a repeat still remembers where it began.
 const LEAST_ROUND_TRIPS: u64 = 2 * REPEATS as u64;
@@ -73,7 +73,7 @@ impl Convergence {
 }
 
 /// The spread of the measure over all the repeats, divided by its spread within one.
-fn r_hat(sampling: &Sampling) -> Option<f64> {
+fn r_hat(sampling: &Frozen) -> Option<f64> {
     let of_repeat = |counts: &Band<u64>| {
         let average = |of: &dyn Fn(f64) -> f64| {
             let steps_at = |value| counts.row(value).iter().sum::<u64>() as f64;

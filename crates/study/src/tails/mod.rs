@@ -2,27 +2,30 @@
 //!
 //! Walkers turn one edge round at a time (`landscape`, `walker`), under weights that make rare
 //! values common (`weights`, `walk`). The flips that they propose give the distribution
-//! (`balance`, `estimate`). As in `stats`, all floating-point work gives the same bits everywhere.
+//! (`balance`, `estimate`). All floating-point work gives the same bits everywhere. It touches no files.
 
 mod balance;
 mod band;
 mod convergence;
 mod estimate;
-mod files;
 mod landscape;
 mod outcome;
 mod plan;
-mod record;
-mod run;
-mod stored;
+mod progress;
 mod target;
 mod walk;
 mod walker;
+mod walking;
 mod weights;
 
+pub(crate) use band::Band;
 pub use convergence::Convergence;
 pub use estimate::Status;
-pub(crate) use files::FILES;
 pub use outcome::Tails;
+pub(crate) use plan::MAX_STEPS;
 pub use plan::{Budget, TailsPlan};
-pub use run::TailsRun;
+pub(crate) use progress::{History, Progress};
+pub(crate) use target::{REPEATS, Target};
+pub(crate) use walk::{Frozen, Learning, Walk};
+pub(crate) use walker::{End, Walker};
+pub(crate) use walking::Walking;

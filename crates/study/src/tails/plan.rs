@@ -8,7 +8,7 @@ use super::target::{REPEATS, Target};
 use crate::error::{Result, refuse};
 
 /// Centuries of work, and few enough that no sum of counts overflows.
-pub(super) const MAX_STEPS: u64 = 10u64.pow(18);
+pub(crate) const MAX_STEPS: u64 = 10u64.pow(18);
 
 /// How long a walk is, counting the work that its folder holds already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,26 +63,28 @@ impl TailsPlan {
         }
     }
 
-    pub(super) fn target(&self, seed: u64) -> Result<Target> {
+    pub(crate) fn target(&self, seed: u64) -> Result<Target> {
         match self.budget {
             Budget::Steps(steps) if !(1..=MAX_STEPS).contains(&steps) => {
-                refuse!("a walk cannot take {steps} steps; use 1 to 1e18")
+                refuse!(BadPlan, "a walk cannot take {steps} steps; use 1 to 1e18")
             }
-            Budget::Time(Duration::ZERO) => refuse!("a walk cannot take no time; use 1s or more"),
+            Budget::Time(Duration::ZERO) => {
+                refuse!(BadPlan, "a walk cannot take no time; use 1s or more")
+            }
             _ => Target::new(self.order, self.p, self.measure, (self.min, self.max), seed),
         }
     }
 }
 
 /// Threads for the walkers.
-pub(super) fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
+pub(crate) fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
     let threads =
         threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
     if threads == 0 {
-        refuse!("cannot run on 0 threads; use 1 or more");
+        refuse!(BadPlan, "cannot run on 0 threads; use 1 or more");
     }
     match rayon::ThreadPoolBuilder::new().num_threads(threads.min(REPEATS)).build() {
         Ok(pool) => Ok(pool),
-        Err(cause) => refuse!("cannot start {threads} threads ({cause}); use fewer"),
+        Err(cause) => refuse!(BadPlan, "cannot start {threads} threads ({cause}); use fewer"),
     }
 }

@@ -7,29 +7,30 @@ use starmaze_core::{Dice, Key, Measure, Measures, Order, Probability, Score};
 use super::balance::Rule;
 use super::band::Band;
 use crate::error::{Result, refuse};
+use crate::refusal::Setting;
 
 /// A round trip to full coverage takes about ten times as long with each further order.
-pub(super) const MAX_ORDER: u32 = 10;
+pub(crate) const MAX_ORDER: u32 = 10;
 /// The number of walkers. It is fixed, so that results do not depend on the number of threads.
-pub(super) const REPEATS: usize = 32;
+pub(crate) const REPEATS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Target {
-    pub(super) order: Order,
-    pub(super) p: Probability,
-    pub(super) measure: Measure,
-    pub(super) min: u32,
-    pub(super) max: u32,
-    pub(super) seed: u64,
+pub(crate) struct Target {
+    pub(crate) order: Order,
+    pub(crate) p: Probability,
+    pub(crate) measure: Measure,
+    pub(crate) min: u32,
+    pub(crate) max: u32,
+    pub(crate) seed: u64,
     /// A value that plain keys often have.
-    pub(super) typical: usize,
+    pub(crate) typical: usize,
     /// What walkers travel between: the range, widened to take in the values of plain keys,
     /// without which it could not be normalised.
-    pub(super) ends: (usize, usize),
+    pub(crate) ends: (usize, usize),
 }
 
 impl Target {
-    pub(super) fn new(
+    pub(crate) fn new(
         order: Order,
         p: Probability,
         measure: Measure,
@@ -37,21 +38,26 @@ impl Target {
         seed: u64,
     ) -> Result<Self> {
         if !(2..=MAX_ORDER).contains(&order.get()) {
-            refuse!("tails takes orders 2 to {MAX_ORDER}, not {order}; use sample for the others");
+            refuse!(
+                BadPlan,
+                "tails takes orders 2 to {MAX_ORDER}, not {order}; use sample for the others"
+            );
         }
         if !Measures::PLAIN.contains(measure) {
-            refuse!("tails cannot measure {measure}; use coverage or cycles");
+            refuse!(BadPlan, "tails cannot measure {measure}; use coverage or cycles");
         }
         if p.threshold() == 0 || p.threshold() == Probability::CERTAIN_THRESHOLD {
             refuse!(
+                BadPlan,
                 "at p = {p} the dice give one key, so there are no tails; use a p between 0 and 1"
             );
         }
         let ceiling = measure.ceiling(order);
-        for (flag, end) in [("--min", min), ("--max", max)] {
+        for (setting, end) in [(Setting::Min, min), (Setting::Max, max)] {
             if let Some(end) = end.filter(|&end| end > ceiling) {
                 refuse!(
-                    "{flag} {end} is past {ceiling}, the most {measure} that order {order} can have"
+                    BadPlan,
+                    "{setting} {end} is past {ceiling}, the most {measure} that order {order} can have"
                 );
             }
         }
@@ -59,17 +65,21 @@ impl Target {
         let low = min.unwrap_or(least_trusted(order, p, measure));
         if low > high && min.is_none() {
             refuse!(
-                "--max {high} is below {low}, where the range begins by default; give --min too"
+                BadPlan,
+                "{Max} {high} is below {low}, where the range begins by default; give {Min} too"
             );
         } else if low > high {
-            refuse!("--min {low} is above --max {high}; swap them");
+            refuse!(BadPlan, "{Min} {low} is above {Max} {high}; swap them");
         }
         let mut target =
             Self { order, p, measure, min: low, max: high, seed, typical: 0, ends: (0, 0) };
         let possible: Vec<_> =
             target.range().filter(|&value| !target.is_impossible(value)).collect();
         let (Some(&lowest), Some(&highest)) = (possible.first(), possible.last()) else {
-            refuse!("no key of order {order} has {measure} from {low} to {high}; widen the range");
+            refuse!(
+                BadPlan,
+                "no key of order {order} has {measure} from {low} to {high}; widen the range"
+            );
         };
         let mut plain: Vec<_> =
             (0..REPEATS).map(|at| target.value_of(&target.plain_key(at))).collect();
@@ -86,42 +96,42 @@ impl Target {
         Ok(target)
     }
 
-    pub(super) fn range(&self) -> RangeInclusive<usize> {
+    pub(crate) fn range(&self) -> RangeInclusive<usize> {
         self.min as usize..=self.max as usize
     }
 
-    pub(super) fn is_impossible(&self, value: usize) -> bool {
+    pub(crate) fn is_impossible(&self, value: usize) -> bool {
         self.measure.is_impossible(self.order, value as u32)
     }
 
     /// How many values a table over the whole measure has.
-    pub(super) fn values(&self) -> usize {
+    pub(crate) fn values(&self) -> usize {
         self.measure.ceiling(self.order) as usize + 1
     }
 
     /// A flip changes two patterns, and one face for each other dimension.
-    pub(super) fn band<T: Copy + Default>(&self) -> Band<T> {
+    pub(crate) fn band<T: Copy + Default>(&self) -> Band<T> {
         let reach = if self.measure == Measure::Coverage { 2 } else { self.order.get() - 1 };
         Band::new(self.values(), reach as usize, if self.p.is_fair() { 1 } else { 2 })
     }
 
-    pub(super) fn rule<'a>(&self, log_weights: &'a [f64]) -> Rule<'a> {
+    pub(crate) fn rule<'a>(&self, log_weights: &'a [f64]) -> Rule<'a> {
         let (ones, zeros) =
             (self.p.threshold(), Probability::CERTAIN_THRESHOLD - self.p.threshold());
         Rule { log_weights, log_odds: libm::log(ones as f64 / zeros as f64) }
     }
 
-    pub(super) fn dice(&self) -> Dice {
+    pub(crate) fn dice(&self) -> Dice {
         Dice::new(self.order, self.p, self.seed)
     }
 
     /// A key of the ordinary key stream.
-    pub(super) fn plain_key(&self, index: usize) -> Key {
+    pub(crate) fn plain_key(&self, index: usize) -> Key {
         self.dice().key(index as u64)
     }
 
     /// The reference's value for a key.
-    pub(super) fn value_of(&self, key: &Key) -> usize {
+    pub(crate) fn value_of(&self, key: &Key) -> usize {
         Score::of(key, Measures::PLAIN)[self.measure] as usize
     }
 }

@@ -9,7 +9,7 @@ use starmaze_core::Key;
 
 use super::band::Band;
 use super::target::{REPEATS, Target};
-use super::walker::{Arrival, Course, Walker};
+use super::walker::{Arrival, StepRules, Walker};
 use super::weights;
 use crate::error::Result;
 
@@ -17,41 +17,54 @@ use crate::error::Result;
 const MAX_STRIDE: u64 = 1 << 18;
 /// Weights are improved this many times while the steps so far grow by a factor of e.
 const ROUNDS_PER_GROWTH: u64 = 64;
+/// A first round of learning has a step for each digit, and this many more. Like the two above, it
+/// decides which steps a seed gives, so it is part of the method's version.
+const FIRST_STRIDE_BEYOND_DIGITS: u64 = 256;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Walk {
-    pub(super) target: Target,
-    pub(super) learning: Learning,
+pub(crate) struct Walk {
+    pub(crate) target: Target,
+    pub(crate) learning: Learning,
     /// It is begun afresh after each round of learning.
-    pub(super) sampling: Sampling,
+    pub(crate) sampling: Frozen,
 }
 
 impl Walk {
-    pub(super) fn begin(target: Target) -> Self {
+    pub(crate) fn begin(target: Target) -> Self {
         let learning = Learning::begin(&target);
-        Self { target, sampling: Sampling::begin(&target, &learning), learning }
+        Self { target, sampling: Frozen::begin(&target, &learning), learning }
     }
 
     /// The steps that each walker has taken.
-    pub(super) fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.learning.steps + self.sampling.steps
     }
 
+    /// Has the reference score each witness.
+    pub(crate) fn confirm_witnesses(&self) -> Result<(), String> {
+        let mut witnesses = self.sampling.witnesses.iter();
+        let denied = witnesses.find(|(value, key)| self.target.value_of(key) != **value);
+        denied.map_or(Ok(()), |(value, _)| {
+            Err(format!("the reference denies its witness for {} {value}", self.target.measure))
+        })
+    }
+
     /// The length of the next round of learning. It depends on nothing but the steps so far.
-    pub(super) fn learning_stride(&self) -> u64 {
-        (self.learning.steps / ROUNDS_PER_GROWTH).clamp(self.target.order.effort(), MAX_STRIDE)
+    pub(crate) fn learning_stride(&self) -> u64 {
+        let least = self.target.order.digits() as u64 + FIRST_STRIDE_BEYOND_DIGITS;
+        (self.learning.steps / ROUNDS_PER_GROWTH).clamp(least, MAX_STRIDE)
     }
 
     /// One round of learning. Like [`Self::sample`], it returns the steps that each walker took.
-    pub(super) fn learn(&mut self) -> Result<u64> {
+    pub(crate) fn learn(&mut self) -> Result<u64> {
         let stride = self.learning_stride();
         self.learning.advance(&self.target, stride)?;
-        self.sampling = Sampling::begin(&self.target, &self.learning);
+        self.sampling = Frozen::begin(&self.target, &self.learning);
         Ok(stride)
     }
 
     /// How the steps are cut into rounds makes no difference to the outcome.
-    pub(super) fn sample(&mut self, most: u64) -> Result<u64> {
+    pub(crate) fn sample(&mut self, most: u64) -> Result<u64> {
         let stride = most.min(MAX_STRIDE);
         self.sampling.advance(&self.target, &self.learning.log_weights, stride)?;
         Ok(stride)
@@ -60,12 +73,12 @@ impl Walk {
 
 /// The first phase. Steps are counted for each walker.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Learning {
-    pub(super) steps: u64,
-    pub(super) walkers: Vec<Walker>,
+pub(crate) struct Learning {
+    pub(crate) steps: u64,
+    pub(crate) walkers: Vec<Walker>,
     /// Every walker's proposals, the older ones counting for less.
-    pub(super) proposals: Band<f64>,
-    pub(super) log_weights: Vec<f64>,
+    pub(crate) proposals: Band<f64>,
+    pub(crate) log_weights: Vec<f64>,
 }
 
 impl Learning {
@@ -89,14 +102,14 @@ impl Learning {
     }
 
     /// Whether the weights have proved themselves, by carrying walkers across the range.
-    pub(super) fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self) -> bool {
         crossings(&self.walkers) >= REPEATS as u64
     }
 
     fn advance(&mut self, target: &Target, stride: u64) -> Result<()> {
-        let course = Course::new(target, &self.log_weights, vec![false; target.values()]);
+        let rules = StepRules::new(target, &self.log_weights, vec![false; target.values()]);
         let mut counts = vec![target.band(); REPEATS];
-        walk_all(&mut self.walkers, &mut counts, &course, stride)?;
+        walk_all(&mut self.walkers, &mut counts, &rules, stride)?;
         self.steps += stride;
         // Early counts come from walkers that had not settled, and must fade.
         let fading = 1.0 - stride as f64 / (self.steps + stride) as f64;
@@ -111,16 +124,16 @@ impl Learning {
 
 /// The second phase, in which the weights are frozen and the walkers share nothing.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Sampling {
-    pub(super) steps: u64,
-    pub(super) walkers: Vec<Walker>,
+pub(crate) struct Frozen {
+    pub(crate) steps: u64,
+    pub(crate) walkers: Vec<Walker>,
     /// Each walker's own proposals.
-    pub(super) proposals: Vec<Band<u64>>,
+    pub(crate) proposals: Vec<Band<u64>>,
     /// For each value in the range, the first key that any walker met with it.
-    pub(super) witnesses: BTreeMap<usize, Key>,
+    pub(crate) witnesses: BTreeMap<usize, Key>,
 }
 
-impl Sampling {
+impl Frozen {
     /// Goes on from copies of the walkers, so that learning can still be taken up again.
     fn begin(target: &Target, learning: &Learning) -> Self {
         let afresh = |walker: &Walker| Walker { last_end: None, crossings: 0, ..walker.clone() };
@@ -135,9 +148,9 @@ impl Sampling {
     fn advance(&mut self, target: &Target, log_weights: &[f64], stride: u64) -> Result<()> {
         let is_wanted =
             |value| target.range().contains(&value) && !self.witnesses.contains_key(&value);
-        let course =
-            Course::new(target, log_weights, (0..target.values()).map(is_wanted).collect());
-        let mut arrivals = walk_all(&mut self.walkers, &mut self.proposals, &course, stride)?;
+        let rules =
+            StepRules::new(target, log_weights, (0..target.values()).map(is_wanted).collect());
+        let mut arrivals = walk_all(&mut self.walkers, &mut self.proposals, &rules, stride)?;
         self.steps += stride;
         arrivals.sort_by_key(|arrival| arrival.step); // stable, so that a tie goes to the first walker
         for Arrival { value, key, .. } in arrivals {
@@ -147,18 +160,18 @@ impl Sampling {
     }
 }
 
-pub(super) fn crossings(walkers: &[Walker]) -> u64 {
+pub(crate) fn crossings(walkers: &[Walker]) -> u64 {
     walkers.iter().map(|walker| walker.crossings).sum()
 }
 
 fn walk_all(
     walkers: &mut [Walker],
     proposals: &mut [Band<u64>],
-    course: &Course,
+    rules: &StepRules,
     stride: u64,
 ) -> Result<Vec<Arrival>> {
     let each = walkers.par_iter_mut().zip(proposals).with_max_len(1);
     let arrivals: Result<Vec<_>> =
-        each.map(|(walker, counts)| walker.walk(course, stride, counts)).collect();
+        each.map(|(walker, counts)| walker.walk(rules, stride, counts)).collect();
     Ok(arrivals?.into_iter().flatten().collect())
 }

@@ -13,22 +13,22 @@ use crate::error::Result;
 /// The end of the range that a walker touched last.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum End {
+pub(crate) enum End {
     Low,
     High,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Walker {
-    pub(super) key: Key,
-    pub(super) random: Xoshiro256PlusPlus,
-    pub(super) last_end: Option<End>,
+pub(crate) struct Walker {
+    pub(crate) key: Key,
+    pub(crate) random: Xoshiro256PlusPlus,
+    pub(crate) last_end: Option<End>,
     /// Journeys from one end of the range to the other. Two make a round trip.
-    pub(super) crossings: u64,
+    pub(crate) crossings: u64,
 }
 
 /// What all the walkers of a round go by.
-pub(super) struct Course<'a> {
+pub(crate) struct StepRules<'a> {
     target: &'a Target,
     /// A flip is taken if a random 64-bit number is at most its cell.
     accept: Band<u64>,
@@ -36,8 +36,8 @@ pub(super) struct Course<'a> {
     wanted: Vec<bool>,
 }
 
-impl<'a> Course<'a> {
-    pub(super) fn new(target: &'a Target, log_weights: &[f64], wanted: Vec<bool>) -> Self {
+impl<'a> StepRules<'a> {
+    pub(crate) fn new(target: &'a Target, log_weights: &[f64], wanted: Vec<bool>) -> Self {
         let threshold = |chance: f64| (chance * u64::MAX as f64) as u64; // saturates at 1
         let rule = target.rule(log_weights);
         let accept =
@@ -47,29 +47,29 @@ impl<'a> Course<'a> {
 }
 
 /// The first key that a walker met with a wanted value.
-pub(super) struct Arrival {
-    pub(super) step: u64,
-    pub(super) value: usize,
-    pub(super) key: Key,
+pub(crate) struct Arrival {
+    pub(crate) step: u64,
+    pub(crate) value: usize,
+    pub(crate) key: Key,
 }
 
 impl Walker {
     /// Takes `steps` steps, and counts each one's proposal, taken or not, in `proposals`.
-    pub(super) fn walk(
+    pub(crate) fn walk(
         &mut self,
-        course: &Course,
+        rules: &StepRules,
         steps: u64,
         proposals: &mut Band<u64>,
     ) -> Result<Vec<Arrival>> {
-        let Target { measure, p, .. } = *course.target;
+        let Target { measure, p, .. } = *rules.target;
         let walk = match (measure, p.is_fair()) {
             (Measure::Coverage, true) => Self::walk_on::<Coverage, true>,
             (Measure::Coverage, false) => Self::walk_on::<Coverage, false>,
             (_, true) => Self::walk_on::<Cycles, true>,
             (_, false) => Self::walk_on::<Cycles, false>,
         };
-        let (value, arrivals) = walk(self, course, steps, proposals);
-        let confirmed = course.target.value_of(&self.key);
+        let (value, arrivals) = walk(self, rules, steps, proposals);
+        let confirmed = rules.target.value_of(&self.key);
         if confirmed != value {
             let problem = format!("a walker has {measure} {value}, but the reference {confirmed}");
             return Err(EngineError::WrongAnswer(problem).into());
@@ -79,28 +79,28 @@ impl Walker {
 
     fn walk_on<L: Landscape, const FAIR: bool>(
         &mut self,
-        course: &Course,
+        rules: &StepRules,
         steps: u64,
         proposals: &mut Band<u64>,
     ) -> (usize, Vec<Arrival>) {
-        let order = course.target.order;
+        let order = rules.target.order;
         let (corner_mask, dimensions) = ((order.corners() - 1) as u16, u64::from(order.get()));
         let (mut landscape, mut random) = (L::of(&self.key), self.random.clone());
-        let mut value = course.target.value_of(&self.key);
-        let mut log = Log::new(course, self.last_end);
-        let counts = &mut proposals.cells[..course.accept.cells.len()];
+        let mut value = rules.target.value_of(&self.key);
+        let mut log = Log::new(rules, self.last_end);
+        let counts = &mut proposals.cells[..rules.accept.cells.len()];
         for step in 0..steps {
-            if log.is_news[value] {
+            if log.needs_logging[value] {
                 self.crossings += log.enter(step, value, &landscape);
             }
             let bits = random.next_u64();
             let dimension = ((bits >> 32) * dimensions) >> 32;
             let edge = Edge { corner: bits as u16 & corner_mask, along: 1 << dimension };
             let next = value.wrapping_add_signed(landscape.change(edge));
-            let place = course.accept.place(value, next)
+            let place = rules.accept.place(value, next)
                 + usize::from(!FAIR && landscape.cube().digit(edge));
             counts[place] += 1;
-            if random.next_u64() <= course.accept.cells[place] {
+            if random.next_u64() <= rules.accept.cells[place] {
                 landscape.flip(edge);
                 value = next;
             }
@@ -112,7 +112,7 @@ impl Walker {
 
 /// The rare events of a walk, behind one flag for each value so that a step tests only that.
 struct Log {
-    is_news: Vec<bool>,
+    needs_logging: Vec<bool>,
     wanted: Vec<bool>,
     ends: (usize, usize),
     last_end: Option<End>,
@@ -120,11 +120,11 @@ struct Log {
 }
 
 impl Log {
-    fn new(course: &Course, last_end: Option<End>) -> Self {
-        let (wanted, ends) = (course.wanted.clone(), course.target.ends);
+    fn new(rules: &StepRules, last_end: Option<End>) -> Self {
+        let (wanted, ends) = (rules.wanted.clone(), rules.target.ends);
         let mut log =
-            Self { is_news: wanted.clone(), wanted, ends, last_end, arrivals: Vec::new() };
-        log.flag_news();
+            Self { needs_logging: wanted.clone(), wanted, ends, last_end, arrivals: Vec::new() };
+        log.flag_values();
         log
     }
 
@@ -134,9 +134,9 @@ impl Log {
         low.into_iter().chain(high).find(|&end| Some(end) != self.last_end)
     }
 
-    fn flag_news(&mut self) {
+    fn flag_values(&mut self) {
         for value in 0..self.wanted.len() {
-            self.is_news[value] = self.wanted[value] || self.new_end_at(value).is_some();
+            self.needs_logging[value] = self.wanted[value] || self.new_end_at(value).is_some();
         }
     }
 
@@ -147,7 +147,7 @@ impl Log {
             self.arrivals.push(Arrival { step, value, key: landscape.cube().key() });
         }
         let end_before = self.new_end_at(value).and_then(|end| self.last_end.replace(end));
-        self.flag_news();
+        self.flag_values();
         u64::from(end_before.is_some())
     }
 }

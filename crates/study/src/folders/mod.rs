@@ -1,0 +1,12 @@
+//! The jobs that work in a folder. Each joins `sampler` or `tails` to a `store::Store`.
+
+mod census;
+mod merge;
+mod sample;
+mod verify;
+mod walk;
+
+pub use merge::merge_into;
+pub use sample::Run;
+pub use verify::{recompute, verified};
+pub use walk::TailsRun;

@@ -1,0 +1,215 @@
+//! Samples a study to its end in a folder, saving as it goes.
+
+use std::path::Path;
+use std::time::Duration;
+
+use starmaze_core::IndexRange;
+
+use super::verify::verified;
+use crate::error::{Result, StudyError, refuse};
+use crate::formats::counts::rows::{self, Part, Segment};
+use crate::formats::counts::{publish, with_counts};
+use crate::provenance::new_seed;
+use crate::sampler::{Design, Engines, Plan, Point, Sampling, Step, Study, first_difference};
+use crate::store::{Found, Store, earlier_path};
+use crate::watcher::Watcher;
+
+/// A study whose folder is open and locked: new, unfinished, to be extended, or finished.
+pub struct Run {
+    store: Store<Study>,
+    study: Study,
+    range: IndexRange,
+    max_rows: u64,
+    /// The rows of the point in hand.
+    part: Option<Part>,
+}
+
+impl Run {
+    /// [`Run::open`], with typed refusals.
+    #[doc(hidden)]
+    pub fn claim(folder: &Path, plan: &Plan) -> Result<Self> {
+        let mut study = plan.blank_study(plan.seed.unwrap_or_else(new_seed))?;
+        let range = study.design.range()?;
+        let (mut store, found) = Store::<Study>::open(folder)?;
+        if let Found::Finished(found) | Found::Unfinished(found) = &found {
+            study.design.seed = plan.seed.unwrap_or(found.design.seed);
+            check_same_study(folder, found, &study)?;
+        }
+        let was_finished = matches!(found, Found::Finished(_));
+        let has_work = |found: &Study| found.points.iter().any(|at| at.first_gap(range).is_some());
+        let so_far = match found {
+            Found::Finished(found) if !has_work(&found) => {
+                let study = with_counts(folder, found)?;
+                store.accept_finished()?;
+                return Ok(Self { store, study, range, max_rows: plan.max_rows, part: None });
+            }
+            // Once new keys are added, a fault in the old ones could no longer be seen.
+            Found::Finished(_) => Some(verified(folder)?),
+            Found::Unfinished(found) => Some(found),
+            Found::Nothing => None,
+        };
+        if let Some(Study { points, stints, .. }) = so_far {
+            (study.points, study.stints) = (points, stints);
+        }
+
+        if was_finished {
+            store.accept_finished()?;
+            rows::check_room(store.folder(), &study)?;
+            store.note_stale_figures();
+            store.reopen(&mut study, rows::split_into_parts)?;
+        } else {
+            rows::check_room(store.folder(), &study)?;
+            store.resume(&study)?;
+        }
+        Ok(Self { store, study, range, max_rows: plan.max_rows, part: None })
+    }
+
+    /// Whether the folder has the study's files already, so that there is nothing to do.
+    pub fn is_finished(&self) -> bool {
+        self.study.is_published()
+    }
+
+    /// The keys that are finished already, over all the points.
+    pub fn keys_done(&self) -> u128 {
+        self.study.keys()
+    }
+
+    /// The keys that the folder is to hold, over all the points.
+    pub fn keys_wanted(&self) -> u128 {
+        self.study.keys_with(self.range)
+    }
+
+    /// Does the remaining work and writes the study's files. On any error, it first saves what is
+    /// done, if it can.
+    pub fn finish(mut self, engines: Engines, watcher: &mut dyn Watcher) -> Result<Study> {
+        watcher.opened(self.is_finished(), self.keys_done(), Some(self.keys_wanted()));
+        self.store.tell(watcher);
+        if self.is_finished() {
+            return Ok(self.study);
+        }
+        let mut sampling =
+            Sampling::start(&self.study, self.range, self.max_rows, engines, watcher);
+        match self.sample_and_publish(&mut sampling, watcher) {
+            Ok(()) => Ok(self.study),
+            Err(error) if self.is_finished() => Err(error),
+            // A stop promises that progress is saved, so a failure to save is the greater news.
+            Err(stop @ (StudyError::Interrupted | StudyError::RowLimit(_))) => {
+                self.save(&sampling).and(Err(stop))
+            }
+            Err(error) => {
+                if let Err(unsaved) = self.save(&sampling) {
+                    watcher
+                        .notice(&format!("work since the last checkpoint is not saved: {unsaved}"));
+                }
+                Err(error)
+            }
+        }
+    }
+
+    fn sample_and_publish(
+        &mut self,
+        sampling: &mut Sampling,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        while let Some(step) = sampling.next(watcher)? {
+            // The rows go first: if writing them fails, the study is as it was.
+            let (at, row_bytes) = (step.point(), self.write_rows(&step)?);
+            sampling.count(&mut self.study, step, row_bytes, watcher);
+            if self.study.points[at].first_gap(self.range).is_none() {
+                self.part.as_ref().map_or(Ok(()), Part::sync)?;
+                self.part = None;
+            }
+            if self.store.is_save_due() {
+                self.save(sampling)?;
+            }
+        }
+        // Joining rows and writing a large sweep take a while, and a kill then should lose little.
+        if self.store.unsaved() > Duration::from_secs(1) {
+            self.save(sampling)?;
+        }
+        sampling.record_stints(&mut self.study);
+        let part = |point| Segment::of_part(self.store.path(), point);
+        let parts: Vec<_> = self.study.points.iter().map(part).collect();
+        publish(&self.store, &mut self.study, &parts)
+    }
+
+    /// Returns the number of bytes.
+    fn write_rows(&mut self, step: &Step) -> Result<u64> {
+        let text = rows::format(&self.study.design, step.query().dice(), &step.outcome.rows);
+        if !text.is_empty() {
+            let point = &mut self.study.points[step.point()];
+            let part = match &mut self.part {
+                Some(part) => part,
+                unopened => unopened.insert(Part::open(self.store.folder(), point)?),
+            };
+            point.rows_crc = part.append(&text, point.rows_crc)?;
+        }
+        Ok(text.len() as u64)
+    }
+
+    fn save(&mut self, sampling: &Sampling) -> Result<()> {
+        self.part.as_ref().map_or(Ok(()), Part::sync)?;
+        sampling.record_stints(&mut self.study);
+        self.store.save(&self.study)
+    }
+}
+
+fn check_same_study(path: &Path, found: &Study, asked: &Study) -> Result<()> {
+    let (folder, Study { design, points, .. }) = (path.display(), asked);
+    let describe = |design: &Design| match design.shard {
+        Some(shard) => format!(
+            "shard {shard} of {} keys from index {}",
+            design.span.count(),
+            design.span.first()
+        ),
+        None => format!("keys from index {}", design.span.first()),
+    };
+    let unlike = |a: &str, b: &str| (a != b).then(|| (a.to_owned(), b.to_owned()));
+    let difference = first_difference(&found.settings(), &asked.settings())
+        .or_else(|| different_point(&found.points, points))
+        .or_else(|| unlike(&describe(&found.design), &describe(design)));
+    if let Some((has, asked)) = difference {
+        let other = format!("{folder} holds another study, with {has} where this has {asked}");
+        if design.shard.is_some() {
+            refuse!(
+                OtherStudy,
+                "{other}; use another {Out} (a shard cannot grow: run further indices with {First}, and merge)"
+            );
+        }
+        refuse!(OtherStudy, "{other}; match it, or use another {Out}");
+    }
+
+    let range = design.range()?;
+    let last = found.points.iter().flat_map(Point::ranges).map(|done| done.last()).max();
+    if let Some(last) = last.filter(|&last| last > range.last()) {
+        let keys = u128::from(last - range.first()) + 1;
+        let earlier = earlier_path(path);
+        let kept = if earlier.exists() {
+            format!(" (the study as it was last finished is in {})", earlier.display())
+        } else {
+            String::new()
+        };
+        refuse!(
+            AlreadyLarger,
+            "{folder} already holds more keys than the {} asked for; use {Keys} {keys} or more, or another {Out}{kept}",
+            range.count()
+        );
+    }
+    let has_gap = |point: &Point| point.ranges().any(|done| done.first() != range.first());
+    if design.rows.is_some() && found.points.iter().any(has_gap) {
+        refuse!(
+            OtherStudy,
+            "{folder} has gaps between its rows; sample the missing indices into another {Out}, and merge"
+        );
+    }
+    Ok(())
+}
+
+fn different_point(found: &[Point], asked: &[Point]) -> Option<(String, String)> {
+    let name = |points: &[Point], at: usize| {
+        points.get(at).map_or("no further point".into(), Point::to_string)
+    };
+    (0..found.len().max(asked.len()))
+        .map(|at| (name(found, at), name(asked, at)))
+        .find(|(a, b)| a != b)
+}

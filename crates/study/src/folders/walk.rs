@@ -1,0 +1,136 @@
+//! Takes a walk to the end of its budget in a folder, saving as it goes.
+
+use std::path::Path;
+
+use crate::error::{Result, StudyError, refuse};
+use crate::formats::walk::{publish, read_to_go_on};
+use crate::store::{Found, Store};
+use crate::tails::{Budget, Progress, REPEATS, Tails, TailsPlan, Target, Walk, Walking};
+use crate::watcher::Watcher;
+
+/// A walk whose folder is open and locked: new, unfinished, to be made longer, or finished.
+///
+/// ```
+/// use starmaze_core::Order;
+/// use starmaze_study::{Budget, TailsPlan, TailsRun, Unwatched};
+///
+/// # let scratch = tempfile::tempdir()?;
+/// # let folder = scratch.path();
+/// let mut plan = TailsPlan::new(Order::new(6)?, Budget::Steps(10_000_000));
+/// plan.seed = Some(1);
+/// let tails = TailsRun::open(folder, &plan)?.finish(&mut Unwatched)?;
+/// assert!(tails.convergence().converged);
+/// // About one key in 10^20 has full coverage.
+/// assert_eq!(tails.status(64).log10_probability().map(f64::round), Some(-20.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct TailsRun {
+    store: Store<Progress>,
+    walking: Walking,
+    is_finished: bool,
+}
+
+impl TailsRun {
+    /// [`TailsRun::open`], with typed refusals.
+    #[doc(hidden)]
+    pub fn claim(folder: &Path, plan: &TailsPlan) -> Result<Self> {
+        let mut walking = Walking::new(plan)?;
+        let (mut store, found) = Store::open(folder)?;
+        let (progress, has_tables) = match found {
+            Found::Nothing => (walking.progress, None),
+            Found::Unfinished(progress) => (progress, None),
+            Found::Finished(_) => {
+                read_to_go_on(folder).map(|(tails, has)| (tails.progress, Some(has)))?
+            }
+        };
+        check_same_walk(folder, &progress.walk, plan)?;
+        walking.progress = Progress { command: plan.command.clone(), ..progress };
+
+        let is_finished = has_tables == Some(true) && !walking.has_work();
+        if has_tables.is_none() {
+            store.resume(&walking.progress)?;
+        } else {
+            store.accept_finished()?;
+            if walking.has_work() {
+                store.note_stale_figures();
+            }
+            if !is_finished {
+                store.reopen(&mut walking.progress, |_, _| Ok(()))?;
+            }
+        }
+        Ok(Self { store, walking, is_finished })
+    }
+
+    /// Whether the folder has the walk's files already, so that there is nothing to do.
+    pub fn is_finished(&self) -> bool {
+        self.is_finished
+    }
+
+    /// The steps that are taken already.
+    pub fn steps_done(&self) -> u64 {
+        self.walking.steps_done()
+    }
+
+    /// Takes the remaining steps and writes the files. A walk that has not converged is no error.
+    pub fn finish(self, watcher: &mut dyn Watcher) -> Result<Tails> {
+        let Self { mut store, mut walking, is_finished } = self;
+        watcher.opened(is_finished, walking.steps_done().into(), None);
+        store.tell(watcher);
+        if is_finished {
+            return Ok(Tails::of(walking.progress));
+        }
+        walking.start(watcher);
+        loop {
+            match walking.advance(watcher) {
+                Ok(true) if store.is_save_due() => store.save(&walking.progress)?,
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(stop @ StudyError::Interrupted) => {
+                    return store.save(&walking.progress).and(Err(stop));
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        let tails = walking.finish()?;
+        publish(&store, &tails).map(|()| tails)
+    }
+}
+
+fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
+    let settings = |Target { order, p, measure, min, max, seed, .. }| {
+        [
+            format!("order {order}"),
+            format!("p = {p}"),
+            format!("{measure} {min} to {max}"),
+            format!("seed {seed}"),
+        ]
+    };
+    let (folder, mut plan) = (path.display(), plan.clone());
+    // Ends that are left out are the folder's, whatever the defaults of this release.
+    if (plan.order, plan.measure) == (found.target.order, found.target.measure) {
+        plan.min = plan
+            .min
+            .or(Some(found.target.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));
+        plan.max = plan
+            .max
+            .or(Some(found.target.max).filter(|&max| plan.min.is_none_or(|min| min <= max)));
+    }
+    let asked = plan.target(plan.seed.unwrap_or(found.target.seed))?;
+    let mut pairs = settings(found.target).into_iter().zip(settings(asked));
+    if let Some((has, asked)) = pairs.find(|(has, asked)| has != asked) {
+        refuse!(
+            OtherStudy,
+            "{folder} holds another walk, with {has} where this has {asked}; match it, or use another {Out}"
+        );
+    }
+    // A walk of fewer steps would not have come this way, since learning gets half at most.
+    let least = found.steps().max(2 * found.learning.steps) * REPEATS as u64;
+    if matches!(plan.budget, Budget::Steps(steps) if steps.next_multiple_of(REPEATS as u64) < least)
+    {
+        refuse!(
+            AlreadyLarger,
+            "{folder} holds a longer walk already; use {Steps} {least} or more, or another {Out}"
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! Reads a finished study back from its folder.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use starmaze_core::{Measure, Tally, Witness};
+
+use super::tables::{Table, file_names};
+use crate::error::{Result, StudyError, damaged, no_study};
+use crate::sampler::{Point, Study, check_possible};
+use crate::store::{RUN_JSON, Recorded, check_sum, read_record};
+
+impl Study {
+    /// [`Study::open`], with typed refusals.
+    #[doc(hidden)]
+    pub fn read(folder: &Path) -> Result<Self> {
+        match read_record::<Self>(folder)?.ok_or_else(|| no_study(folder))? {
+            Recorded::Finished(study) => with_counts(folder, study),
+            Recorded::Unfinished(Self { command, .. }, _) => {
+                Err(StudyError::Unfinished { folder: folder.into(), command })
+            }
+        }
+    }
+}
+
+/// Fills in the tallies of a complete study from its CSV files.
+pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
+    for name in file_names(&study.design) {
+        check_sum(folder, &name, &study.files)?;
+    }
+    let extras = study.design.measures.extras().map(Table::Histogram);
+    for table in [Table::Joint, Table::Extremes].into_iter().chain(extras) {
+        let path = folder.join(table.file_name());
+        read_table(&path, table, &mut study).map_err(|problem| damaged(&path, problem))?;
+    }
+    Ok(study)
+}
+
+fn read_table(path: &Path, table: Table, study: &mut Study) -> Result<(), String> {
+    let mut counted = vec![0u64; study.points.len()];
+    let cells = |point: &Point| [point.order().to_string(), point.family.axis().1];
+    let cells: Vec<_> = study.points.iter().map(cells).collect();
+    let points: HashMap<_, _> =
+        cells.iter().enumerate().map(|(at, [order, value])| ((&**order, &**value), at)).collect();
+    let mut reader = csv::Reader::from_path(path).map_err(|error| error.to_string())?;
+    for (line, row) in (2..).zip(reader.records()) {
+        let row = row.map_err(|error| error.to_string())?;
+        let mut add_row = || {
+            let at = *points.get(&(row.get(0)?, row.get(1)?))?;
+            add_to_tally(table, &row, &mut study.points[at].tally, &mut counted[at])
+        };
+        add_row().ok_or_else(|| format!("line {line} is not a row of this study"))?;
+    }
+    if table == Table::Extremes {
+        return Ok(());
+    }
+    for (point, counted) in study.points.iter().zip(counted) {
+        if counted != point.keys() {
+            return Err(format!(
+                "it counts {counted} keys at {point}, but {RUN_JSON} says {}",
+                point.keys()
+            ));
+        }
+        let measures = match table {
+            Table::Histogram(measure) => vec![measure],
+            _ => vec![Measure::Coverage, Measure::Cycles],
+        };
+        for measure in measures {
+            check_possible(measure, point.order(), &point.tally.histogram(measure))?;
+        }
+    }
+    Ok(())
+}
+
+fn add_to_tally(
+    table: Table,
+    row: &csv::StringRecord,
+    tally: &mut Tally,
+    counted: &mut u64,
+) -> Option<()> {
+    let value = |column| row.get(column)?.parse::<u32>().ok();
+    let number = |column| row.get(column)?.parse::<u64>().ok();
+    let mut count = |column| {
+        *counted = counted.checked_add(number(column)?)?;
+        number(column)
+    };
+    match table {
+        Table::Joint => tally.add_joint(value(2)?, value(3)?, count(4)?),
+        Table::Histogram(measure) => tally.add_extra(measure, value(2)?, count(3)?),
+        Table::Extremes => tally.add_witness(
+            row.get(2)?.parse().ok()?,
+            Witness { value: value(4)?, index: number(5)? },
+        ),
+        Table::Summary => {}
+    }
+    Some(())
+}

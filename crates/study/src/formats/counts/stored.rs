@@ -1,0 +1,59 @@
+//! A study of counts, as work that a folder can hold.
+
+use std::path::Path;
+
+use super::checkpoint::Checkpoint;
+use super::record::Record;
+use super::tables::file_names;
+use crate::error::Result;
+use crate::error::refuse;
+use crate::formats::names::{TAILS_KIND, is_own_file};
+use crate::sampler::Study;
+use crate::store::{Recorded, Stored};
+
+impl Stored for Study {
+    type Record = Record;
+    type Checkpoint = Checkpoint;
+    const LESSER: &str = "the smaller study";
+
+    fn is_own_file(name: &str) -> bool {
+        is_own_file(name)
+    }
+
+    fn check_kind(kind: &str, path: &Path) -> Result<()> {
+        if kind == TAILS_KIND {
+            refuse!(
+                OtherStudy,
+                "{} belongs to a run of tails, which has no counts; name another folder",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    fn from_record(record: Record, path: &Path) -> Result<Recorded<Self>> {
+        let study = record.into_study(path)?;
+        let done = (study.keys() > 0).then(|| format!("{} keys", study.keys()));
+        Ok(if study.is_published() {
+            Recorded::Finished(study)
+        } else {
+            Recorded::Unfinished(study.blank(), done)
+        })
+    }
+
+    fn from_checkpoint(checkpoint: Checkpoint, folder: &Path, path: &Path) -> Result<Self> {
+        checkpoint.into_study(folder, path)
+    }
+
+    fn record(&self) -> Record {
+        Record::of(self, Default::default())
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint::of(self)
+    }
+
+    fn file_names(&self) -> Vec<String> {
+        file_names(&self.design)
+    }
+}

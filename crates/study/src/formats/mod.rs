@@ -1,0 +1,9 @@
+//! The files of study format 1. `docs/files.md` describes them.
+
+mod compare;
+pub(crate) mod counts;
+mod float;
+mod names;
+pub(crate) mod walk;
+
+pub(crate) use names::{KEYS_CSV, WALK_JSON, is_own_file};

@@ -1,0 +1,127 @@
+//! Writes the folder of a finished walk, and reads it back.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use starmaze_core::EngineError;
+
+use super::json::StoredWalk;
+use super::record::Record;
+use crate::error::{IoContext, Result, StudyError, damaged, no_study};
+use crate::formats::compare::compare_table;
+use crate::formats::float::format_float;
+use crate::formats::names::{TAILS_CSV, TAILS_KIND, WALK_JSON, WITNESSES_CSV};
+use crate::store::{RUN_JSON, Store, Stored, check_sum, read_run_json};
+use crate::tails::{Convergence, Progress, Tails, Target};
+
+/// A CSV file's name, and what writes it.
+type Table = (&'static str, fn(&Tails, &mut dyn Write) -> io::Result<()>);
+const TABLES: [Table; 2] = [(TAILS_CSV, write_estimates), (WITNESSES_CSV, write_witnesses)];
+
+fn write_estimates(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
+    let Target { order, p, measure, .. } = tails.progress.walk.target;
+    writeln!(out, "order,p,{measure},status,log10_probability,se")?;
+    for value in tails.range() {
+        let status = tails.status(value);
+        let [log10, se] = [status.log10_probability(), status.se()]
+            .map(|cell| cell.map(format_float).unwrap_or_default());
+        writeln!(out, "{order},{p},{value},{},{log10},{se}", status.name())?;
+    }
+    Ok(())
+}
+
+fn write_witnesses(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
+    let Target { order, p, measure, .. } = tails.progress.walk.target;
+    writeln!(out, "order,p,measure,value,key")?;
+    let mut witnesses = tails.progress.walk.sampling.witnesses.iter();
+    witnesses.try_for_each(|(value, key)| writeln!(out, "{order},{p},{measure},{value},{key}"))
+}
+
+pub(crate) fn publish(store: &Store<Progress>, tails: &Tails) -> Result<()> {
+    let walk = &tails.progress.walk;
+    // What cannot be read back must not be published.
+    StoredWalk::of(walk).into_walk(walk.target).map_err(EngineError::WrongAnswer)?;
+    let write_walk =
+        |out: &mut dyn Write| writeln!(out, "{}", serde_json::to_string(&StoredWalk::of(walk))?);
+    let mut staged = vec![store.folder().stage(WALK_JSON, write_walk)?];
+    for (name, write) in TABLES {
+        staged.push(store.folder().stage(name, |out| write(tails, out))?);
+    }
+    store.publish(staged, |checksums| {
+        let mut record = Record::unfinished(&tails.progress);
+        record.sha256 = checksums;
+        (record.complete, record.convergence) = (true, Some(tails.convergence().clone()));
+        record
+    })?;
+    store.accept_finished()
+}
+
+impl Tails {
+    /// [`Tails::open`], with typed refusals.
+    #[doc(hidden)]
+    pub fn read(folder: &Path) -> Result<Self> {
+        let (record, tails) = read_walk(folder)?;
+        TABLES.into_iter().try_for_each(|table| check_table(folder, &record, &tails, table))?;
+        Ok(tails)
+    }
+
+    /// Whether the folder's `run.json` is that of a walk, and not of a [`Study`](crate::Study).
+    #[doc(hidden)]
+    pub fn is_in(folder: &Path) -> bool {
+        let record = read_run_json::<serde_json::Value>(folder, Progress::check_kind);
+        matches!(record, Ok(Some(record)) if record["kind"] == TAILS_KIND)
+    }
+}
+
+/// Like [`Tails::read`], but lets a table be missing, since the walk can write it again. Also says
+/// whether all of them are there.
+pub(crate) fn read_to_go_on(folder: &Path) -> Result<(Tails, bool)> {
+    let (record, tails) = read_walk(folder)?;
+    let present: Vec<_> =
+        TABLES.into_iter().filter(|(name, _)| folder.join(name).exists()).collect();
+    for &table in &present {
+        check_table(folder, &record, &tails, table).map_err(|error| match error {
+            StudyError::Damaged { path, problem } => {
+                damaged(&path, format!("{problem}, or move it away to have it written again"))
+            }
+            other => other,
+        })?;
+    }
+    Ok((tails, present.len() == TABLES.len()))
+}
+
+fn read_walk(folder: &Path) -> Result<(Record, Tails)> {
+    let record: Record =
+        read_run_json(folder, Progress::check_kind)?.ok_or_else(|| no_study(folder))?;
+    let (record_path, walk_path) = (folder.join(RUN_JSON), folder.join(WALK_JSON));
+    let target = record.target(&record_path)?;
+    if !record.complete {
+        return Err(StudyError::Unfinished { folder: folder.into(), command: record.command });
+    }
+    check_sum(folder, WALK_JSON, &record.sha256)?;
+    let json = fs::read(&walk_path).during("read", &walk_path)?;
+    let stored = serde_json::from_slice::<StoredWalk>(&json).map_err(|error| error.to_string());
+    let walk = stored.and_then(|stored| stored.into_walk(target));
+    let walk = walk.map_err(|problem| damaged(&walk_path, problem))?;
+    let (history, command) = (record.history.clone(), record.command.clone());
+    let tails = Tails::of(Progress { walk, history, command });
+
+    // The wording of a doubt may change, but not that there is one.
+    let verdict =
+        |of: &Convergence| (of.converged, of.round_trips, of.r_hat, of.largest_se, of.doubts.len());
+    if (record.steps, record.learning_steps) != (tails.steps(), tails.learning_steps())
+        || record.convergence.as_ref().map(verdict) != Some(verdict(tails.convergence()))
+    {
+        return Err(damaged(
+            &record_path,
+            format!("its steps or its verdict do not follow from {WALK_JSON}"),
+        ));
+    }
+    Ok((record, tails))
+}
+
+fn check_table(folder: &Path, record: &Record, tails: &Tails, (name, write): Table) -> Result<()> {
+    check_sum(folder, name, &record.sha256)?;
+    compare_table(&folder.join(name), "walk.json and run.json give", |out| write(tails, out))
+}

@@ -1,0 +1,148 @@
+//! A walk as JSON, for `walk.json` and for checkpoints.
+
+use std::collections::BTreeMap;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::SeedableRng;
+use serde::{Deserialize, Serialize};
+use starmaze_core::Key;
+
+use crate::tails::{Band, End, Frozen, Learning, MAX_STEPS, REPEATS, Target, Walk, Walker};
+
+/// The rows of a [`Band`] that are not empty, by value.
+type Rows<T> = BTreeMap<usize, Vec<T>>;
+/// What is wrong with a stored walk.
+type Checked<T> = Result<T, String>;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredWalk {
+    /// No table shows the seed, so only this can vouch for the one in `run.json`.
+    seed: String,
+    learning: Phase<Rows<f64>>,
+    log_weights: Vec<f64>,
+    sampling: Phase<Vec<Rows<u64>>>,
+    witnesses: BTreeMap<usize, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Phase<Proposals> {
+    steps_each: u64,
+    walkers: Vec<StoredWalker>,
+    proposals: Proposals,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredWalker {
+    key: String,
+    random: [u8; 32],
+    last_end: Option<End>,
+    crossings: u64,
+}
+
+impl StoredWalk {
+    pub(super) fn of(Walk { target, learning, sampling }: &Walk) -> Self {
+        let proposals = sampling.proposals.iter().map(rows).collect();
+        Self {
+            seed: target.seed.to_string(),
+            learning: Phase::of(learning.steps, &learning.walkers, rows(&learning.proposals)),
+            log_weights: learning.log_weights.clone(),
+            sampling: Phase::of(sampling.steps, &sampling.walkers, proposals),
+            witnesses: sampling
+                .witnesses
+                .iter()
+                .map(|(&value, key)| (value, key.to_string()))
+                .collect(),
+        }
+    }
+
+    /// Checks all that the walk relies on, and has the reference score each witness.
+    pub(super) fn into_walk(self, target: Target) -> Checked<Walk> {
+        if self.seed != target.seed.to_string() {
+            return Err(format!(
+                "it is not the walk of seed {}, which the record names",
+                target.seed
+            ));
+        }
+        let learning = Learning {
+            steps: self.learning.steps_each,
+            walkers: self.learning.walkers(&target)?,
+            proposals: band(&target, &self.learning.proposals)?,
+            log_weights: self.log_weights,
+        };
+        if learning.log_weights.len() != target.values() {
+            return Err("it does not have one weight for each value".into());
+        }
+        let witness = |(value, text): (usize, String)| Ok((value, key(&target, &text)?));
+        let sampling = Frozen {
+            steps: self.sampling.steps_each,
+            walkers: self.sampling.walkers(&target)?,
+            proposals: self
+                .sampling
+                .proposals
+                .iter()
+                .map(|rows| band(&target, rows))
+                .collect::<Checked<_>>()?,
+            witnesses: self.witnesses.into_iter().map(witness).collect::<Checked<_>>()?,
+        };
+        let adds_up = |rows: &Rows<u64>| {
+            rows.values().flatten().map(|&count| u128::from(count)).sum::<u128>()
+                == sampling.steps.into()
+        };
+        if sampling.proposals.len() != REPEATS || !self.sampling.proposals.iter().all(adds_up) {
+            return Err("its proposals do not add up to its steps".into());
+        }
+        let walk = Walk { target, learning, sampling };
+        walk.confirm_witnesses().map(|()| walk)
+    }
+}
+
+impl<Proposals> Phase<Proposals> {
+    fn of(steps_each: u64, walkers: &[Walker], proposals: Proposals) -> Self {
+        let stored = |walker: &Walker| StoredWalker {
+            key: walker.key.to_string(),
+            random: walker.random.state(),
+            last_end: walker.last_end,
+            crossings: walker.crossings,
+        };
+        Self { steps_each, walkers: walkers.iter().map(stored).collect(), proposals }
+    }
+
+    fn walkers(&self, target: &Target) -> Checked<Vec<Walker>> {
+        if self.walkers.len() != REPEATS
+            || self.steps_each > MAX_STEPS / REPEATS as u64
+            || self.walkers.iter().any(|walker| walker.crossings > self.steps_each)
+        {
+            return Err("its walkers do not fit its steps".into());
+        }
+        let walker = |stored: &StoredWalker| {
+            let (key, random) =
+                (key(target, &stored.key)?, Xoshiro256PlusPlus::from_seed(stored.random));
+            Ok(Walker { key, random, last_end: stored.last_end, crossings: stored.crossings })
+        };
+        self.walkers.iter().map(walker).collect()
+    }
+}
+
+fn key(target: &Target, text: &str) -> Checked<Key> {
+    let key = text.parse().ok().filter(|key: &Key| key.order() == target.order);
+    key.ok_or_else(|| format!("it has a key that is not one of order {}", target.order))
+}
+
+fn rows<T: Copy + Default + PartialEq>(band: &Band<T>) -> Rows<T> {
+    let is_used = |&value: &usize| band.row(value).iter().any(|&cell| cell != T::default());
+    (0..band.values()).filter(is_used).map(|value| (value, band.row(value).to_vec())).collect()
+}
+
+fn band<T: Copy + Default>(target: &Target, rows: &Rows<T>) -> Checked<Band<T>> {
+    let mut band = target.band();
+    for (&value, row) in rows {
+        if value >= band.values() || row.len() != band.row(value).len() {
+            return Err(format!(
+                "its proposals from {} {value} do not fit the order",
+                target.measure
+            ));
+        }
+        band.row_mut(value).copy_from_slice(row);
+    }
+    Ok(band)
+}

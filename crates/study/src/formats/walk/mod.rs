@@ -1,0 +1,8 @@
+//! The folder of `tails`.
+
+mod files;
+mod json;
+mod record;
+mod stored;
+
+pub(crate) use files::{publish, read_to_go_on};

@@ -1,0 +1,97 @@
+//! The `run.json` of a walk. `docs/files.md` describes the fields.
+
+use std::error::Error;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use starmaze_core::{Order, Probability, STREAM_VERSION};
+
+use crate::error::{Result, damaged, refuse};
+use crate::formats::names::TAILS_KIND;
+use crate::provenance::PROGRAM_VERSION;
+use crate::store::{Checksums, FORMAT_VERSION};
+use crate::tails::{Convergence, History, Progress, REPEATS, Target};
+
+/// Names the steps that a seed gives, the estimator and the checks. A change to any of them needs a
+/// new number, and must still read the folders of the old one as they were written.
+const METHOD_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Record {
+    format_version: u32,
+    stream_version: u32,
+    program_version: String,
+    pub(super) command: String,
+    pub(super) complete: bool,
+    kind: String,
+    method_version: u32,
+    order: u32,
+    p: f64,
+    threshold: u64,
+    measure: String,
+    min: u32,
+    max: u32,
+    seed: String,
+    repeats: usize,
+    pub(super) steps: u64,
+    pub(super) learning_steps: u64,
+    /// Absent until the walk is complete.
+    #[serde(flatten)]
+    pub(super) convergence: Option<Convergence>,
+    #[serde(flatten)]
+    pub(super) history: History,
+    pub(super) sha256: Checksums,
+}
+
+impl Record {
+    pub(super) fn unfinished(Progress { walk, history, command }: &Progress) -> Self {
+        let Target { order, p, measure, min, max, seed, .. } = walk.target;
+        Self {
+            format_version: FORMAT_VERSION,
+            stream_version: STREAM_VERSION,
+            program_version: PROGRAM_VERSION.into(),
+            command: command.into(),
+            complete: false,
+            kind: TAILS_KIND.into(),
+            method_version: METHOD_VERSION,
+            order: order.get(),
+            p: p.get(),
+            threshold: p.threshold(),
+            measure: measure.name().into(),
+            min,
+            max,
+            seed: seed.to_string(),
+            repeats: REPEATS,
+            steps: walk.steps() * REPEATS as u64,
+            learning_steps: walk.learning.steps * REPEATS as u64,
+            convergence: None,
+            history: history.clone(),
+            sha256: Checksums::new(),
+        }
+    }
+
+    /// `path` is the file that the record came from.
+    pub(super) fn target(&self, path: &Path) -> Result<Target> {
+        if self.method_version != METHOD_VERSION {
+            refuse!(
+                OtherVersion,
+                "{} has method version {}, and this starmaze has only {METHOD_VERSION}; use the starmaze that wrote it",
+                path.display(),
+                self.method_version
+            );
+        }
+        if self.history.learning_seconds < 0.0 || self.history.sampling_seconds < 0.0 {
+            return Err(damaged(path, "it has a negative time"));
+        }
+        let read = || -> Result<Target, Box<dyn Error>> {
+            let (order, p) = (Order::new(self.order)?, Probability::new(self.p)?);
+            if self.kind != TAILS_KIND || self.repeats != REPEATS || p.threshold() != self.threshold
+            {
+                return Err("its settings contradict each other".into());
+            }
+            let range = (Some(self.min), Some(self.max));
+            Ok(Target::new(order, p, self.measure.parse()?, range, self.seed.parse()?)?)
+        };
+        read().map_err(|problem| damaged(path, problem))
+    }
+}

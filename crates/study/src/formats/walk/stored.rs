@@ -1,0 +1,72 @@
+//! A walk, as work that a folder can hold.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::json::StoredWalk;
+use super::record::Record;
+use crate::error::refuse;
+use crate::error::{Result, damaged};
+use crate::formats::names::{WALK_FILES, is_own_file};
+use crate::store::{Recorded, Stored};
+use crate::tails::Progress;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    record: Record,
+    walk: StoredWalk,
+}
+
+impl Stored for Progress {
+    type Record = Record;
+    type Checkpoint = Checkpoint;
+    const LESSER: &str = "the shorter walk";
+
+    fn is_own_file(name: &str) -> bool {
+        is_own_file(name)
+    }
+
+    fn check_kind(kind: &str, path: &Path) -> Result<()> {
+        if matches!(kind, "sample" | "census") {
+            refuse!(
+                OtherStudy,
+                "{} belongs to a {kind}, not to a run of tails; name another folder",
+                path.display()
+            );
+        }
+        Ok(())
+    }
+
+    fn from_record(record: Record, path: &Path) -> Result<Recorded<Self>> {
+        let blank = Self::begin(record.target(path)?, &record.command);
+        let done = (record.steps > 0).then(|| format!("{} steps", record.steps));
+        Ok(if record.complete {
+            Recorded::Finished(blank)
+        } else {
+            Recorded::Unfinished(blank, done)
+        })
+    }
+
+    fn from_checkpoint(
+        Checkpoint { record, walk }: Checkpoint,
+        _: &Path,
+        path: &Path,
+    ) -> Result<Self> {
+        let walk =
+            walk.into_walk(record.target(path)?).map_err(|problem| damaged(path, problem))?;
+        Ok(Self { walk, history: record.history, command: record.command })
+    }
+
+    fn record(&self) -> Record {
+        Record::unfinished(self)
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { record: self.record(), walk: StoredWalk::of(&self.walk) }
+    }
+
+    fn file_names(&self) -> Vec<String> {
+        WALK_FILES.map(String::from).into()
+    }
+}

@@ -1,0 +1,211 @@
+//! Exact counts over every key of an order.
+
+mod symmetry;
+
+use std::time::Instant;
+
+use starmaze_core::{
+    Coins, EngineError, Family, IndexRange, KeyBatch, Measure, Measures, Order, Probability, Score,
+    Tally, Witness,
+};
+
+use self::symmetry::{Orbit, orbits};
+use super::checks::check_possible;
+use super::design::{Design, Kind, numbered_key};
+use super::engines::Engines;
+use super::point::{Point, Stretch};
+use super::stint::Stint;
+use super::study::Study;
+use crate::error::{Result, StudyError, refuse};
+use crate::watcher::Watcher;
+
+const ORBITS_PER_BATCH: usize = 512;
+
+/// A request for exact counts over every key of some small orders.
+#[derive(Clone, Debug)]
+pub struct Census {
+    design: Design,
+    points: Vec<Point>,
+}
+
+impl Census {
+    /// The largest order. It has 2^32 keys, and the next has 2^80.
+    pub const MAX_ORDER: u32 = 4;
+
+    /// [`Census::new`], with typed refusals.
+    #[doc(hidden)]
+    pub fn of(orders: &[Order], measures: Measures) -> Result<Self> {
+        let mut orders = orders.to_vec();
+        orders.sort();
+        orders.dedup();
+        let Some(&largest) = orders.last() else {
+            refuse!(BadPlan, "a census needs an order from 1 to {}", Self::MAX_ORDER)
+        };
+        check_size(largest)?;
+        let design = Design {
+            kind: Kind::Census,
+            seed: 0,
+            measures,
+            rows: None,
+            span: every_number(largest),
+            shard: None,
+        };
+        let point = |order| Point::new(Family::Coins(Coins::new(order, Probability::FAIR)));
+        let points = orders.into_iter().map(point).collect();
+        Ok(Self { design, points })
+    }
+
+    /// Counts in memory.
+    #[doc(hidden)]
+    pub fn count(self, mut engines: Engines, watcher: &mut dyn Watcher) -> Result<Study> {
+        let mut study = self.into_study("", &mut engines)?;
+        count(&mut study, &mut engines, watcher)?;
+        study.confirm_extremes()?;
+        Ok(study)
+    }
+
+    /// The study with nothing done, if the engines take every order.
+    pub(crate) fn into_study(self, command: &str, engines: &mut Engines) -> Result<Study> {
+        for point in &self.points {
+            engines.info_for(point.order(), self.design.measures)?;
+        }
+        Ok(Study::new(self.design, self.points, command))
+    }
+}
+
+fn check_size(order: Order) -> Result<()> {
+    if order.get() > Census::MAX_ORDER {
+        refuse!(
+            TooLarge,
+            "order {order} has 2^{} keys, and a census goes up to order {}; use {Sample} for the bulk, or {Tails} for rare keys",
+            order.digits(),
+            Census::MAX_ORDER,
+        );
+    }
+    Ok(())
+}
+
+fn every_number(order: Order) -> IndexRange {
+    IndexRange::starting_at(0).take(1 << order.digits())
+}
+
+/// Sets every point's tally to the exact one.
+pub(crate) fn count(
+    study: &mut Study,
+    engines: &mut Engines,
+    watcher: &mut dyn Watcher,
+) -> Result<()> {
+    study.points.iter().try_for_each(|point| check_size(point.order()))?;
+    let total = study.points.iter().map(|point| 1u128 << point.order().digits()).sum();
+    let (measures, mut done) = (study.design.measures, 0);
+    watcher.progress(0, total);
+    for point in &mut study.points {
+        let engine = engines.info_for(point.order(), measures)?;
+        let (mut stint, started) = (Stint::begin(engine), Instant::now());
+        stint.note_kernel(engines.kernel_for(point.order(), measures));
+        *point = point.blank();
+        for orbits in orbits(point.order()).chunks(ORBITS_PER_BATCH) {
+            if watcher.should_stop() {
+                return Err(StudyError::Interrupted);
+            }
+            let tally = count_orbits(engines, point.order(), measures, orbits)?;
+            done += u128::from(tally.keys());
+            point.tally.add(&tally);
+            watcher.progress(done, total);
+        }
+        if measures.contains(Measure::Ones) {
+            count_ones(point);
+        }
+        point.mark_finished(Stretch::without_rows(every_number(point.order())));
+        study.stints.push(Stint {
+            keys: point.keys(),
+            seconds: started.elapsed().as_secs_f64(),
+            ..stint
+        });
+    }
+    Ok(())
+}
+
+fn count_orbits(
+    engines: &mut Engines,
+    order: Order,
+    measures: Measures,
+    orbits: &[Orbit],
+) -> Result<Tally> {
+    let tail_digits = order.edges_per_dimension();
+    let numbers =
+        |orbit: Orbit| (0..1 << tail_digits).map(move |tail| orbit.head << tail_digits | tail);
+    let mut keys = KeyBatch::new(order);
+    for number in orbits.iter().copied().flat_map(numbers) {
+        keys.push(&numbered_key(order, number));
+    }
+    let symmetric: Measures = measures.iter().filter(|&measure| measure != Measure::Ones).collect();
+    let scores = engines.evaluate(&keys, symmetric)?;
+
+    let mut bins = DenseBins::new(symmetric);
+    for (&orbit, scores) in orbits.iter().zip(scores.chunks(1 << tail_digits)) {
+        for (number, score) in numbers(orbit).zip(scores) {
+            bins.add(number, score, orbit.size);
+        }
+    }
+    let tally = bins.into_tally();
+    for measure in symmetric.iter() {
+        check_possible(measure, order, &tally.histogram(measure))
+            .map_err(EngineError::WrongAnswer)?;
+    }
+    Ok(tally)
+}
+
+/// No measure here exceeds 16, so the last bin takes only an engine's wrong answers.
+const VALUES: usize = 32;
+
+/// A tally without a map look-up for each key.
+struct DenseBins {
+    joint: [[u64; VALUES]; VALUES],
+    extras: Vec<(Measure, [u64; VALUES])>,
+    witnesses: Tally,
+}
+
+impl DenseBins {
+    fn new(measures: Measures) -> Self {
+        let extras = measures.extras().map(|measure| (measure, [0; VALUES])).collect();
+        Self { joint: [[0; VALUES]; VALUES], extras, witnesses: Tally::default() }
+    }
+
+    /// Keys must come by rising number, so that the first in a bin is its least.
+    fn add(&mut self, number: u32, score: &Score, weight: u64) {
+        let bin = |measure| (score[measure] as usize).min(VALUES - 1);
+        let keys = &mut self.joint[bin(Measure::Coverage)][bin(Measure::Cycles)];
+        if *keys == 0 {
+            for measure in Measures::PLAIN.iter() {
+                self.witnesses
+                    .add_witness(measure, Witness { value: score[measure], index: number.into() });
+            }
+        }
+        *keys += weight;
+        for (measure, bins) in &mut self.extras {
+            bins[bin(*measure)] += weight;
+        }
+    }
+
+    fn into_tally(self) -> Tally {
+        let mut tally = self.witnesses;
+        for (coverage, row) in (0..).zip(self.joint) {
+            (0..).zip(row).for_each(|(cycles, keys)| tally.add_joint(coverage, cycles, keys));
+        }
+        for (measure, bins) in self.extras {
+            (0..).zip(bins).for_each(|(value, keys)| tally.add_extra(measure, value, keys));
+        }
+        tally
+    }
+}
+
+/// Symmetries change the number of ones, but over every key it follows Pascal's triangle.
+fn count_ones(point: &mut Point) {
+    let digits = point.order().digits() as u32;
+    let mut keys = 1;
+    for ones in 0..=digits {
+        point.tally.add_extra(Measure::Ones, ones, keys);
+        keys = keys * u64::from(digits - ones) / u64::from(ones + 1);
+    }
+}

@@ -1,0 +1,29 @@
+//! Sampling: plans, the driver and its audits, the census, and statistics. It touches no files.
+
+mod census;
+mod checks;
+mod design;
+mod driver;
+mod engines;
+mod plan;
+mod point;
+mod sampling;
+mod shard;
+mod stats;
+mod stint;
+mod study;
+
+pub use census::Census;
+pub(crate) use census::count as count_census;
+pub(crate) use checks::{check_ends, check_possible, confirm_extremes};
+pub(crate) use design::{Design, Kind, first_difference};
+pub(crate) use driver::{Driver, Step};
+pub use engines::Engines;
+pub use plan::Plan;
+pub use point::Point;
+pub(crate) use point::Stretch;
+pub(crate) use sampling::Sampling;
+pub use shard::Shard;
+pub use stats::Summary;
+pub use stint::Stint;
+pub use study::{Bin, Study};

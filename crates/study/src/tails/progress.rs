@@ -1,0 +1,44 @@
+//! A walk as it stands, with the account of how it got there.
+
+use serde::{Deserialize, Serialize};
+
+use super::target::Target;
+use super::walk::Walk;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Progress {
+    pub(crate) walk: Walk,
+    pub(crate) history: History,
+    /// For the record.
+    pub(crate) command: String,
+}
+
+impl Progress {
+    pub(crate) fn begin(target: Target, command: &str) -> Self {
+        Self { walk: Walk::begin(target), history: History::default(), command: command.into() }
+    }
+}
+
+/// How the work went. Unlike the walk, it differs from one machine to the next.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct History {
+    pub(crate) learning_seconds: f64,
+    pub(crate) sampling_seconds: f64,
+    pub(crate) runs: Vec<RunOfProgram>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RunOfProgram {
+    pub(crate) program_version: String,
+    pub(crate) started: String,
+    pub(crate) threads: usize,
+    pub(crate) steps: u64,
+    pub(crate) seconds: f64,
+}
+
+impl History {
+    /// The time that went into the walk as it stands.
+    pub(crate) fn seconds(&self) -> f64 {
+        self.learning_seconds + self.sampling_seconds
+    }
+}
