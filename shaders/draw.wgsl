@@ -1,13 +1,39 @@
 // Writes out keys that are too large for one invocation's registers. The stream of a key is
 // sequential, so each still gets one invocation.
 
+@group(0) @binding(1) var<storage, read_write> drawn: array<vec4<u32>>;
+
+// Where words `w` to `w + 3` of a key lie in `drawn`. The keys of a workgroup are interleaved, so
+// that its invocations store to consecutive addresses.
+fn place_of_words(key: u32, w: u32) -> u32 {
+    return (key / DRAW_KEYS * (WORDS / 4u) + w / 4u) * DRAW_KEYS + key % DRAW_KEYS;
+}
+
+// `drawn` is never cleared, so a key whose drawing was dropped would be some earlier key. Each new
+// one leaves this receipt in place of its score. With no coverage, it cannot pass for a score.
+const RECEIPT = 1u << 16u;
+
+fn is_stored(key: u32) -> bool {
+    return scores[key] == RECEIPT;
+}
+
+fn stored_word(key: u32, w: u32) -> u32 {
+    return drawn[place_of_words(key, w)][w % 4u];
+}
+
 @compute @workgroup_size(DRAW_KEYS)
 fn draw(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.keys {
         return;
     }
     open_key(id.x);
-    for (var w = 0u; w < WORDS; w++) {
-        key_words[id.x * WORDS + w] = next_word(w);
+    for (var first = 0u; first < WORDS; first += BATCH_WORDS) {
+        let end = min(first + BATCH_WORDS, WORDS);
+        draw_words_before(end);
+        for (var w = first; w < end; w += 4u) {
+            let words = vec4(next_word(w), next_word(w + 1u), next_word(w + 2u), next_word(w + 3u));
+            drawn[place_of_words(id.x, w)] = words;
+        }
     }
+    scores[id.x] = RECEIPT;
 }

@@ -36,21 +36,27 @@ struct Job {
     outlier_room: u32,
     rows_at: u32,
     row_room: u32,
+    // Always 0, which no compiler knows.
+    zero: u32,
     windows_at: vec4<u32>,
     planes: array<Plane, 3>,
+    // Keys for each workgroup of the `tally` pass.
+    tally_keys: u32,
+    // The key that the coins flip.
+    base: array<vec4<u32>, (WORDS + 3u) / 4u>,
 }
 
-// The first two words of the report count what was offered to its lists, fitting or not.
+// The report's first words count what was offered to its lists, fitting or not, and the keys that
+// the `keep` pass looked at.
 const OUTLIERS_OFFERED = 0u;
 const ROWS_OFFERED = 1u;
+const KEYS_SIFTED = 2u;
 
 @group(0) @binding(0) var<uniform> job: Job;
-@group(0) @binding(1) var<storage, read> base: array<u32>;
-// Whole keys, one after another.
-@group(0) @binding(2) var<storage, read_write> key_words: array<u32>;
-// Whole planes, one after another.
-@group(0) @binding(3) var<storage, read_write> scores: array<u32>;
-@group(0) @binding(4) var<storage, read_write> report: array<atomic<u32>>;
+// Binding 1 has whole keys, as `draw.wgsl` or `source_given.wgsl` declares them.
+// Whole planes, one after another. The first starts as zeros.
+@group(0) @binding(2) var<storage, read_write> scores: array<u32>;
+@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
 
 fn pack(low: u32, high: u32) -> u32 {
     return low | (high << 16u);

@@ -5,6 +5,10 @@ fn keep(@builtin(global_invocation_id) id: vec3<u32>) {
     if id.x >= job.keys {
         return;
     }
+    // A filter may keep no key at all, so the rows alone cannot show that this pass ran.
+    if id.x % KEEP_KEYS == 0u {
+        atomicAdd(&report[KEYS_SIFTED], min(job.keys - id.x, KEEP_KEYS));
+    }
     for (var plane = 0u; plane < PLANES; plane++) {
         if !holds(job.planes[plane].kept, unpack(scores[plane * job.keys + id.x])) {
             return;

@@ -1,12 +1,13 @@
-//! The WGSL shaders of starmaze. `docs/algorithms.md` explains the kernels.
+//! The WGSL shaders of starmaze. `docs/gpu-kernels.md` explains the kernels.
 //!
 //! This crate serves `starmaze-gpu` and changes with it; it is not a stable interface.
 
 #![doc(hidden)]
 
 mod solo;
+mod team;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// The orders that have shaders.
 pub const ORDERS: RangeInclusive<u32> = 2..=12;
@@ -14,13 +15,16 @@ pub const ORDERS: RangeInclusive<u32> = 2..=12;
 pub const DRAW_KEYS: u32 = 64;
 /// Keys for each workgroup of the `keep` pass.
 pub const KEEP_KEYS: u32 = 256;
-/// Keys for each workgroup of the `tally` pass.
-pub const TALLY_KEYS: u32 = 1 << 15;
+/// The most keys for a workgroup of the `tally` pass, whose bins and offsets have 16 bits.
+pub const MOST_TALLY_KEYS: u32 = 1 << 15;
 /// The bins that the `tally` pass holds in workgroup memory: nearly all of the default 16 KiB.
 pub const NEAR_BINS: u32 = 63 * 128;
 
 /// The largest order whose key fits in one invocation's registers.
 const MAX_SOLO_ORDER: u32 = 9;
+/// The words of a key that are drawn together. See `source_dice.wgsl`.
+const BATCH_WORDS: u32 = 24;
+const NVIDIA: u32 = 0x10DE;
 
 /// Where a shader's keys come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,21 +42,24 @@ pub enum Source {
 pub enum Form {
     /// Bytes are picked out with shifts and masks.
     Shifts,
+    /// Bytes are picked out with dot products, and other work moves to the multiplier too.
+    Dots,
 }
 
 impl Form {
     /// Every form.
-    pub const ALL: &[Self] = &[Self::Shifts];
+    pub const ALL: &[Self] = &[Self::Shifts, Self::Dots];
 
     /// The form for a device with this PCI vendor number.
-    pub fn for_vendor(_vendor: u32) -> Self {
-        Self::Shifts
+    pub fn for_vendor(vendor: u32) -> Self {
+        if vendor == NVIDIA { Self::Dots } else { Self::Shifts }
     }
 
     /// The name in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Shifts => "shifts",
+            Self::Dots => "dots",
         }
     }
 }
@@ -78,44 +85,83 @@ impl Variant {
         self.order > MAX_SOLO_ORDER && self.source != Source::Given
     }
 
+    /// The words in one key.
+    pub fn key_words(self) -> u32 {
+        words_in_key(self.order)
+    }
+
+    /// The words in one key's score.
+    pub fn planes(self) -> u32 {
+        1 + u32::from(self.ones) + u32::from(self.poles)
+    }
+
     /// Keys for each workgroup of the `score` pass.
     pub fn score_keys(self) -> u32 {
-        if self.order <= MAX_SOLO_ORDER { 64 } else { 1 << (ORDERS.end() - self.order) }
+        if self.order <= MAX_SOLO_ORDER { DRAW_KEYS } else { 1 << (ORDERS.end() - self.order) }
     }
 
     /// The shader module, with entry points `score`, `tally`, `keep` and perhaps `draw`.
     pub fn wgsl(self) -> String {
-        let mut parts = vec![include_str!("job.wgsl"), include_str!("bits.wgsl")];
-        parts.extend(match self.source {
-            Source::Fair => [include_str!("stream.wgsl"), include_str!("source_fair.wgsl")],
-            Source::Dice => [include_str!("stream.wgsl"), include_str!("source_dice.wgsl")],
-            Source::Given => ["", include_str!("source_given.wgsl")],
-        });
-        if self.draws_first() {
-            parts.push(include_str!("draw.wgsl"));
-        }
-        parts.extend([include_str!("tally.wgsl"), include_str!("keep.wgsl")]);
-        let score = if self.order <= MAX_SOLO_ORDER {
-            include_str!("score_solo.wgsl").to_owned() + &solo::entry_point(self.order)
-        } else {
-            include_str!("score_team.wgsl").to_owned()
+        let form = match self.form {
+            Form::Shifts => include_str!("form_shifts.wgsl"),
+            Form::Dots => include_str!("form_dots.wgsl"),
         };
-        [self.constants(), parts.join("\n"), score].join("\n")
+        // Each source has `open_key`, then `draw_words_before` for each batch of words, and
+        // `next_word` for each word of it in turn.
+        let source = match self.source {
+            Source::Fair => concat!(include_str!("stream.wgsl"), include_str!("source_fair.wgsl")),
+            Source::Dice => concat!(include_str!("stream.wgsl"), include_str!("source_dice.wgsl")),
+            Source::Given => include_str!("source_given.wgsl"),
+        };
+        let (steps, entry_point) = if self.order <= MAX_SOLO_ORDER {
+            (include_str!("score_solo.wgsl"), solo::entry_point(self.order))
+        } else {
+            (include_str!("score_team.wgsl"), team::entry_point(self.order))
+        };
+        let constants = self.constants();
+        let parts = [
+            constants.as_str(),
+            include_str!("job.wgsl"),
+            include_str!("bits.wgsl"),
+            form,
+            source,
+            if self.draws_first() { include_str!("draw.wgsl") } else { "" },
+            steps,
+            &entry_point,
+            include_str!("tally.wgsl"),
+            include_str!("keep.wgsl"),
+        ];
+        parts.join("\n")
     }
 
     fn constants(self) -> String {
         let numbers = [
             ("ORDER", self.order),
-            ("WORDS", (self.order << (self.order - 1)).div_ceil(32)),
+            ("WORDS", self.key_words()),
+            ("BATCH_WORDS", BATCH_WORDS),
             ("REPEAT_BITS", 6u32.saturating_sub(self.order)),
-            ("PLANES", 1 + u32::from(self.ones) + u32::from(self.poles)),
+            ("PLANES", self.planes()),
             ("DRAW_KEYS", DRAW_KEYS),
             ("SCORE_KEYS", self.score_keys()),
-            ("TALLY_KEYS", TALLY_KEYS),
             ("KEEP_KEYS", KEEP_KEYS),
             ("NEAR_BINS", NEAR_BINS),
         ];
         let numbers = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
         format!("{numbers}const WITH_ONES = {};\nconst WITH_POLES = {};\n", self.ones, self.poles)
     }
+}
+
+fn words_in_key(order: u32) -> u32 {
+    (order << (order - 1)).div_ceil(32)
+}
+
+/// The pairs of dimensions `i < j` with `j` in this range, by rising `j`.
+fn pairs(higher: Range<u32>) -> impl Iterator<Item = (u32, u32)> {
+    higher.flat_map(|j| (0..j).map(move |i| (i, j)))
+}
+
+/// The WGSL for a `Rows` of `bits.wgsl`. A row that is not given is zero.
+fn rows(row: impl Fn(u32) -> Option<String>) -> String {
+    let rows: Vec<_> = (0..8).map(|number| row(number).unwrap_or("0u".into())).collect();
+    format!("Rows(vec4({}), vec4({}))", rows[..4].join(", "), rows[4..].join(", "))
 }

@@ -6,9 +6,10 @@
 // Below order 6 a dimension has fewer than 32 digits. They are repeated to fill a word, which
 // leaves the set of patterns as it is and multiplies every other count by 2^REPEAT_BITS.
 
-// One bit for each pattern. An invocation has two columns, for the last cell closed and open, so
-// that neighbours use different memory banks.
-var<workgroup> seen: array<array<atomic<u32>, 2u * SCORE_KEYS>, 8>;
+// One bit for each pattern. Each 32 invocations have a table, with a side for the last cell closed
+// and one for it open. An invocation has one column, so that no two lanes share a memory bank.
+var<workgroup> seen: array<array<array<atomic<u32>, 256>, 2>, SCORE_KEYS / 32u>;
+var<private> table: u32;
 var<private> lane: u32;
 
 // Up to 32 edges of the last dimension: their digits, and for each other dimension the word of the
@@ -19,11 +20,11 @@ struct Slab {
     upper: Rows,
 }
 
-// Swaps bits `low` and `high` of every bit's position in the word.
-fn swap_position_bits(word: u32, low: u32, high: u32) -> u32 {
-    let distance = (1u << high) - (1u << low);
-    let differing = (word ^ (word >> distance)) & ~low_positions(low) & low_positions(high);
-    return word ^ differing ^ (differing << distance);
+// Swaps the choice between two words with bit `d` of the bit position.
+fn trade(low: ptr<function, u32>, high: ptr<function, u32>, d: u32) {
+    let traded = exchange(vec4(*low), vec4(*high), d);
+    *low = traded.low.x;
+    *high = traded.high.x;
 }
 
 // Cycles among 32 faces. `a` and `b` are parallel edges, as are `c` and `d`; `a` meets `c` at the
@@ -32,27 +33,16 @@ fn cycles_across(a: u32, b: u32, c: u32, d: u32) -> u32 {
     return countOneBits((a ^ b) & (a ^ c) & (c ^ d));
 }
 
-// The same, where `c0` and `c1` differ in dimension 5, which they must trade for dimension `i`.
+// The same, where `c0` and `c1` must first trade the dimension that they differ in for dimension `i`.
 fn cycles_traded(a: u32, b: u32, c0: u32, c1: u32, i: u32) -> u32 {
     let c = exchange(vec4(c0), vec4(c1), i);
     return cycles_across(a, b, c.low.x, c.high.x);
 }
 
-// Cycles among the 16 faces of each of two words, where bit `i` of a position tells an edge from the
-// one parallel to it. The two results land in opposite positions, and share one count.
-fn cycles_within(a: vec2<u32>, c: vec2<u32>, i: u32) -> u32 {
-    let differing = a ^ c;
-    let distance = 1u << i;
-    let first = differing.x & (differing.x >> distance) & (a.x ^ (a.x >> distance));
-    let second = differing.y & (differing.y << distance) & (a.y ^ (a.y << distance));
-    return countOneBits((first & low_positions(i)) | (second & ~low_positions(i)));
-}
-
 // The corners at which cell `d` is open, for `d` below 5. The word has the edges of two slabs, and
 // `half` says which one is wanted.
 fn open_low_cell(word: u32, d: u32, half: u32) -> u32 {
-    let at_lower_corner = (word >> (half << d)) & low_positions(d);
-    let open = at_lower_corner | ((at_lower_corner ^ low_positions(d)) << (1u << d));
+    let open = open_from_lower_corners((word >> (half << d)) & low_positions(d), d);
     return select(0u, open, d + 1u < ORDER);
 }
 
@@ -78,30 +68,28 @@ fn open_cells(words: Rows, half: u32, slab: u32) -> Rows {
     );
 }
 
-fn mark_byte(column: u32, bytes: u32, shift: u32) {
-    let bit = 1u << (extractBits(bytes, shift, 8u) & 31u);
-    atomicOr(&seen[extractBits(bytes, shift + 5u, 3u)][column], bit);
+// The plain form is `seen[pattern / 32][lane] |= 1 << pattern % 32`, for each byte. The row and
+// the lane fit in one byte together, so one operation finds four places.
+fn mark_word(side: u32, patterns: u32) {
+    let places = (patterns & 0xE0E0E0E0u) | (lane * 0x01010101u);
+    atomicOr(&seen[table][side][byte(places, 0u)], bit_named_by_byte(patterns, 0u));
+    atomicOr(&seen[table][side][byte(places, 1u)], bit_named_by_byte(patterns, 1u));
+    atomicOr(&seen[table][side][byte(places, 2u)], bit_named_by_byte(patterns, 2u));
+    atomicOr(&seen[table][side][byte(places, 3u)], bit_named_by_byte(patterns, 3u));
 }
 
-fn mark_word(column: u32, bytes: u32) {
-    mark_byte(column, bytes, 0u);
-    mark_byte(column, bytes, 8u);
-    mark_byte(column, bytes, 16u);
-    mark_byte(column, bytes, 24u);
+fn mark_four_words(side: u32, patterns: vec4<u32>) {
+    mark_word(side, patterns.x);
+    mark_word(side, patterns.y);
+    mark_word(side, patterns.z);
+    mark_word(side, patterns.w);
 }
 
-fn mark_four_words(column: u32, words: vec4<u32>) {
-    mark_word(column, words.x);
-    mark_word(column, words.y);
-    mark_word(column, words.z);
-    mark_word(column, words.w);
-}
-
-// Marks the patterns of 32 corners in one column of `seen`.
-fn mark(column: u32, cells: Rows) {
+// Marks the patterns of 32 corners in one side of `seen`.
+fn mark(side: u32, cells: Rows) {
     let patterns = transpose_bytes(cells);
-    mark_four_words(column, patterns.low);
-    mark_four_words(column, patterns.high);
+    mark_four_words(side, patterns.low);
+    mark_four_words(side, patterns.high);
 }
 
 // The number of corners at which each cell but the last is as `open` says.
@@ -124,8 +112,8 @@ fn mark_slab(words: Slab, pair: u32, half: u32) -> u32 {
     let upper = open_cells(words.upper, select(half, 1u, ORDER <= 6u), 2u * pair + half);
     let closed = Rows(blend(words.last, upper.low, lower.low), blend(words.last, upper.high, lower.high));
     let open = Rows(blend(words.last, lower.low, upper.low), blend(words.last, lower.high, upper.high));
-    mark(lane, closed);
-    mark(lane + SCORE_KEYS, open);
+    mark(0u, closed);
+    mark(1u, open);
     if WITH_POLES {
         return pack(count_poles(closed, 0u), count_poles(open, 0xFFFFFFFFu));
     }

@@ -1,105 +1,104 @@
 // Scores keys of orders 10 to 12. A team of invocations shares each key, and each member takes a
 // slab: 32 corners that differ only in dimensions 0 to 4.
+//
+// These are the steps. `team.rs` writes the entry point that calls them for each dimension and each
+// pair, so that every shift, mask and offset is a constant.
 
 const TEAM = 1u << (ORDER - 5u);
 const MEMBERS = TEAM * SCORE_KEYS;
 
 // For each cell and each member, the corners of its slab at which the cell is open.
-var<workgroup> cells: array<array<u32, MEMBERS>, 12>;
-// One bit for each pattern, for each team.
+var<workgroup> cells: array<array<u32, MEMBERS>, ORDER>;
+// One bit for each pattern, for each team. That is a word for each member.
 var<workgroup> seen: array<atomic<u32>, MEMBERS>;
 // For each team: coverage with cycles, ones, and sinks with sources.
 var<workgroup> totals: array<array<atomic<u32>, 3>, SCORE_KEYS>;
+// The team's number, followed by the slab's.
+var<private> member: u32;
 
-// The corners of a slab at which cell `d` is open.
-fn open_cell(key: u32, slab: u32, d: u32) -> u32 {
-    let dimension = key * WORDS + d * (TEAM / 2u);
+// The corners of this member's slab at which cell `d` is open.
+fn open_cell(key: u32, d: u32) -> u32 {
+    let slab = member % TEAM;
+    let dimension = d * (TEAM / 2u);
     if d >= 5u {
         let bit = d - 5u;
         let w = (slab & ((1u << bit) - 1u)) | ((slab >> (bit + 1u)) << bit);
-        return key_words[dimension + w] ^ bit_as_mask(slab, bit);
+        return stored_word(key, dimension + w) ^ bit_as_mask(slab, bit);
     }
     // Spread the slab's 16 digits out to the lower corners of their edges.
-    var digits = extractBits(key_words[dimension + slab / 2u], (slab & 1u) * 16u, 16u);
-    for (var step = 4u; step > d; step--) {
-        digits = (digits | (digits << (1u << (step - 1u)))) & low_positions(step - 1u);
-    }
-    return digits | ((digits ^ low_positions(d)) << (1u << d));
+    let digits = extractBits(stored_word(key, dimension + slab / 2u), slab % 2u * 16u, 16u);
+    return open_from_lower_corners(spread(spread(spread(spread(digits, 3u, d), 2u, d), 1u, d), 0u, d), d);
 }
 
-// The corners of a slab at which bit `d` of the address is 0.
-fn lower_corners(slab: u32, d: u32) -> u32 {
-    return select(low_positions(d), ~bit_as_mask(slab, d - 5u), d >= 5u);
+// Moves the bits whose position has bit `step` up, to leave that bit 0. Below `d` nothing moves.
+fn spread(digits: u32, step: u32, d: u32) -> u32 {
+    return select(digits, (digits | (digits << (1u << step))) & low_positions(step), step >= d);
 }
 
-// A face is a cycle when just one of its two cells is open at its lowest corner, and the same one
-// at the opposite corner.
-fn count_cycles(member: u32) -> u32 {
-    var cycles = 0u;
-    for (var j = 1u; j < ORDER; j++) {
-        for (var i = 0u; i < j; i++) {
-            let across = (1u << i) | (1u << j);
-            let opposite = member ^ (across >> 5u);
-            let a = cells[i][member];
-            let c = cells[j][member];
-            let changed = (a ^ (cells[i][opposite] >> (across & 31u))) | (c ^ (cells[j][opposite] >> (across & 31u)));
-            cycles += countOneBits((a ^ c) & ~changed & lower_corners(member, i) & lower_corners(member, j));
-        }
-    }
-    return cycles;
+fn share_cell(key: u32, d: u32) -> u32 {
+    // A spare team must reach the barriers too, so it repeats the last key.
+    let cell = open_cell(min(key, job.keys - 1u), d);
+    cells[d][member] = cell;
+    return cell;
 }
 
-fn four_cells(first: u32, member: u32) -> vec4<u32> {
-    return vec4(cells[first][member], cells[first + 1u][member], cells[first + 2u][member], cells[first + 3u][member]);
-}
-
-// Marks 16 patterns, given as their low bytes and their high bytes.
-fn mark(first_word: u32, low_bytes: vec4<u32>, high_bytes: vec4<u32>) {
-    for (var shift = 0u; shift < 32u; shift += 8u) {
-        let patterns = extractBits(low_bytes, shift, 8u) | (extractBits(high_bytes, shift, 8u) << vec4(8u));
-        let words = first_word + (patterns >> vec4(5u));
-        let bits = vec4(1u) << (patterns & vec4(31u));
-        atomicOr(&seen[words.x], bits.x);
-        atomicOr(&seen[words.y], bits.y);
-        atomicOr(&seen[words.z], bits.z);
-        atomicOr(&seen[words.w], bits.w);
-    }
-}
-
-@compute @workgroup_size(MEMBERS)
-fn score(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) member: u32) {
-    let team = member / TEAM;
-    let slab = member % TEAM;
-    let key = group.x * SCORE_KEYS + team;
-
-    var ones = 0u;
-    var any_open = 0u;
-    var all_open = 0xFFFFFFFFu;
-    for (var d = 0u; d < 12u; d++) {
-        var open = 0u;
-        if d < ORDER {
-            // A spare team must reach the barriers too, so it repeats the last key.
-            open = open_cell(min(key, job.keys - 1u), slab, d);
-            ones += countOneBits(open & lower_corners(slab, d));
-            any_open |= open;
-            all_open &= open;
-        }
-        cells[d][member] = open;
-    }
+fn clear_and_meet() {
     atomicStore(&seen[member], 0u);
-    if slab < 3u {
-        atomicStore(&totals[team][slab], 0u);
+    if member % TEAM < 3u {
+        atomicStore(&totals[member / TEAM][member % TEAM], 0u);
     }
     workgroupBarrier();
+}
 
-    let low_bytes = transpose_bytes(Rows(four_cells(0u, member), four_cells(4u, member)));
-    let high_bytes = transpose_bytes(Rows(four_cells(8u, member), vec4(0u)));
-    mark(team * TEAM, low_bytes.low, high_bytes.low);
-    mark(team * TEAM, low_bytes.high, high_bytes.high);
-    let cycles = count_cycles(member);
+fn mark_word(places: u32, bits: u32) {
+    atomicOr(&seen[byte(places, 0u)], bit_named_by_byte(bits, 0u));
+    atomicOr(&seen[byte(places, 1u)], bit_named_by_byte(bits, 1u));
+    atomicOr(&seen[byte(places, 2u)], bit_named_by_byte(bits, 2u));
+    atomicOr(&seen[byte(places, 3u)], bit_named_by_byte(bits, 3u));
+}
+
+fn mark_four_words(places: vec4<u32>, bits: vec4<u32>) {
+    mark_word(places.x, bits.x);
+    mark_word(places.y, bits.y);
+    mark_word(places.z, bits.z);
+    mark_word(places.w, bits.w);
+}
+
+// The plain form is `seen[team * TEAM + pattern / 32] |= 1 << pattern % 32`, for each corner. Cells
+// 0 to 4 spell the bit. The others, and then the team's number, spell the place in `seen`.
+fn mark_slab(bit_cells: Rows, place_cells: Rows) {
+    let bits = transpose_bytes(bit_cells);
+    let places = transpose_bytes(place_cells);
+    mark_four_words(places.low, bits.low);
+    mark_four_words(places.high, bits.high);
+}
+
+// The corners at which cell `d` changes with a step along dimension `along`. Where the step stays
+// in the slab, only its lower end is given.
+fn changes(cell: u32, d: u32, along: u32) -> u32 {
+    if along >= 5u {
+        return cell ^ cells[d][member ^ (1u << (along - 5u))];
+    }
+    return (cell ^ (cell >> (1u << along))) & low_positions(along);
+}
+
+// At any corner of a cycle, just one of the face's two cells is open, and each changes with a step
+// along the other's dimension. A face is met in one, two or four slabs, which split it in quarters.
+fn quarter_cycles(cell_i: u32, cell_j: u32, i: u32, j: u32) -> u32 {
+    let cycles = (cell_i ^ cell_j) & changes(cell_i, i, j) & changes(cell_j, j, i);
+    return countOneBits(cycles) << (u32(i < 5u) + u32(j < 5u));
+}
+
+// A digit says whether its cell is open at the lower corner of its edge.
+fn count_ones(cell: u32, d: u32) -> u32 {
+    return countOneBits(cell & select(low_positions(d), ~bit_as_mask(member, d - 5u), d >= 5u));
+}
+
+fn add_up_and_store(key: u32, quarters: u32, ones: u32, any_open: u32, all_open: u32) {
+    let team = member / TEAM;
     workgroupBarrier();
-
-    atomicAdd(&totals[team][0], pack(countOneBits(atomicLoad(&seen[member])), cycles));
+    // A team's quarters make whole cycles, so the sum is `pack(coverage, cycles)`.
+    atomicAdd(&totals[team][0], countOneBits(atomicLoad(&seen[member])) + (quarters << 14u));
     if WITH_ONES {
         atomicAdd(&totals[team][1], ones);
     }
@@ -107,8 +106,7 @@ fn score(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
         atomicAdd(&totals[team][2], pack(countOneBits(~any_open), countOneBits(all_open)));
     }
     workgroupBarrier();
-
-    if slab == 0u && key < job.keys {
+    if member % TEAM == 0u && key < job.keys && is_stored(key) {
         store_score(key, atomicLoad(&totals[team][0]), atomicLoad(&totals[team][1]), atomicLoad(&totals[team][2]));
     }
 }

@@ -1,11 +1,23 @@
-// Keys that the host has uploaded.
+// Keys that the host has uploaded, one after another.
 
-var<private> key_start: u32;
+@group(0) @binding(1) var<storage, read_write> given: array<u32>;
 
-fn open_key(key: u32) {
-    key_start = key * WORDS;
+fn is_stored(key: u32) -> bool {
+    return true;
 }
 
+fn stored_word(key: u32, w: u32) -> u32 {
+    return given[key * WORDS + w];
+}
+
+var<private> opened: u32;
+
+fn open_key(key: u32) {
+    opened = key;
+}
+
+fn draw_words_before(end: u32) {}
+
 fn next_word(w: u32) -> u32 {
-    return key_words[key_start + w];
+    return stored_word(opened, w);
 }

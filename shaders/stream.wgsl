@@ -22,7 +22,7 @@ fn odd_rounds(x: vec4<u32>) -> vec4<u32> {
     return two_rounds(two_rounds(x, vec4(6u, 20u, 17u, 11u)), vec4(25u, 10u, 18u, 20u));
 }
 
-fn open_key(key: u32) {
+fn seed_generator(key: u32) {
     let k = vec4(job.seed, job.threshold, ORDER);
     let parity = 0x1BD11BDAu ^ k.x ^ k.y ^ k.z ^ k.w;
     let low = job.first.x + key;

@@ -1,4 +1,4 @@
-// Counts scores. Each workgroup takes TALLY_KEYS keys of one plane.
+// Counts scores. Each workgroup takes `job.tally_keys` keys of one plane.
 //
 // The bulk is counted in workgroup memory and added to the report once. A key outside the near
 // window is added to the wide one directly; such keys are few and scattered, so they do not
@@ -6,7 +6,7 @@
 
 const TALLIERS = 256u;
 
-// Two 16-bit bins to a word. A bin cannot overflow, since TALLY_KEYS is below 2^16.
+// Two 16-bit bins to a word. A bin cannot overflow, since `job.tally_keys` is below 2^16.
 var<workgroup> near_bins: array<atomic<u32>, NEAR_BINS / 2u>;
 // The keys with the least coverage, least cycles, most coverage and most cycles. See `rank`.
 var<workgroup> witnesses: array<atomic<u32>, 4>;
@@ -17,9 +17,7 @@ fn bin(window: Window, values: vec2<u32>) -> u32 {
 }
 
 fn add_to_report(plane: u32, values: vec2<u32>, keys: u32) {
-    if keys != 0u {
-        atomicAdd(&report[job.windows_at[plane] + bin(job.planes[plane].wide, values)], keys);
-    }
+    atomicAdd(&report[job.windows_at[plane] + bin(job.planes[plane].wide, values)], keys);
 }
 
 fn list_outlier(plane: u32, word: u32) {
@@ -47,8 +45,8 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     }
     workgroupBarrier();
 
-    let first = group.x * TALLY_KEYS;
-    let keys = min(job.keys - first, TALLY_KEYS);
+    let first = group.x * job.tally_keys;
+    let keys = min(job.keys - first, job.tally_keys);
     var best = vec4(0u);
     for (var offset = tallier; offset < keys; offset += TALLIERS) {
         let word = scores[plane * job.keys + first + offset];
@@ -71,7 +69,9 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
 
     for (var b = tallier; b < near.size.x * near.size.y; b += TALLIERS) {
         let counted = extractBits(atomicLoad(&near_bins[b / 2u]), b % 2u * 16u, 16u);
-        add_to_report(plane, near.least + vec2(b % near.size.x, b / near.size.x), counted);
+        if counted != 0u {
+            add_to_report(plane, near.least + vec2(b % near.size.x, b / near.size.x), counted);
+        }
     }
     if plane == 0u && tallier < 4u {
         atomicStore(&report[job.witnesses_at + 4u * group.x + tallier], atomicLoad(&witnesses[tallier]));

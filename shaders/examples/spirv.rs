@@ -1,22 +1,49 @@
-//! Writes the fair order-9 `score` kernel as SPIR-V on stdout, for `scripts/shader-stats`.
+//! Writes kernels as SPIR-V, for `scripts/shader-stats`.
 //!
-//! The options are those that wgpu uses on a device with robust buffer access.
+//! Each argument is a file to write, named like `score-9-dice-dots-plain.spv`: the pass, order,
+//! source, form, and `plain` or `all` measures. The WGSL goes beside it.
+//!
+//! The options are those that wgpu uses on a Vulkan 1.2 device with robust buffer access.
 
 use std::error::Error;
-use std::io::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use naga::back::spv;
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use starmaze_shaders::{Form, Source, Variant};
+use starmaze_shaders::{Form, ORDERS, Source, Variant};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let variant =
-        Variant { order: 9, source: Source::Fair, form: Form::Shifts, ones: false, poles: false };
-    let module = naga::front::wgsl::parse_str(&variant.wgsl())?;
+    for path in std::env::args_os().skip(1).map(PathBuf::from) {
+        let (pass, variant) = named(&path).ok_or(format!("{} names no kernel", path.display()))?;
+        let wgsl = variant.wgsl();
+        fs::write(&path, spirv(&wgsl, pass)?)?;
+        fs::write(path.with_extension("wgsl"), wgsl)?;
+    }
+    Ok(())
+}
+
+fn named(path: &Path) -> Option<(&str, Variant)> {
+    let parts: Vec<_> = path.file_stem()?.to_str()?.split('-').collect();
+    let [pass, order, source, form, measures @ ("plain" | "all")] = parts[..] else { return None };
+    let source = match source {
+        "fair" => Source::Fair,
+        "dice" => Source::Dice,
+        "given" => Source::Given,
+        _ => return None,
+    };
+    let order = order.parse().ok().filter(|order| ORDERS.contains(order))?;
+    let form = *Form::ALL.iter().find(|known| known.name() == form)?;
+    let all = measures == "all";
+    Some((pass, Variant { order, source, form, ones: all, poles: all }))
+}
+
+fn spirv(wgsl: &str, pass: &str) -> Result<Vec<u8>, Box<dyn Error>> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
     let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module)?;
     let options = spv::Options {
-        lang_version: (1, 3),
+        lang_version: (1, 5),
         bounds_check_policies: BoundsCheckPolicies {
             index: BoundsCheckPolicy::Restrict,
             ..Default::default()
@@ -25,9 +52,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         force_loop_bounding: true,
         ..Default::default()
     };
-    let entry_point = "score".into();
-    let pipeline = spv::PipelineOptions { shader_stage: naga::ShaderStage::Compute, entry_point };
+    let pipeline =
+        spv::PipelineOptions { shader_stage: naga::ShaderStage::Compute, entry_point: pass.into() };
     let words = spv::write_vec(&module, &info, &options, Some(&pipeline))?;
-    let bytes: Vec<u8> = words.into_iter().flat_map(u32::to_ne_bytes).collect();
-    Ok(std::io::stdout().write_all(&bytes)?)
+    Ok(words.into_iter().flat_map(u32::to_ne_bytes).collect())
 }

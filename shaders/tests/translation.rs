@@ -1,15 +1,19 @@
 //! Every variant is valid WGSL that naga can translate for Vulkan, Metal and DirectX. No GPU needed.
 
 use naga::back::{hlsl, msl, spv};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, Module, TypeInner};
 use starmaze_shaders::{Form, ORDERS, Source, Variant};
 
+/// No form touches the code of a measure, so the forms take turns with the sets of measures. Each
+/// meets every order and source.
 fn variants() -> impl Iterator<Item = Variant> {
-    let extras = [(false, false), (true, false), (false, true), (true, true)];
+    let extras = [(false, false), (true, true), (true, false), (false, true)];
+    assert!(Form::ALL.len() <= extras.len());
     ORDERS.flat_map(move |order| {
         [Source::Fair, Source::Dice, Source::Given].into_iter().flat_map(move |source| {
-            extras.map(|(ones, poles)| Variant { order, source, form: Form::Shifts, ones, poles })
+            let choices = Form::ALL.iter().cycle().zip(extras);
+            choices.map(move |(&form, (ones, poles))| Variant { order, source, form, ones, poles })
         })
     })
 }
@@ -30,13 +34,25 @@ fn has_private_array(module: &Module) -> bool {
     types.any(|ty| matches!(module.types[ty].inner, TypeInner::Array { .. }))
 }
 
+fn validate(variant: Variant) -> (Module, ModuleInfo) {
+    let module = parse(variant);
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
+    (module, info.unwrap_or_else(|error| panic!("{variant:?}: {error:?}")))
+}
+
+fn hlsl_text(module: &Module, info: &ModuleInfo, shader_model: hlsl::ShaderModel) -> String {
+    let (mut text, pipeline) = (String::new(), Default::default());
+    let options = hlsl::Options { shader_model, ..Default::default() };
+    let written = hlsl::Writer::new(&mut text, &options, &pipeline).write(module, info, None);
+    assert!(written.unwrap().entry_point_names.iter().all(Result::is_ok));
+    text
+}
+
 #[test]
 fn every_variant_is_core_wgsl_and_translates_to_spirv_msl_and_hlsl() {
     for variant in variants() {
-        let module = parse(variant);
+        let (module, info) = validate(variant);
         assert!(!has_private_array(&module), "{variant:?}");
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
-        let info = info.unwrap_or_else(|error| panic!("{variant:?}: {error:?}"));
 
         let spirv = spv::write_vec(&module, &info, &Default::default(), None);
         assert!(spirv.is_ok(), "{variant:?}: {spirv:?}");
@@ -45,9 +61,25 @@ fn every_variant_is_core_wgsl_and_translates_to_spirv_msl_and_hlsl() {
         let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
         assert!(metal.entry_point_names.iter().all(Result::is_ok), "{variant:?}");
 
-        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
-        let direct_x =
-            hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None);
-        assert!(direct_x.unwrap().entry_point_names.iter().all(Result::is_ok), "{variant:?}");
+        hlsl_text(&module, &info, hlsl::ShaderModel::V5_1);
     }
+}
+
+#[test]
+fn dot_products_are_native_where_they_can_be_and_written_out_elsewhere() {
+    let form = Form::for_vendor(0x10DE);
+    let variant = Variant { order: 4, source: Source::Fair, form, ones: false, poles: false };
+    let (module, info) = validate(variant);
+
+    let is_native = |capabilities| {
+        let options = spv::Options { capabilities, ..Default::default() };
+        let mut writer = spv::Writer::new(&options).unwrap();
+        writer.write(&module, &info, None, &None, &mut Vec::new()).unwrap();
+        writer.get_capabilities_used().contains(&spv::Capability::DotProduct)
+    };
+    assert!(is_native(None));
+    assert!(!is_native(Some([spv::Capability::Shader].into_iter().collect())));
+
+    assert!(hlsl_text(&module, &info, hlsl::ShaderModel::V6_4).contains("dot4add_u8packed"));
+    assert!(!hlsl_text(&module, &info, hlsl::ShaderModel::V5_1).contains("dot4add_u8packed"));
 }

@@ -1,5 +1,7 @@
 //! An open device with its compiled pipelines. wgpu's errors become values here, not panics.
 
+pub(crate) mod memory;
+
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
@@ -7,6 +9,7 @@ use std::time::Duration;
 use starmaze_core::EngineError;
 use starmaze_shaders::Variant;
 
+use self::memory::SharedBuffer;
 use crate::{Adapter, AdapterKind};
 
 /// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
@@ -21,6 +24,8 @@ pub(crate) struct Pipelines {
     pub(crate) score: wgpu::ComputePipeline,
     pub(crate) tally: wgpu::ComputePipeline,
     pub(crate) keep: wgpu::ComputePipeline,
+    /// The most keys that the device lets them take at once.
+    pub(crate) dispatch_keys: u32,
 }
 
 pub(crate) struct Device {
@@ -29,6 +34,8 @@ pub(crate) struct Device {
     pub(crate) bindings: wgpu::BindGroupLayout,
     /// How long to wait for a submission.
     pub(crate) patience: Duration,
+    pub(crate) drawn: SharedBuffer,
+    pub(crate) scores: SharedBuffer,
     pipelines: HashMap<Variant, Pipelines>,
     first_failure: Arc<OnceLock<String>>,
 }
@@ -40,10 +47,18 @@ pub(crate) fn failure(cause: impl ToString) -> EngineError {
 
 impl Device {
     pub(crate) fn open(adapter: &Adapter) -> Result<Self, EngineError> {
+        Self::with_limits(adapter, memory::wanted_limits(&adapter.wgpu.limits()))
+    }
+
+    pub(crate) fn with_limits(
+        adapter: &Adapter,
+        required_limits: wgpu::Limits,
+    ) -> Result<Self, EngineError> {
         /// Some drivers crash when two threads create devices at once.
         static OPENING: Mutex<()> = Mutex::new(());
         let _alone = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
-        let request = adapter.wgpu.request_device(&wgpu::DeviceDescriptor::default());
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let request = adapter.wgpu.request_device(&descriptor);
         let (wgpu, queue) = pollster::block_on(request).map_err(failure)?;
 
         let first_failure = Arc::new(OnceLock::new());
@@ -57,7 +72,16 @@ impl Device {
         let bindings = bind_group_layout(&wgpu);
         let is_software = adapter.kind() == AdapterKind::Software;
         let patience = if is_software { PATIENCE_WITH_SOFTWARE } else { PATIENCE };
-        Ok(Self { wgpu, queue, bindings, patience, pipelines: HashMap::new(), first_failure })
+        Ok(Self {
+            wgpu,
+            queue,
+            bindings,
+            patience,
+            drawn: SharedBuffer::default(),
+            scores: SharedBuffer::default(),
+            pipelines: HashMap::new(),
+            first_failure,
+        })
     }
 
     /// Fails once wgpu has reported any error, or the loss of the device.
@@ -112,8 +136,13 @@ impl Device {
                 cache: None,
             })
         };
-        let draw = variant.draws_first().then(|| pass("draw"));
-        Pipelines { draw, score: pass("score"), tally: pass("tally"), keep: pass("keep") }
+        Pipelines {
+            draw: variant.draws_first().then(|| pass("draw")),
+            score: pass("score"),
+            tally: pass("tally"),
+            keep: pass("keep"),
+            dispatch_keys: memory::dispatch_keys(variant, &self.wgpu.limits()),
+        }
     }
 }
 
@@ -121,7 +150,7 @@ impl Device {
 fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::BufferBindingType::{Storage, Uniform};
     let writable = Storage { read_only: false };
-    let types = [Uniform, Storage { read_only: true }, writable, writable, writable];
+    let types = [Uniform, writable, writable, writable];
     let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::COMPUTE,

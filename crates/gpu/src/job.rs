@@ -30,7 +30,7 @@ pub(crate) struct Plane {
     pub(crate) kept: Window,
 }
 
-/// Padded to the 256 bytes by which a uniform binding's offset must step.
+/// All but the base, which [`uniform_words`] appends.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Job {
@@ -47,13 +47,12 @@ pub(crate) struct Job {
     pub(crate) outlier_room: u32,
     pub(crate) rows_at: u32,
     pub(crate) row_room: u32,
-    pub(crate) gap: u32,
+    pub(crate) zero: u32,
     pub(crate) windows_at: [u32; 4],
     pub(crate) planes: [Plane; 3],
-    pub(crate) padding: [u32; 8],
+    pub(crate) tally_keys: u32,
+    pub(crate) padding: [u32; 3],
 }
-
-const _: () = assert!(size_of::<Job>() == 256);
 
 impl Job {
     /// A job with the dice filled in.
@@ -69,6 +68,23 @@ impl Job {
             ..Self::default()
         }
     }
+
+    /// The workgroups of the `tally` pass, for each plane.
+    pub(crate) fn tally_workgroups(&self) -> u32 {
+        self.keys.div_ceil(self.tally_keys)
+    }
+}
+
+/// Each job with the base, padded to the 256 bytes by which a uniform binding's offset must step.
+pub(crate) fn uniform_words(jobs: &[Job], base: &[u32], key_words: u32) -> Vec<u32> {
+    let step = (size_of::<Job>() / 4 + key_words as usize).next_multiple_of(256 / 4);
+    let mut words = Vec::with_capacity(jobs.len() * step);
+    for (job, end) in jobs.iter().zip((step..).step_by(step)) {
+        words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(job)));
+        words.extend_from_slice(base);
+        words.resize(end, 0);
+    }
+    words
 }
 
 /// The low word and the high word.

@@ -1,8 +1,10 @@
 //! The one buffer that comes back from a submission: where its parts lie, and what they say.
 
-use starmaze_core::{EngineError, IndexRange, Measure, Outcome, Row, Score, Tally, Witness};
-use starmaze_shaders::TALLY_KEYS;
+use std::cmp::Reverse;
 
+use starmaze_core::{EngineError, IndexRange, Measure, Outcome, Row, Score, Tally, Witness};
+
+use crate::device::memory::TALLY_WORKGROUPS;
 use crate::job::{Job, unpack};
 use crate::task::Task;
 
@@ -10,8 +12,11 @@ use crate::task::Task;
 const OUTLIER_ROOM: u32 = 1 << 15;
 pub(crate) const ROW_ROOM: u32 = 1 << 18;
 
-/// The counts of what was offered to the two lists.
-const HEADER_WORDS: u32 = 2;
+/// Four keys for each invocation. With fewer, a workgroup would do little but hand in its bins.
+const LEAST_TALLY_KEYS: u32 = 1024;
+
+/// The counts of what was offered to the two lists, and of the keys that were sifted for rows.
+const HEADER_WORDS: u32 = 3;
 const WITNESS_WORDS: u32 = 4;
 
 /// The jobs of one submission, and the number of words in its report.
@@ -23,10 +28,15 @@ pub(crate) fn lay_out(task: &Task, range: IndexRange) -> (Vec<Job>, u32) {
         end - words
     };
     let mut job = task.job;
-    for (at, plane) in job.windows_at.iter_mut().zip(&task.job.planes) {
+    let scores = if task.tallies { keys.saturating_mul(planes) } else { 0 };
+    for (at, plane) in job.windows_at.iter_mut().zip(&mut job.planes) {
+        // If the list can take every score, a wide window would only lengthen the read-back.
+        if scores <= OUTLIER_ROOM {
+            plane.wide = plane.near;
+        }
         *at = reserve(plane.wide.bins());
     }
-    job.outlier_room = if task.tallies { OUTLIER_ROOM.min(keys * planes) } else { 0 };
+    job.outlier_room = OUTLIER_ROOM.min(scores);
     job.outliers_at = reserve(2 * job.outlier_room);
     job.row_room = if task.filter.is_some() { ROW_ROOM.min(keys) } else { 0 };
     job.rows_at = reserve((1 + planes) * job.row_room);
@@ -34,8 +44,9 @@ pub(crate) fn lay_out(task: &Task, range: IndexRange) -> (Vec<Job>, u32) {
     let dispatch = |keys_before: u32| {
         let keys = (keys - keys_before).min(task.dispatch_keys());
         let first = crate::job::words(range.first() + u64::from(keys_before));
-        let witnesses_at = reserve(WITNESS_WORDS * keys.div_ceil(TALLY_KEYS));
-        Job { first, keys, keys_before, witnesses_at, ..job }
+        let tally_keys = keys.div_ceil(TALLY_WORKGROUPS).next_multiple_of(LEAST_TALLY_KEYS);
+        let job = Job { first, keys, keys_before, tally_keys, ..job };
+        Job { witnesses_at: reserve(WITNESS_WORDS * job.tally_workgroups()), ..job }
     };
     let jobs = (0..keys).step_by(task.dispatch_keys() as usize).map(dispatch).collect();
     (jobs, end)
@@ -108,12 +119,15 @@ impl Report<'_> {
         use Measure::{Coverage, Cycles};
         let ends = [(Coverage, 0xFFFF), (Cycles, 0xFFFF), (Coverage, 0), (Cycles, 0)];
         for job in self.jobs {
-            let groups = self.part(job.witnesses_at, WITNESS_WORDS * job.keys.div_ceil(TALLY_KEYS));
-            for (group, ranks) in (0..).zip(groups.chunks(WITNESS_WORDS as usize)) {
-                for (&rank, (measure, inversion)) in ranks.iter().zip(ends) {
-                    let [earliness, value] = unpack(rank);
-                    let index =
-                        self.index(job.keys_before + group * TALLY_KEYS + 0xFFFF - earliness)?;
+            let ranks = self.part(job.witnesses_at, WITNESS_WORDS * job.tally_workgroups());
+            let groups = ranks.as_chunks::<{ WITNESS_WORDS as usize }>().0;
+            for (end, (measure, inversion)) in ends.into_iter().enumerate() {
+                let candidates = (0..).zip(groups).map(|(group, ranks)| {
+                    let [earliness, value] = unpack(ranks[end]);
+                    (value, Reverse(group * job.tally_keys + 0xFFFF - earliness))
+                });
+                if let Some((value, Reverse(offset))) = candidates.max() {
+                    let index = self.index(job.keys_before + offset)?;
                     tally.add_witness(measure, Witness { value: value ^ inversion, index });
                 }
             }
@@ -123,6 +137,7 @@ impl Report<'_> {
 
     fn rows(&self, count: u32) -> Result<Vec<Row>, EngineError> {
         let Some(filter) = &self.task.filter else { return Ok(Vec::new()) };
+        check_count(self.words[2].into(), self.range)?;
         let width = 1 + self.task.pairs.len();
         let mut rows = Vec::with_capacity(count as usize);
         for entry in self.part(self.jobs[0].rows_at, count * width as u32).chunks(width) {

@@ -4,11 +4,12 @@ use std::sync::mpsc;
 use std::time::Instant;
 
 use starmaze_core::{EngineError, IndexRange, Outcome};
-use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, TALLY_KEYS};
+use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, Source};
 use wgpu::BufferUsages;
 
+use crate::device::memory::buffer;
 use crate::device::{Device, Pipelines, failure};
-use crate::job::Job;
+use crate::job::{Job, uniform_words};
 use crate::report::{Report, lay_out};
 use crate::task::Task;
 
@@ -25,37 +26,38 @@ impl Submission {
     /// Starts the work. `given` has the keys if the task does not draw them; they must fit in one
     /// dispatch.
     ///
-    /// Every buffer is new, and so zeroed: work that the device drops cannot leave old results.
+    /// The report is a new buffer, and so zeroed, and each dispatch first clears its scores: work
+    /// that the device drops cannot leave old results.
     pub(crate) fn start(device: &Device, task: &Task, range: IndexRange, given: &[u32]) -> Self {
         let (jobs, report_words) = lay_out(task, range);
-        let buffer = |words: u32, usage| {
-            let size = 4 * u64::from(words.max(1));
-            let descriptor =
-                wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
-            device.wgpu.create_buffer(&descriptor)
-        };
+        let (variant, gpu, keys) = (task.variant, &device.wgpu, jobs[0].keys);
         let upload = |words: &[u32], usage| {
-            let uploaded = buffer(words.len() as u32, usage | BufferUsages::COPY_DST);
+            let uploaded = buffer(gpu, words.len() as u32, usage | BufferUsages::COPY_DST);
             device.queue.write_buffer(&uploaded, 0, bytemuck::cast_slice(words));
             uploaded
         };
-        let keys = jobs[0].keys;
+        let uniforms = uniform_words(&jobs, &task.base, variant.key_words());
+        let job_bytes = size_of_val(uniforms.as_slice()) / jobs.len();
+        let drawn_keys = if variant.draws_first() { keys.next_multiple_of(DRAW_KEYS) } else { 0 };
         let buffers = [
-            upload(bytemuck::cast_slice(&jobs), BufferUsages::UNIFORM),
-            upload(&task.base, BufferUsages::STORAGE),
-            if task.variant.draws_first() {
-                buffer(keys * task.order.words() as u32, BufferUsages::STORAGE)
-            } else {
-                upload(given, BufferUsages::STORAGE)
+            upload(&uniforms, BufferUsages::UNIFORM),
+            match variant.source {
+                Source::Given => upload(given, BufferUsages::STORAGE),
+                _ => device.drawn.with_room_for(drawn_keys * variant.key_words(), gpu),
             },
-            buffer(keys * task.pairs.len() as u32, BufferUsages::STORAGE),
-            buffer(report_words, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
+            device.scores.with_room_for(keys * variant.planes(), gpu),
+            buffer(gpu, report_words, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
         ];
-        let read_back = buffer(report_words, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let read_back = buffer(gpu, report_words, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
 
-        let mut encoder = device.wgpu.create_command_encoder(&Default::default());
-        record_passes(&mut encoder, task, &jobs, &bind(device, &buffers));
-        let [.., report] = &buffers;
+        let (bound, [.., scores, report]) = (bind(device, &buffers, job_bytes), &buffers);
+        let mut encoder = gpu.create_command_encoder(&Default::default());
+        for (number, job) in jobs.iter().enumerate() {
+            encoder.clear_buffer(scores, 0, Some(4 * u64::from(job.keys)));
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_bind_group(0, &bound, &[(number * job_bytes) as u32]);
+            dispatch(&mut pass, task, job);
+        }
         encoder.copy_buffer_to_buffer(report, 0, &read_back, 0, None);
         let index = device.queue.submit([encoder.finish()]);
         let (sender, mapped) = mpsc::channel();
@@ -84,9 +86,9 @@ impl Submission {
     }
 }
 
-fn bind(device: &Device, buffers: &[wgpu::Buffer]) -> wgpu::BindGroup {
+fn bind(device: &Device, buffers: &[wgpu::Buffer], job_bytes: usize) -> wgpu::BindGroup {
     let entry = |(binding, buffer)| {
-        let size = wgpu::BufferSize::new(size_of::<Job>() as u64).filter(|_| binding == 0);
+        let size = wgpu::BufferSize::new(job_bytes as u64).filter(|_| binding == 0);
         let resource =
             wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
         wgpu::BindGroupEntry { binding, resource }
@@ -97,27 +99,21 @@ fn bind(device: &Device, buffers: &[wgpu::Buffer]) -> wgpu::BindGroup {
     device.wgpu.create_bind_group(&descriptor)
 }
 
-fn record_passes(
-    encoder: &mut wgpu::CommandEncoder,
-    task: &Task,
-    jobs: &[Job],
-    bound: &wgpu::BindGroup,
-) {
-    let Pipelines { draw, score, tally, keep } = &task.pipelines;
+fn dispatch(pass: &mut wgpu::ComputePass, task: &Task, job: &Job) {
+    let Pipelines { draw, score, tally, keep, .. } = &task.pipelines;
     let stages = [
         (draw.as_ref(), DRAW_KEYS, 1),
         (Some(score), task.variant.score_keys(), 1),
-        (task.tallies.then_some(tally), TALLY_KEYS, task.pairs.len() as u32),
+        (task.tallies.then_some(tally), job.tally_keys, task.variant.planes()),
         (task.filter.is_some().then_some(keep), KEEP_KEYS, 1),
     ];
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    for (number, job) in jobs.iter().enumerate() {
-        pass.set_bind_group(0, bound, &[(number * size_of::<Job>()) as u32]);
-        for (pipeline, keys_per_workgroup, planes) in stages {
-            if let Some(pipeline) = pipeline {
-                pass.set_pipeline(pipeline);
-                pass.dispatch_workgroups(job.keys.div_ceil(keys_per_workgroup), planes, 1);
-            }
+    for (pipeline, keys_per_workgroup, planes) in stages {
+        if let Some(pipeline) = pipeline {
+            pass.set_pipeline(pipeline);
+            pass.dispatch_workgroups(job.keys.div_ceil(keys_per_workgroup), planes, 1);
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

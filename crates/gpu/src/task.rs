@@ -1,16 +1,11 @@
 //! What the device is asked to do, whatever the range of keys.
 
 use starmaze_core::{Filter, Order};
-use starmaze_shaders::{Source, Variant};
+use starmaze_shaders::Variant;
 
 use crate::device::Pipelines;
 use crate::job::Job;
 use crate::planes::{Pair, kept_window};
-
-/// wgpu's default limit along each dimension of a dispatch.
-const MOST_WORKGROUPS: u32 = 65_535;
-/// Half of wgpu's default limit on a storage binding.
-const MOST_KEY_WORDS: u32 = 16 << 20;
 
 /// What all the submissions for one query, or for one order of given keys, have in common.
 #[derive(Clone)]
@@ -37,8 +32,6 @@ impl Task {
 
     /// The most keys in one dispatch.
     pub(crate) fn dispatch_keys(&self) -> u32 {
-        let keys = MOST_WORKGROUPS * self.variant.score_keys();
-        let stores_keys = self.variant.draws_first() || self.variant.source == Source::Given;
-        if stores_keys { keys.min(MOST_KEY_WORDS / self.order.words() as u32) } else { keys }
+        self.pipelines.dispatch_keys
     }
 }

@@ -1,0 +1,167 @@
+//! The seams of a submission: its dispatches, and the buffers that it shares with others.
+
+use starmaze_core::{
+    Dice, Engine, Filter, Measure, Measures, Order, Probability, Query, Reference,
+};
+use starmaze_shaders::{Form, Variant};
+
+use super::*;
+use crate::Adapter;
+use crate::device::memory::{TALLY_WORKGROUPS, dispatch_keys};
+use crate::planes::{pairs, place_windows};
+
+/// `None` only when `STARMAZE_SKIP_GPU` is set; `scripts/test` reports that.
+fn device(limits: wgpu::Limits) -> Option<Device> {
+    let adapter = || Adapter::all().first().expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
+    let wanted = std::env::var_os("STARMAZE_SKIP_GPU").is_none();
+    wanted.then(|| Device::with_limits(adapter(), limits).unwrap())
+}
+
+fn limits(workgroups: u32, bytes: u64) -> wgpu::Limits {
+    wgpu::Limits {
+        max_compute_workgroups_per_dimension: workgroups,
+        max_storage_buffer_binding_size: bytes,
+        max_buffer_size: bytes,
+        ..wgpu::Limits::default()
+    }
+}
+
+fn query(order: u32, p: f64) -> Query {
+    let dice = Dice::new(Order::new(order).unwrap(), Probability::new(p).unwrap(), 3);
+    Query::new(dice, Measures::PLAIN.with(Measure::Ones))
+}
+
+/// Starts just before indices carry into their high word.
+fn range(keys: u64) -> IndexRange {
+    IndexRange::new((1 << 32) - 70, keys).unwrap()
+}
+
+fn variant(order: u32, source: Source) -> Variant {
+    Variant { order, source, form: Form::Shifts, ones: true, poles: false }
+}
+
+fn task(device: &mut Device, query: &Query, wgsl: fn(Variant) -> String) -> Task {
+    let (dice, pairs) = (query.dice(), pairs(query.measures()));
+    let source = if dice.p().is_fair() { Source::Fair } else { Source::Dice };
+    let variant = variant(dice.order().get(), source);
+    let pilot = Reference.sample(query, range(16)).unwrap().tally;
+    let mut job = Job::with_dice(dice);
+    for (plane, &pair) in job.planes.iter_mut().zip(&pairs) {
+        *plane = place_windows(pair, &pilot);
+    }
+    let task = Task {
+        order: dice.order(),
+        variant,
+        pipelines: device.pipelines(variant, wgsl).unwrap(),
+        pairs,
+        job,
+        base: dice.base().words().to_vec(),
+        tallies: true,
+        filter: None,
+    };
+    task.with_filter(query.rows())
+}
+
+fn run(device: &Device, task: &Task, keys: u64) -> Result<Option<Outcome>, EngineError> {
+    Submission::start(device, task, range(keys), &[]).finish(device, task)
+}
+
+fn expected(query: &Query, keys: u64) -> Result<Option<Outcome>, EngineError> {
+    Reference.sample(query, range(keys)).map(Some)
+}
+
+#[test]
+fn a_dispatch_takes_what_the_tightest_limit_allows() {
+    let (usual, vast) = (limits(65_535, 1 << 32), limits(u32::MAX, u64::MAX));
+    assert_eq!(dispatch_keys(variant(9, Source::Fair), &usual), 65_535 * 64);
+    assert_eq!(dispatch_keys(variant(12, Source::Dice), &usual), 65_535);
+    // A key of order 12 has 3 KiB, and keys are stored in sets of 64.
+    assert_eq!(dispatch_keys(variant(12, Source::Dice), &limits(65_535, 128 << 20)), 43_648);
+    assert_eq!(dispatch_keys(variant(12, Source::Given), &vast), 87_360);
+    assert_eq!(dispatch_keys(variant(9, Source::Fair), &vast), 1 << 24);
+}
+
+#[test]
+fn a_device_with_small_limits_splits_a_submission_and_loses_nothing() {
+    let Some(mut device) = device(limits(75, 250_000)) else { return };
+    // Memory bounds order 11, and workgroups the others. Some dispatches end in mid-workgroup.
+    for (order, p, most, keys) in [(4, 0.9, 4800, 4990), (11, 0.5, 128, 259), (10, 0.9, 300, 601)] {
+        let query = query(order, p).with_rows("cycles>0".parse().unwrap());
+        let task = task(&mut device, &query, Variant::wgsl);
+        assert_eq!(task.dispatch_keys(), most);
+        assert!(run(&device, &task, keys) == expected(&query, keys), "order {order}");
+    }
+}
+
+#[test]
+fn submissions_in_flight_share_buffers_that_grow_under_them() {
+    let Some(mut device) = device(limits(25, 1 << 20)) else { return };
+    let work = [(10, 0.5, 1), (4, 0.5, 1025), (10, 0.9, 65), (10, 0.5, 263), (4, 0.5, 16)];
+    let work = work.map(|(order, p, keys)| {
+        let query = query(order, p).with_rows(Filter::EVERY_KEY);
+        (task(&mut device, &query, Variant::wgsl), query, keys)
+    });
+    let start = |(task, _, keys): &(_, _, _)| Submission::start(&device, task, range(*keys), &[]);
+    let submissions = work.each_ref().map(start);
+    for (submission, (task, query, keys)) in submissions.iter().zip(&work).rev() {
+        assert!(submission.finish(&device, task) == expected(query, *keys), "{keys} keys");
+    }
+}
+
+/// The passes are dropped only after the same keys have been through the shared buffers, so what
+/// lies there would give the right answer.
+#[test]
+fn a_dropped_pass_is_noticed_whatever_the_shared_buffers_hold() {
+    let Some(mut device) = device(wgpu::Limits::default()) else { return };
+    let query = query(10, 0.5).with_rows("cycles=0".parse().unwrap());
+    let whole = task(&mut device, &query, Variant::wgsl);
+    let nothing = |_| {
+        let pass = |name| format!("@compute @workgroup_size(1) fn {name}() {{}}");
+        ["draw", "score", "tally", "keep"].map(pass).concat()
+    };
+    let idle = device.pipelines(variant(2, Source::Fair), nothing).unwrap().score;
+    let passes = || whole.pipelines.clone();
+    for pipelines in [
+        Pipelines { draw: Some(idle.clone()), ..passes() },
+        Pipelines { score: idle.clone(), ..passes() },
+        Pipelines { draw: Some(idle.clone()), score: idle.clone(), ..passes() },
+        Pipelines { tally: idle.clone(), ..passes() },
+        Pipelines { keep: idle.clone(), ..passes() },
+    ] {
+        assert!(run(&device, &whole, 20) == expected(&query, 20));
+        let result = run(&device, &Task { pipelines, ..whole.clone() }, 20);
+        assert_eq!(result, Err(failure("it counted 0 keys in a batch of 20")));
+    }
+}
+
+#[test]
+fn a_small_submission_has_a_small_report_and_a_large_one_fills_the_device() {
+    let Some(mut device) = device(wgpu::Limits::default()) else { return };
+    let query = query(2, 0.5);
+    let task = task(&mut device, &query, Variant::wgsl);
+    let (_, words) = lay_out(&task, range(16));
+    assert!(words < 2 * starmaze_shaders::NEAR_BINS + 100, "{words}");
+
+    // One key more, and each workgroup's share steps up.
+    let keys = u64::from(TALLY_WORKGROUPS) * 1024;
+    for (keys, workgroups) in [(keys, TALLY_WORKGROUPS), (keys + 1, TALLY_WORKGROUPS / 2 + 1)] {
+        assert_eq!(lay_out(&task, range(keys)).0[0].tally_workgroups(), workgroups);
+        assert!(run(&device, &task, keys) == expected(&query, keys), "{keys} keys");
+    }
+}
+
+#[test]
+fn the_job_has_the_layout_that_the_shaders_read() {
+    macro_rules! offsets {
+        ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Job, $field))),*] };
+    }
+    let host = offsets!(seed first keys keys_before threshold certain block_starts block_ones
+        witnesses_at outliers_at outlier_room rows_at row_room zero windows_at planes tally_keys);
+
+    let module = wgpu::naga::front::wgsl::parse_str(&variant(2, Source::Fair).wgsl()).unwrap();
+    let (_, job) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Job")).unwrap();
+    let wgpu::naga::TypeInner::Struct { members, .. } = &job.inner else { panic!("{job:?}") };
+    let shader =
+        members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize));
+    assert_eq!(shader.collect::<Vec<_>>(), [&host[..], &[("base", size_of::<Job>())]].concat());
+}
