@@ -1,4 +1,4 @@
-// Compiles the SPIR-V on stdin as a compute pipeline with the bindings of job.wgsl, and prints the
+// Compiles one entry point of the SPIR-V on stdin, with the bindings of job.wgsl, and prints the
 // driver's statistics and assembly. It is C because wgpu cannot open RADV's null device.
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,9 +10,10 @@
 #define LOAD(name) PFN_##name name = (PFN_##name)vkGetDeviceProcAddr(device, #name)
 #define TYPE(name) .sType = VK_STRUCTURE_TYPE_##name
 
-enum { BINDINGS = 5, MOST_ENTRIES = 64, MOST_BYTES = 1 << 23 };
+enum { BINDINGS = 4, MOST_ENTRIES = 64, MOST_BYTES = 1 << 23 };
 
-int main(void) {
+int main(int argc, char **argv) {
+  if (argc != 2) return fprintf(stderr, "usage: pipeline_stats ENTRY_POINT <SPIR-V\n"), 1;
   static uint32_t code[MOST_BYTES / 4];
   size_t code_bytes = fread(code, 1, sizeof code, stdin);
 
@@ -51,7 +52,7 @@ int main(void) {
   VkComputePipelineCreateInfo pipeline_info = {
       TYPE(COMPUTE_PIPELINE_CREATE_INFO),
       .flags = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR | VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR,
-      .stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "score"}};
+      .stage = {TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = argv[1]}};
   VkPipelineLayoutCreateInfo layout_info = {TYPE(PIPELINE_LAYOUT_CREATE_INFO), .setLayoutCount = 1, .pSetLayouts = &set};
   CHECK(vkCreatePipelineLayout(device, &layout_info, NULL, &pipeline_info.layout));
   VkShaderModuleCreateInfo module_info = {TYPE(SHADER_MODULE_CREATE_INFO), .codeSize = code_bytes, .pCode = code};
