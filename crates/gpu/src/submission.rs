@@ -1,7 +1,6 @@
 //! One piece of work on the device, from its commands to its read-back.
 
 use std::sync::mpsc;
-use std::time::Instant;
 
 use starmaze_core::{EngineError, IndexRange, Outcome};
 use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, Source};
@@ -15,7 +14,6 @@ use crate::task::Task;
 
 pub(crate) struct Submission {
     pub(crate) range: IndexRange,
-    pub(crate) submitted: Instant,
     jobs: Vec<Job>,
     index: Option<wgpu::SubmissionIndex>,
     read_back: wgpu::Buffer,
@@ -63,7 +61,7 @@ impl Submission {
         let (sender, mapped) = mpsc::channel();
         // The receiver is gone if the submission was abandoned, and then nobody needs to know.
         read_back.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        Self { range, submitted: Instant::now(), jobs, index, read_back, mapped }
+        Self { range, jobs, index, read_back, mapped }
     }
 
     /// Waits for the outcome. It is `None` if the submission was too large for its report.
