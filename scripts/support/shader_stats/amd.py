@@ -10,7 +10,8 @@ from .listing import Instruction, Listing, UnexpectedListing
 DRIVERS = Path("/usr/share/vulkan/icd.d")
 # With a family forced, RADV opens a null device that compiles but cannot run.
 SETTINGS = {"RADV_FORCE_FAMILY": "navi21", "RADV_PERFTEST": "cswave32", "RADV_DEBUG": "nocache"}
-UNITS = {"v": "vector", "s": "scalar", "ds": "memory", "buffer": "memory", "global": "memory"}
+MEMORY_PREFIXES = ["ds", "buffer", "global", "scratch"]
+UNITS = {"v": "vector", "s": "scalar"} | dict.fromkeys(MEMORY_PREFIXES, "memory")
 
 
 def compile_kernel(spirv: Path) -> Listing:
