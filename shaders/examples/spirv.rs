@@ -1,7 +1,7 @@
 //! Writes kernels as SPIR-V, for `scripts/shader-stats`.
 //!
 //! Each argument is a file to write, named like `score-9-dice-dots-plain.spv`: the pass, order,
-//! source, form, and `plain` or `all` measures. The WGSL goes beside it.
+//! source, form, and the measures: `plain`, `ones`, `poles` or `all`. The WGSL goes beside it.
 //!
 //! The options are those that wgpu uses on a Vulkan 1.2 device with robust buffer access.
 
@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn named(path: &Path) -> Option<(&str, Variant)> {
     let parts: Vec<_> = path.file_stem()?.to_str()?.split('-').collect();
-    let [pass, order, source, form, measures @ ("plain" | "all")] = parts[..] else { return None };
+    let [pass, order, source, form, measures] = parts[..] else { return None };
     let source = match source {
         "fair" => Source::Fair,
         "dice" => Source::Dice,
@@ -35,8 +35,14 @@ fn named(path: &Path) -> Option<(&str, Variant)> {
     };
     let order = order.parse().ok().filter(|order| ORDERS.contains(order))?;
     let form = *Form::ALL.iter().find(|known| known.name() == form)?;
-    let all = measures == "all";
-    Some((pass, Variant { order, source, form, ones: all, poles: all }))
+    let (ones, poles) = match measures {
+        "plain" => (false, false),
+        "ones" => (true, false),
+        "poles" => (false, true),
+        "all" => (true, true),
+        _ => return None,
+    };
+    Some((pass, Variant { order, source, form, ones, poles }))
 }
 
 fn spirv(wgsl: &str, pass: &str) -> Result<Vec<u8>, Box<dyn Error>> {

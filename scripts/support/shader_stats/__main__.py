@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from . import amd, nvidia, trips
@@ -54,15 +55,20 @@ LIMITS = {
 
 
 def every_kernel() -> list[Kernel]:
-    """Each pass at each order and source that changes it. All the measures need most registers."""
+    """Each pass at each order and source that changes it, with all the measures.
+
+    Order 9 is short of registers, so there each set of measures is compiled.
+    """
     kernels = [Kernel(entry_point, 9, "fair", "all") for entry_point in ["tally", "keep"]]
-    for order in ORDERS:
-        kernels += [Kernel("score", order, source, "all") for source in ["fair", "given"]]
-        if order <= MAX_SOLO_ORDER:
-            kernels.append(Kernel("score", order, "dice", "all"))
-        else:
-            kernels += [Kernel("draw", order, source, "all") for source in ["fair", "dice"]]
-    return kernels
+    for order, source in product(ORDERS, ["fair", "dice", "given"]):
+        sets = ["plain", "ones", "poles", "all"] if order == MAX_SOLO_ORDER else ["all"]
+        draws_first = order > MAX_SOLO_ORDER and source != "given"
+        if draws_first:
+            kernels.append(Kernel("draw", order, source, "all"))
+        # After `draw`, the dice make no difference to `score`.
+        if not (draws_first and source == "dice"):
+            kernels += [Kernel("score", order, source, measures) for measures in sets]
+    return [kernel for kernel in kernels if kernel not in LIMITS]
 
 
 def count(kernel: Kernel, spirv: Path, listing: Listing) -> dict[str, float]:

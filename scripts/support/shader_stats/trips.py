@@ -30,7 +30,7 @@ def executed(listing: Listing, corners: int, batch_ends: tuple[int, ...]) -> dic
     draws = tuple(sum(code[at].parks for at in loop) for loop in drawing)
     if len(drawing) != len(batch_ends) or not all(draws):
         raise UnexpectedListing(
-            f"{len(batch_ends)} loops should draw, but those that do not mark have {draws} draws"
+            f"besides marking, {len(batch_ends)} loops should draw; found draws: {list(draws)}"
         )
     trips |= zip(drawing, drawing_trips(batch_ends, draws), strict=True)
 
