@@ -34,7 +34,8 @@ pub(crate) fn place_windows(pair: Pair, pilot: &Tally) -> Plane {
     let mut plane = Plane::default();
     for half in 0..2 {
         let (middle, width) = spans[half].unwrap_or_default();
-        let wide_size = (2 * width).clamp(least_wide[half], most_wide[half]);
+        // The 32 keys of a pilot span about four standard deviations.
+        let wide_size = (3 * width).clamp(least_wide[half], most_wide[half]);
         for (window, size) in [(&mut plane.near, near_size[half]), (&mut plane.wide, wide_size)] {
             (window.least[half], window.size[half]) = (middle.saturating_sub(size / 2), size);
         }
