@@ -90,14 +90,15 @@ pub enum Setting {
     Sample,
     Tails,
     JobArray,
+    Overlay,
 }
 
 impl Setting {
-    const ALL: [Self; 15] = {
+    const ALL: [Self; 16] = {
         use Setting::*;
         [
             Out, Keys, First, P, Seed, Shard, Rows, Keep, MaxRows, Min, Max, Steps, Sample, Tails,
-            JobArray,
+            JobArray, Overlay,
         ]
     };
 
@@ -118,6 +119,7 @@ impl Setting {
             Self::Sample => "`sample`",
             Self::Tails => "`tails`",
             Self::JobArray => "the array ",
+            Self::Overlay => "`sample`",
         }
     }
 }

@@ -20,6 +20,7 @@ pub struct Engines {
     pub(crate) may_fall_back: bool,
     /// A card that is silent for this long has hung. Its batches take about 60 ms.
     pub(crate) patience: Duration,
+    pub(crate) may_leave_drivers_busy: bool,
     reference: Reference,
 }
 
@@ -32,6 +33,7 @@ impl Engines {
             search: None,
             may_fall_back: false,
             patience: Duration::from_secs(10),
+            may_leave_drivers_busy: false,
             reference: Reference,
         }
     }
@@ -55,11 +57,18 @@ impl Engines {
     }
 
     /// Has a study search for cards in the background. Each joins in, audited, when it is ready.
-    /// Nothing waits for them, so one may still be in its driver when the study ends.
     #[must_use]
     #[doc(hidden)]
     pub fn joined_by(self, search: impl FnOnce() -> Vec<Box<dyn Engine>> + Send + 'static) -> Self {
         Self { search: Some(Box::new(search)), ..self }
+    }
+
+    /// Lets a study end while a driver is still loading or compiling. Some drivers crash if the
+    /// process then runs its exit handlers.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn leaving_drivers_busy(self) -> Self {
+        Self { may_leave_drivers_busy: true, ..self }
     }
 
     /// Sets how long a card may be silent before the others go on without it.

@@ -28,8 +28,10 @@ use crate::watcher::Watcher;
 
 /// How often the watcher is asked whether to stop.
 const TICK: Duration = Duration::from_millis(50);
-/// A job that ends sooner than this loads no graphics driver.
+/// By now the CPU's speed is known. A job that it will finish within a second loads no driver,
+/// since no card could be ready in time.
 const SEARCH_AFTER: Duration = Duration::from_millis(100);
+const WORTH_A_SEARCH: Duration = Duration::from_secs(1);
 /// How long the engines get to close their devices.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
@@ -37,6 +39,7 @@ pub(crate) struct Driver {
     shared: Arc<Shared>,
     search: Option<Search>,
     patience: Duration,
+    may_leave_drivers_busy: bool,
     started: Instant,
     watched: Instant,
 }
@@ -44,7 +47,7 @@ pub(crate) struct Driver {
 impl Driver {
     /// Sets the engines to work on these ranges of these queries.
     pub(crate) fn start(engines: Engines, work: Vec<(Query, Vec<IndexRange>)>) -> Self {
-        let Engines { cards, trusted, search, may_fall_back, patience, .. } = engines;
+        let Engines { cards, trusted, search, may_fall_back, patience, may_leave_drivers_busy, .. } = engines;
         let refuses = |(query, _): &(Query, _)| trusted.check_query(query).is_err();
         let needs_reference = may_fall_back && work.iter().any(refuses);
         let rank = if cards.is_empty() { Some(0) } else { may_fall_back.then_some(1) };
@@ -61,7 +64,7 @@ impl Driver {
             threads.push((enrol(&shared, Box::new(Reference), last_resort), trusted::work));
         }
         threads.into_iter().for_each(|(thread, work)| thread.start(work));
-        Self { shared, search, patience, started: Instant::now(), watched: Instant::now() }
+        Self { shared, search, patience, may_leave_drivers_busy, started: Instant::now(), watched: Instant::now() }
     }
 
     /// The next step, by point and then by index, or `None` at the end.
@@ -76,7 +79,11 @@ impl Driver {
             if watcher.should_stop() {
                 return Err(StudyError::Interrupted);
             }
-            if let Some(search) = self.search.take_if(|_| self.started.elapsed() > SEARCH_AFTER) {
+            let is_long = |_: &mut Search| {
+                self.started.elapsed() > SEARCH_AFTER
+                    && self.shared.lock().seconds_left() > WORTH_A_SEARCH.as_secs_f64()
+            };
+            if let Some(search) = self.search.take_if(is_long) {
                 self.search_for_cards(search);
             }
             let mut scheduler = self.shared.lock();

@@ -1,0 +1,110 @@
+//! `starmaze plot`: figures of a finished study or walk.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use starmaze::plot::{self, Figure};
+use starmaze::{Order, Point, Probability, Study, Tails};
+
+use crate::exit::{bad_folder, bad_input};
+use crate::output::{Style, note};
+use crate::values::{self, List};
+
+/// A longer sweep gets histograms only for the points that the flags pick.
+const MOST_POINTS_UNASKED: usize = 6;
+
+/// Draw a study's histograms, heat map, sweeps or tails into its figures/ folder, as SVG and PNG
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  starmaze plot study
+  starmaze plot sweep --order 9 --p 0.5,0.9
+  starmaze plot rare --sample study")]
+pub(crate) struct Args {
+    /// A finished study folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Draw histograms and heat maps at these orders [default: all, in a study of up to 6 points]
+    #[arg(long, value_name = "LIST", value_parser = values::orders)]
+    order: Option<List<Order>>,
+    /// Draw histograms and heat maps at these values of p
+    #[arg(long, value_name = "LIST", value_parser = values::probabilities)]
+    p: Option<List<Probability>>,
+    /// Over the curve of `tails`, lay this study or census [default: a quick sample]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["order", "p"])]
+    sample: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<()> {
+        let files =
+            if Tails::is_in(&self.folder) { self.plot_tails()? } else { self.plot_study()? };
+        self.style.print(&json!({ "files": files }), || files.join("\n") + "\n")
+    }
+
+    fn plot_study(&self) -> Result<Vec<String>> {
+        let study = starmaze::open(&self.folder).map_err(bad_folder)?;
+        if self.sample.is_some() {
+            return Err(bad_input(
+                "--sample goes over the curve of tails, and this study has none; leave it out",
+            ));
+        }
+        let of_points =
+            self.picked_points(&study)?.into_iter().flat_map(|at| plot::point(&study, at));
+        self.save_all(plot::sweeps(&study).into_iter().chain(of_points))
+    }
+
+    fn plot_tails(&self) -> Result<Vec<String>> {
+        if self.order.is_some() || self.p.is_some() {
+            return Err(bad_input("a run of tails has one point; leave out --order and --p"));
+        }
+        let tails = starmaze::open_tails(&self.folder).map_err(bad_folder)?;
+        let sample = self.sample.as_ref().map(starmaze::open).transpose().map_err(bad_folder)?;
+        let figures = plot::tails(&tails, sample.as_ref())?;
+        if !tails.convergence().converged {
+            note("warning: the walk has not converged, and the figure says so");
+        }
+        self.save_all(figures)
+    }
+
+    fn save_all(&self, named: impl IntoIterator<Item = (String, Figure)>) -> Result<Vec<String>> {
+        let figures = self.folder.join("figures");
+        fs::create_dir_all(&figures).map_err(|cause| {
+            bad_input(format!(
+                "cannot write to {}: {cause}; plot a copy of the study",
+                figures.display()
+            ))
+        })?;
+        let mut files = Vec::new();
+        for (name, figure) in named {
+            files.extend(plot::save(&figure, &figures, &name)?.map(|path| path.display().to_string()));
+        }
+        Ok(files)
+    }
+
+    fn picked_points<'a>(&self, study: &'a Study) -> Result<Vec<&'a Point>> {
+        let points = study.points();
+        if self.order.is_none() && self.p.is_none() && points.len() > MOST_POINTS_UNASKED {
+            note("note: for the histograms of a sweep, pick its points with --order and --p");
+            return Ok(Vec::new());
+        }
+        let is_picked = |point: &&Point| {
+            self.order.as_ref().is_none_or(|orders| orders.0.contains(&point.order()))
+                && self
+                    .p
+                    .as_ref()
+                    .is_none_or(|ps| ps.0.iter().any(|p| p.threshold() == point.p().threshold()))
+        };
+        let picked: Vec<_> = points.iter().filter(is_picked).collect();
+        if picked.is_empty() {
+            return Err(bad_input(
+                "the study has no such point; summary.csv lists its orders and values of p",
+            ));
+        }
+        Ok(picked)
+    }
+}

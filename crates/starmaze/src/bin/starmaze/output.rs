@@ -1,0 +1,111 @@
+//! Printing that never panics. Results go to stdout, and all else to stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+pub(crate) use starmaze::captions::{counted, grouped};
+
+/// The `--json` flag of a command that prints a report.
+#[derive(clap::Args, Clone, Copy)]
+pub(crate) struct Style {
+    /// Print the report as JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+impl Style {
+    /// Prints a report in the form that was asked for. `text` ends with a line break.
+    pub(crate) fn print(
+        self,
+        json: &impl serde::Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if self.json { print(serde_json::to_string_pretty(json)? + "\n") } else { print(text()) }
+    }
+
+    /// Prints a part of a text report as soon as it is known. JSON has no such parts.
+    pub(crate) fn say(self, text: impl Display) -> Result<()> {
+        if self.json { Ok(()) } else { print(text) }
+    }
+}
+
+pub(crate) fn print(text: impl Display) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    write!(stdout, "{text}").and_then(|()| stdout.flush()).context("cannot write the output")
+}
+
+/// Prints a line on stderr.
+pub(crate) fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}"); // nowhere is left to report a failure to print
+}
+
+pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
+    error.kind() == io::ErrorKind::BrokenPipe
+}
+
+/// A positive amount to three digits, with the suffixes that `--keys` takes: `4.52M`.
+pub(crate) fn rounded(amount: f64) -> String {
+    let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (unit, suffix) =
+        units.into_iter().find(|(unit, _)| amount >= 0.9995 * unit).unwrap_or((1.0, ""));
+    let scaled = amount / unit;
+    let decimals = usize::from(scaled < 99.95) + usize::from(scaled < 9.995);
+    format!("{scaled:.decimals$}{suffix}")
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// Cells as `play` reads them.
+pub(crate) fn spaced(cells: &[u32]) -> String {
+    if cells.is_empty() { "none".into() } else { joined(cells, " ") }
+}
+
+/// Lines up rows of cells. The first `text_columns` are set to the left, and the rest to the right.
+pub(crate) fn table(rows: &[Vec<String>], text_columns: usize) -> String {
+    let width = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell: &String| cell.chars().count())
+            .max()
+    };
+    let widths: Vec<usize> = (0..).map_while(width).collect();
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+            if column < text_columns {
+                format!("{cell:<width$}")
+            } else {
+                format!("{cell:>width$}")
+            }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+/// One row for [`table`], from anything that can be displayed.
+macro_rules! cells {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+pub(crate) use cells;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_easy_to_read() {
+        assert_eq!([0u32, 999, 1000, 10_000_000].map(grouped), ["0", "999", "1,000", "10,000,000"]);
+        assert_eq!(
+            [2.0, 45_678.0, 999_700.0, 2.1e9].map(rounded),
+            ["2.00", "45.7k", "1.00M", "2.10G"]
+        );
+    }
+
+    #[test]
+    fn columns_line_up() {
+        assert_eq!(table(&[cells!["a", 1], cells!["bcd", 200]], 1), "a      1\nbcd  200\n");
+    }
+}

@@ -1,0 +1,77 @@
+//! Says in a line what a study or a walk is, for reports and figures.
+
+use std::ops::RangeInclusive;
+
+use starmaze_core::{Family, Measure};
+use starmaze_study::{Point, Study, Tails};
+
+/// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
+pub const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
+
+/// What the study is, such as "1,000 keys of order 9, p = 0.5, seed 7".
+pub fn headline(study: &Study) -> String {
+    match study.points() {
+        [point] => describe(study, point),
+        points => {
+            let keys = counted(study.keys(), "key");
+            format!("{keys} at {} points, {}", points.len(), settings(study))
+        }
+    }
+}
+
+/// What one of its points is.
+pub fn describe(study: &Study, point: &Point) -> String {
+    let (axis, value) = point.family().axis();
+    let place = study.seed().map(|_| format!(", {axis} = {value}")).unwrap_or_default();
+    format!(
+        "{} of order {}{place}, {}",
+        counted(point.tally().keys(), "key"),
+        point.order(),
+        settings(study)
+    )
+}
+
+/// What all the points share.
+fn settings(study: &Study) -> String {
+    let Some(seed) = study.seed() else { return "exact census".into() };
+    let mut settings = format!("seed {seed}");
+    if let Some(family) = study.points().first().map(Point::family) {
+        let Family::Coins(coins) = family;
+        if coins.given_base().is_some() {
+            settings += ", on a base key";
+        }
+        if coins.block.get() > 1 {
+            settings += &format!(", block {}", coins.block.get());
+        }
+    }
+    settings + &study.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default()
+}
+
+/// What the walk is, such as "Order 9, p = 0.5, seed 7, 1,000,000 steps".
+pub fn describe_walk(tails: &Tails) -> String {
+    let (dice, steps) = (tails.dice(), counted(tails.steps(), "step"));
+    format!("Order {}, p = {}, seed {}, {steps}", dice.order(), dice.p(), dice.seed())
+}
+
+/// A measure's name in a heading.
+pub fn title(measure: Measure) -> String {
+    match measure {
+        Measure::Uso => "Unique-sink orientations".into(),
+        Measure::Acyclic => "Acyclic keys".into(),
+        _ => measure.name()[..1].to_uppercase() + &measure.name()[1..],
+    }
+}
+
+/// A whole number with its thousands set apart: `10,000,000`.
+pub fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
+}
+
+/// A count and its noun: `1 key`, `1,000 keys`.
+pub fn counted(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+

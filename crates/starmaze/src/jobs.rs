@@ -1,0 +1,98 @@
+//! The calls that compute a study or a walk, in memory or in a folder.
+
+use std::path::{Path, PathBuf};
+
+use starmaze_core::{Measures, Order, Query};
+use starmaze_study::{
+    Census, Plan, Point, RefusalKind, Run, Setting, Study, Tails, TailsPlan, TailsRun, merge_into,
+    recomputed,
+};
+
+use crate::engines::Demand;
+use crate::error::{Error, Result};
+use crate::options::Options;
+
+impl Options<'_> {
+    /// Draws the plan's random keys, and counts them by their measures.
+    pub fn sample(self, plan: &Plan) -> Result<Study> {
+        let choice = self.choose(Demand::Queries(&plan.queries()?))?;
+        let run = self.out.map(|folder| Run::claim(&folder, plan)).transpose()?;
+        let engines = choice.into_engines(self.watcher);
+        Ok(match run {
+            Some(run) => run.finish(engines, self.watcher),
+            None => plan.sample(engines, self.watcher),
+        }?)
+    }
+
+    /// Counts every key of these orders, which go up to 4.
+    pub fn census(self, orders: &[Order], measures: Measures) -> Result<Study> {
+        let census = Census::of(orders, measures)?;
+        let engines = self.choose(Demand::GivenKeys(orders, measures))?.into_engines(self.watcher);
+        Ok(match &self.out {
+            Some(folder) => census.count_into(folder, &self.command, engines, self.watcher),
+            None => census.count(engines, self.watcher),
+        }?)
+    }
+
+    /// Estimates probabilities far too small to sample. It runs on the CPU, whatever the back end.
+    pub fn tails(self, plan: &TailsPlan) -> Result<Tails> {
+        let mut plan = plan.clone();
+        plan.threads = plan.threads.or(self.threads);
+        Ok(match &self.out {
+            Some(folder) => TailsRun::claim(folder, &plan)?.finish(self.watcher),
+            None => plan.walk(self.watcher),
+        }?)
+    }
+
+    /// Adds finished studies into the folder of [`Options::out`], which it needs. The parts are
+    /// shards, further index ranges or further points of a sweep, in any order, and are only read.
+    pub fn merge(self, parts: &[impl AsRef<Path>]) -> Result<Study> {
+        let needs_out = || format!("a merge writes a folder; name one with {}", Setting::Out);
+        let out = self.out.ok_or_else(|| Error::refused(RefusalKind::BadPlan, needs_out()))?;
+        let parts: Vec<PathBuf> = parts.iter().map(|part| part.as_ref().into()).collect();
+        Ok(merge_into(&parts, &out, &self.command, self.watcher)?)
+    }
+
+    /// Does what [`verify`](crate::verify) does, then computes every key of the study again.
+    pub fn recompute(self, folder: impl AsRef<Path>) -> Result<Study> {
+        let study = starmaze_study::verified(folder.as_ref())?;
+        let query = |point| Some(Query::new(study.dice(point)?, study.measures()));
+        let queries: Vec<_> = study.points().iter().filter_map(query).collect();
+        let orders: Vec<_> = study.points().iter().map(Point::order).collect();
+        let demand = match study.seed() {
+            Some(_) => Demand::Queries(&queries),
+            None => Demand::GivenKeys(&orders, study.measures()),
+        };
+        let engines = self.choose(demand)?.into_engines(self.watcher);
+        recomputed(folder.as_ref(), &study, engines, self.watcher)?;
+        Ok(study)
+    }
+
+    /// Does what [`open_tails`](crate::open_tails) does, then takes every step of the walk again.
+    pub fn recompute_tails(self, folder: impl AsRef<Path>) -> Result<Tails> {
+        let tails = Tails::read(folder.as_ref())?;
+        tails.recompute(folder.as_ref(), self.threads, self.watcher)?;
+        Ok(tails)
+    }
+
+    /// Checks the plan, and that the back end has kernels for it. It touches no folder or driver,
+    /// and returns the number of points.
+    #[doc(hidden)]
+    pub fn check_plan(&self, plan: &Plan) -> Result<usize> {
+        let queries = plan.queries()?;
+        self.check_kernels(Demand::Queries(&queries)).map(|_| queries.len())
+    }
+
+    /// Makes each check of [`Options::sample`] that needs no folder.
+    #[doc(hidden)]
+    pub fn check_sample(&self, plan: &Plan) -> Result<()> {
+        self.choose(Demand::Queries(&plan.queries()?)).map(drop)
+    }
+
+    /// Makes each check of [`Options::census`] that needs no folder.
+    #[doc(hidden)]
+    pub fn check_census(&self, orders: &[Order], measures: Measures) -> Result<()> {
+        Census::of(orders, measures)?;
+        self.choose(Demand::GivenKeys(orders, measures)).map(drop)
+    }
+}

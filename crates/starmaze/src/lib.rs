@@ -1,0 +1,114 @@
+//! A research engine for John Cartan's hypercube puzzles.
+//!
+//! A [`Key`] directs every edge of a cube. Its *coverage* is the number of distinct patterns of
+//! outgoing edges, and its *cycles* are the squares that run in a circle.
+//!
+//! ```
+//! use starmaze::{Measure, Measures, Plan, parse_key};
+//!
+//! let mut plan = Plan::default();
+//! (plan.keys, plan.seed) = (100_000, Some(1));
+//! let study = starmaze::sample(&plan)?;
+//! let coverage = study.summary(&study.points()[0], Measure::Coverage).unwrap();
+//! assert!((coverage.mean - 325.5).abs() < 0.1);
+//!
+//! let scores = starmaze::score(&[parse_key("starmaze")?], Measures::PLAIN)?;
+//! assert_eq!(scores[0][Measure::Coverage], 512);
+//! # Ok::<(), starmaze::Error>(())
+//! ```
+//!
+//! These functions take the best engines, and write nothing. [`Options`] has the same calls with a
+//! choice of back end, a folder to write to and resume from, and a [`Watcher`] for progress and
+//! cancelling.
+//!
+//! | Feature, all on by default | Adds |
+//! |---|---|
+//! | `gpu` | The shaders, through wgpu |
+//! | `figures` | The `plot` module |
+//! | `cli` | The `starmaze` command |
+
+mod engines;
+mod error;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+mod gpu;
+mod jobs;
+mod options;
+#[cfg(feature = "figures")]
+pub mod plot;
+mod scorer;
+
+// For the command, and for bindings to other languages. Hidden items may change in any release.
+#[doc(hidden)]
+pub mod captions;
+#[doc(hidden)]
+pub mod machine;
+#[doc(hidden)]
+pub mod parse;
+#[doc(hidden)]
+pub mod selftest;
+
+use std::path::Path;
+
+pub use error::{Error, Result};
+pub use options::{Backend, Options};
+#[doc(hidden)]
+pub use scorer::Scorer;
+pub use starmaze_core::{
+    Block, Dice, EngineError, Extremes, Filter, Histogram, IndexRange, InputError, Key, Measure,
+    Measures, Order, Probability, Score, Tally, Witness,
+};
+pub use starmaze_cpu::{CpuError, Simd};
+#[cfg(feature = "gpu")]
+pub use starmaze_gpu::GpuError;
+pub use starmaze_puzzle::{Inspection, KeyError, KeyReader, NamedKey, parse_key};
+pub use starmaze_study::{
+    Bin, Budget, Convergence, Plan, Point, Refusal, RefusalKind, Shard, Status, Stint, Study,
+    Summary, Tails, TailsPlan, Watcher,
+};
+
+/// Draws the plan's random keys, and counts them by their measures.
+pub fn sample(plan: &Plan) -> Result<Study> {
+    Options::new().sample(plan)
+}
+
+/// Measures keys of any orders, and gives their scores in the same order.
+pub fn score(keys: &[Key], measures: Measures) -> Result<Vec<Score>> {
+    Options::new().score(keys, measures)
+}
+
+/// Counts every key of these orders, which go up to 4.
+pub fn census(orders: &[Order], measures: Measures) -> Result<Study> {
+    Options::new().census(orders, measures)
+}
+
+/// Estimates probabilities far too small to sample. Look at the result's
+/// [`convergence`](Tails::convergence) before you use its numbers.
+pub fn tails(plan: &TailsPlan) -> Result<Tails> {
+    Options::new().tails(plan)
+}
+
+/// Reads a finished sample, census or merge, and checks its checksums and totals.
+pub fn open(folder: impl AsRef<Path>) -> Result<Study> {
+    Ok(Study::read(folder.as_ref())?)
+}
+
+/// Reads the folder of [`tails`], and checks that its tables follow from its counts.
+pub fn open_tails(folder: impl AsRef<Path>) -> Result<Tails> {
+    Ok(Tails::read(folder.as_ref())?)
+}
+
+/// Like [`open`], but also derives every table again, and has the reference score the extreme keys.
+pub fn verify(folder: impl AsRef<Path>) -> Result<Study> {
+    Ok(starmaze_study::verified(folder.as_ref())?)
+}
+
+/// Runs known answers on every engine of this machine, and fails at the first that is wrong.
+pub fn selftest() -> Result<()> {
+    for mut candidate in machine::candidates(&Options::new(), &[machine::threads()])? {
+        let engine = candidate.info.clone();
+        for (check, result) in selftest::run(&mut candidate) {
+            result.map_err(|problem| EngineError::WrongAnswer(format!("{engine}: {check}: {problem}")))?;
+        }
+    }
+    Ok(())
+}

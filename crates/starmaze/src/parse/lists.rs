@@ -1,0 +1,164 @@
+//! Lists `a,b,c` and ranges `a:b:step`, which include both ends.
+
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
+use starmaze_core::{Order, Probability};
+use starmaze_study::Plan;
+
+use super::numbers::{exact_probability, order, probability, quoted, rounded_probability};
+
+/// The values in one list. Clap would read a plain `Vec` as a flag that may be repeated.
+#[derive(Clone, Debug)]
+pub struct List<T>(pub Vec<T>);
+
+/// Orders, such as `3,5:7` or `10:20:5`.
+pub fn orders(text: &str) -> Result<List<Order>, String> {
+    list(text, |parts| {
+        let (first, last, step) = match *parts {
+            [only] => (only, only, "1"),
+            [first, last] => (first, last, "1"),
+            [first, last, step] => (first, last, step),
+            _ => return Err(malformed_range(text)),
+        };
+        let (first, last) = (order(first)?, order(last)?);
+        let span = last.get().checked_sub(first.get()).ok_or_else(|| backwards(text))?;
+        let step = step.trim().parse().ok().filter(|&step| step > 0 && span.is_multiple_of(step));
+        let step = step.ok_or_else(|| misses_end(text))?;
+        Ok(Order::all()
+            .filter(|order| (first..=last).contains(order))
+            .step_by(step as usize)
+            .collect())
+    })
+}
+
+/// Probabilities, such as `0.5,90%` or `0:1:0.1`.
+pub fn probabilities(text: &str) -> Result<List<Probability>, String> {
+    if looks_like_decimal_comma(text) {
+        let hint = "write a point, as in 0.9; for a list of 0 and 1, write 0.0,1.0";
+        return Err(format!(
+            "{} may have a decimal comma, but a comma separates values; {hint}",
+            quoted(text)
+        ));
+    }
+    list(text, |parts| match *parts {
+        [only] => Ok(vec![probability(only)?]),
+        [_, _] => Err(format!("the range in {} needs a step; write it as 0:1:0.1", quoted(text))),
+        [first, last, step] => {
+            let (first, last) = (exact_probability(first)?, exact_probability(last)?);
+            if last < first {
+                return Err(backwards(text));
+            }
+            let step = exact_probability(step)
+                .ok()
+                .filter(|step| !step.is_zero())
+                .ok_or_else(|| misses_end(text))?;
+            let steps = Some((last - &first) / &step)
+                .filter(BigRational::is_integer)
+                .ok_or_else(|| misses_end(text))?;
+            let steps =
+                steps.to_usize().filter(|&steps| steps < Plan::MAX_POINTS).ok_or_else(too_many)?;
+            (0..=steps)
+                .map(|i| {
+                    rounded_probability(&(&first + &step * BigRational::from_integer(i.into())))
+                })
+                .collect()
+        }
+        _ => Err(malformed_range(text)),
+    })
+}
+
+/// Whether there is no decimal point, and a comma between a bare whole number and more digits.
+fn looks_like_decimal_comma(text: &str) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let items: Vec<_> = text.split(',').collect();
+    let could_be_one_number = |pair: &[&str]| {
+        pair[0].rsplit(':').next().is_some_and(is_digits)
+            && pair[1].split(':').next().is_some_and(|after| is_digits(after.trim_end_matches('%')))
+    };
+    !text.contains('.') && items.windows(2).any(could_be_one_number)
+}
+
+fn list<T>(
+    text: &str,
+    expand: impl Fn(&[&str]) -> Result<Vec<T>, String>,
+) -> Result<List<T>, String> {
+    let mut values = Vec::new();
+    for item in text.split(',') {
+        values.extend(expand(&item.split(':').collect::<Vec<_>>())?);
+        if values.len() > Plan::MAX_POINTS {
+            return Err(too_many());
+        }
+    }
+    Ok(List(values))
+}
+
+fn too_many() -> String {
+    format!("that is more than {} values; use a larger step", Plan::MAX_POINTS)
+}
+
+fn malformed_range(text: &str) -> String {
+    format!("{} has too many colons; write a range as FIRST:LAST:STEP", quoted(text))
+}
+
+fn backwards(text: &str) -> String {
+    format!("the range in {} runs backwards; put the lower end first", quoted(text))
+}
+
+fn misses_end(text: &str) -> String {
+    format!(
+        "the range in {} does not land on its end; use a positive step that divides it",
+        quoted(text)
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ps(text: &str) -> Vec<f64> {
+        probabilities(text).unwrap().0.into_iter().map(Probability::get).collect()
+    }
+
+    #[test]
+    fn ranges_include_both_ends_without_drift() {
+        let orders: Vec<_> =
+            orders("3,5:7,10:20:5").unwrap().0.into_iter().map(Order::get).collect();
+        assert_eq!(orders, [3, 5, 6, 7, 10, 15, 20]);
+        assert_eq!(ps("0:0.4:0.1"), [0.0, 0.1, 0.2, 0.3, 0.4]);
+        assert_eq!(ps("0:1:1/3"), [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0]);
+        assert_eq!(ps("0:1:0.02").len(), 51);
+    }
+
+    #[test]
+    fn a_decimal_comma_is_refused_and_a_plain_list_is_not() {
+        for text in ["0,9", "0,1", "0,25,0,5", "0:1:0,1", "12,5%"] {
+            assert!(probabilities(text).unwrap_err().contains("decimal comma"), "{text}");
+        }
+        assert_eq!(ps("0.0,1.0"), [0.0, 1.0]);
+        assert_eq!(ps("0,0.5,1"), [0.0, 0.5, 1.0]);
+        assert_eq!(ps("0,1/2,1"), [0.0, 0.5, 1.0]);
+        assert_eq!(ps("10%,90%"), [0.1, 0.9]);
+    }
+
+    #[test]
+    fn bad_ranges_are_refused() {
+        let cases = [
+            ("0:1", "needs a step"),
+            ("0:1:0.3", "does not land"),
+            ("0:1:0", "does not land"),
+            ("1:0:0.5", "backwards"),
+            ("0:1:1e-9", "larger step"),
+        ];
+        for (text, expected) in cases {
+            assert!(probabilities(text).unwrap_err().contains(expected), "{text}");
+        }
+        for (text, expected) in [
+            ("9:5", "backwards"),
+            ("5:10:2", "does not land"),
+            ("5:40", "1 to 20"),
+            ("9,", "no order"),
+        ] {
+            assert!(orders(text).unwrap_err().contains(expected), "{text}");
+        }
+    }
+}
