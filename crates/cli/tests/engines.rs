@@ -1,5 +1,5 @@
-//! The suite that every engine passes: each instruction set of this machine, and its best adapter,
-//! must give exactly what the reference gives.
+//! The suite that every engine passes: each CPU kernel that this machine can run, the model of the
+//! matrix kernel, and the best adapter must give exactly what the reference gives.
 
 use std::io::Write;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -21,11 +21,16 @@ static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
     let (mut engines, mut absent): (Engines, _) = (Vec::new(), Vec::new());
     for &simd in Simd::ALL {
         if simd.is_available() {
-            engines.push(Box::new(CpuEngine::new(Some(simd), Some(3)).unwrap()));
+            let each = CpuEngine::every_kernel(simd, 3).unwrap();
+            engines.extend(each.into_iter().map(|cpu| Box::new(cpu) as _));
         } else {
             absent.push(format!("{simd} (this CPU lacks it)"));
         }
     }
+    if !engines.iter().any(|engine| engine.kernel(Order::new(9).unwrap()) == Some("matrix")) {
+        absent.push("the matrix kernel on GFNI (this CPU lacks it)".into());
+    }
+    engines.push(Box::new(CpuEngine::matrix_model(3).unwrap()));
     if std::env::var_os("STARMAZE_SKIP_GPU").is_some() {
         absent.push("gpu (STARMAZE_SKIP_GPU is set)".into());
     } else {
@@ -45,9 +50,8 @@ fn engines() -> MutexGuard<'static, Engines> {
 
 /// Stated here, not asked of the engines, so that none can pass by refusing its work.
 fn must_take(engine: &dyn Engine, order: Order, measures: Measures) -> bool {
-    let is_gpu = engine.info().backend == "gpu";
-    let takes = (2..=if is_gpu { 12 } else { 16 }).contains(&order.get())
-        && !(is_gpu && measures.iter().any(Measure::is_graph_search));
+    let takes = engine.info().backend != "gpu"
+        || (2..=12).contains(&order.get()) && !measures.iter().any(Measure::is_graph_search);
     assert_eq!(engine.check(order, measures).is_ok(), takes, "{}, order {order}", engine.info());
     takes
 }
@@ -66,7 +70,12 @@ fn counted_measures() -> Measures {
 
 /// Enough keys for more than one batch, while the reference stays quick.
 fn some_keys(order: Order) -> u64 {
-    if order.get() <= 10 { 530 } else { 19 }
+    match order.get() {
+        ..=10 => 530,
+        11..=16 => 19,
+        17 => 2,
+        _ => 1,
+    }
 }
 
 #[track_caller]
@@ -89,13 +98,63 @@ fn assert_agreement(query: &Query, first: u64, keys: u64) {
     }
 }
 
+/// The suite tests a kernel only if some engine chooses it.
+#[test]
+fn each_order_has_its_kernel() {
+    let kernels = |engine: &CpuEngine| {
+        [1, 7, 8, 10, 11, 13, 14, 16, 17, 20]
+            .map(|n| engine.kernel(Order::new(n).unwrap()).unwrap())
+    };
+    let with_matrices = "sliced sliced matrix matrix matrix matrix packed packed single single";
+    let without = "sliced sliced sliced sliced packed packed packed packed single single";
+    assert_eq!(kernels(&CpuEngine::matrix_model(1).unwrap()).join(" "), with_matrices);
+    for simd in Simd::available() {
+        let found: Vec<_> = (CpuEngine::every_kernel(simd, 1).unwrap().iter())
+            .map(|engine| format!("{}: {}", engine.info().device, kernels(engine).join(" ")))
+            .collect();
+        if simd == Simd::Avx512 && has_gfni() {
+            let first = format!("avx512, 1 thread: {with_matrices}");
+            assert_eq!(found, [first, format!("avx512 without GFNI, 1 thread: {without}")]);
+        } else {
+            assert_eq!(found, [format!("{simd}, 1 thread: {without}")]);
+        }
+    }
+}
+
+fn has_gfni() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("gfni") && is_x86_feature_detected!("avx512vbmi");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
 #[test]
 fn every_order_at_every_kind_of_p() {
     for order in orders(1, 17) {
         for p in [0.0, 0.001, 0.5, 0.9, 1.0] {
-            let keys = if order.get() == 17 { 1 } else { some_keys(order) };
-            assert_agreement(&Query::new(dice(order, p), Measures::PLAIN), 5, keys);
+            assert_agreement(&Query::new(dice(order, p), Measures::PLAIN), 5, some_keys(order));
         }
+    }
+}
+
+/// The reference takes a second for a key here, so each key tests much at once. Only order 17 has
+/// unique sinks among its keys, since proving that takes 3^n steps.
+#[test]
+fn the_largest_orders() {
+    for (order, p) in orders(17, 20).zip([0.0, 0.9, 0.05, 0.5]) {
+        let query = Query::new(dice(order, p), Measures::ALL).with_rows(Filter::EVERY_KEY);
+        assert_agreement(&query, u64::MAX, 1);
+    }
+}
+
+/// A bin of the CPU's window has 16 bits, and here every key falls in the same one.
+#[test]
+fn more_keys_alike_than_a_bin_holds() {
+    let query = Query::new(dice(Order::new(2).unwrap(), 0.0), Measures::PLAIN);
+    for keys in [65_535, 65_536, 65_537, 400_000] {
+        let range = IndexRange::new(7, keys).unwrap();
+        let outcome = CpuEngine::new(None, Some(1)).unwrap().sample(&query, range);
+        assert_eq!(outcome, Reference.sample(&query, range));
     }
 }
 
@@ -112,7 +171,7 @@ fn thresholds_at_the_edges() {
 
 #[test]
 fn a_base_with_every_block() {
-    for order in [2, 5, 9, 11].map(|n| Order::new(n).unwrap()) {
+    for order in [1, 2, 5, 9, 11, 17].map(|n| Order::new(n).unwrap()) {
         for (block, p) in [(1, 0.5), (2, 0.01), (4, 0.5), (8, 1.0), (16, 0.3), (32, 0.5)] {
             let base = dice(order, 0.4).key(block.into());
             let dice =
@@ -122,8 +181,8 @@ fn a_base_with_every_block() {
     }
 }
 
-/// Vectors have 4, 8 or 16 lanes, and sliced batches 32 times as many keys. Workgroups score 1, 2,
-/// 4 or 64 keys, keep 256 and tally 32,768.
+/// Vectors have 4, 8 or 16 lanes, sliced batches 32 times as many keys, and matrix batches 64.
+/// Workgroups score 1, 2, 4 or 64 keys, keep 256 and tally 32,768.
 #[test]
 fn counts_at_the_seams_of_lanes_batches_and_workgroups() {
     let cases: [(u32, &[u64]); 5] = [
@@ -184,8 +243,8 @@ fn scores_that_scatter_widely() {
 
 #[test]
 fn further_measures_at_every_order() {
-    for order in orders(2, 16) {
-        let keys = if order.get() <= 13 { some_keys(order) } else { 3 };
+    for order in orders(1, 17) {
+        let keys = some_keys(order).min(if order.get() <= 13 { 530 } else { 3 });
         let with_rows =
             |p, measures| Query::new(dice(order, p), measures).with_rows(Filter::EVERY_KEY);
         assert_agreement(&with_rows(0.6, counted_measures()), 0, keys);
@@ -229,8 +288,8 @@ fn filters_keep_the_same_rows() {
 /// Structured keys reach the ends that random ones never do: coverage 2, and the most cycles.
 #[test]
 fn given_keys_at_every_order() {
-    for order in orders(2, 16) {
-        let (every_cell, half_the_cells) = (order.corners() - 1, 0x5555 & (order.corners() - 1));
+    for order in orders(2, 17) {
+        let (every_cell, half_the_cells) = (order.corners() - 1, 0x5_5555 & (order.corners() - 1));
         let mut keys = KeyBatch::new(order);
         for origin in [half_the_cells, 0, 1, every_cell] {
             keys.push(&parse_key(&format!("minimum:{order}:{origin}")).unwrap());
@@ -260,5 +319,19 @@ fn given_keys_at_every_order() {
                 assert_eq!(engine.evaluate(&KeyBatch::new(order), measures), Ok(Vec::new()));
             }
         }
+    }
+}
+
+/// At the largest order, the most cycles put the counters to their hardest test.
+#[test]
+fn a_given_key_with_the_most_cycles_of_all() {
+    let key = parse_key(&format!("minimum:20:{}", 0x5_5555)).unwrap();
+    let (order, mut keys) = (key.order(), KeyBatch::new(key.order()));
+    keys.push(&key);
+    let measures = counted_measures();
+    let expected = Reference.evaluate(&keys, measures).unwrap();
+    assert_eq!(expected[0][Measure::Cycles], order.max_cycles());
+    for engine in engines().iter_mut().filter(|engine| must_take(&***engine, order, measures)) {
+        assert_eq!(engine.evaluate(&keys, measures).unwrap(), expected, "{}", engine.info());
     }
 }

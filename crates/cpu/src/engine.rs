@@ -1,23 +1,23 @@
 //! Shares work out among threads.
 
+use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use starmaze_core::{
-    Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measure, Measures, Order, Outcome,
-    Query, Score,
+    Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measures, Order, Outcome, Query, Score,
 };
 
+use crate::choice::Instructions;
 use crate::collector::Collector;
-use crate::feed::Source;
-use crate::kernel::batch_width;
-use crate::simd::Simd;
+use crate::feed::{Source, Stream};
+use crate::simd::{Multiplier, Simd};
 use crate::worker::Worker;
 
-/// A pattern must fit in 16 bits.
-const MAX_ORDER: u32 = 16;
-const MIN_ORDER: u32 = 2;
 const MAX_THREADS: usize = 1024;
+/// What the workers may take between them. Threads that would need more stay idle.
+const MAX_BYTES: usize = 768 << 20;
 
 /// Why the CPU engine could not start.
 #[derive(Debug, thiserror::Error)]
@@ -38,27 +38,34 @@ fn available_names() -> String {
     Simd::available().map(Simd::name).collect::<Vec<_>>().join(" or ")
 }
 
-/// The fast CPU engine, for orders 2 to 16 and every measure.
-#[derive(Debug)]
+/// The fast CPU engine, for every order and measure.
 pub struct CpuEngine {
-    simd: Simd,
+    instructions: Instructions,
     pool: rayon::ThreadPool,
+    /// Kept from one call to the next, so that a short call allocates little.
+    workers: Vec<Worker>,
 }
 
 impl CpuEngine {
     /// Starts an engine. By default it takes the best instruction set and every allotted core.
     pub fn new(simd: Option<Simd>, threads: Option<usize>) -> Result<Self, CpuError> {
-        let simd = simd.unwrap_or_else(Simd::best);
-        if !simd.is_available() {
-            return Err(CpuError::Simd(simd));
-        }
-        let threads = threads.unwrap_or_else(Self::default_threads);
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(CpuError::Threads(threads));
-        }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|error| CpuError::Spawn(threads, error.to_string()))?;
-        Ok(Self { simd, pool })
+        let instructions = Instructions::best(simd.unwrap_or_else(Simd::best));
+        Self::start(instructions, threads.unwrap_or_else(Self::default_threads))
+    }
+
+    /// The default engine for `simd`, and then any other that this CPU can run with it.
+    #[doc(hidden)]
+    pub fn every_kernel(simd: Simd, threads: usize) -> Result<Vec<Self>, CpuError> {
+        let best = Instructions::best(simd);
+        let without_matrices = best.multiplier.map(|_| Instructions { multiplier: None, ..best });
+        [best].into_iter().chain(without_matrices).map(|each| Self::start(each, threads)).collect()
+    }
+
+    /// A slow engine that runs the matrix kernel on any CPU, on a plain model of its operations.
+    #[doc(hidden)]
+    pub fn matrix_model(threads: usize) -> Result<Self, CpuError> {
+        let multiplier = Some(Multiplier::Model);
+        Self::start(Instructions { simd: Simd::Portable, multiplier }, threads)
     }
 
     /// The number of cores that this process may use.
@@ -67,89 +74,110 @@ impl CpuEngine {
         std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
     }
 
-    /// How many keys a thread takes at a time: whole batches, and a fraction of a millisecond's work.
-    fn share(&self, order: Order, measures: Measures) -> usize {
-        let effort = if measures.iter().any(Measure::is_graph_search) { 1 << 16 } else { 1 << 21 };
-        (effort / order.effort() as usize).max(1).next_multiple_of(batch_width(self.simd, order))
+    fn start(instructions: Instructions, threads: usize) -> Result<Self, CpuError> {
+        if !instructions.simd.is_available() {
+            return Err(CpuError::Simd(instructions.simd));
+        }
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(CpuError::Threads(threads));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = pool.map_err(|error| CpuError::Spawn(threads, error.to_string()))?;
+        Ok(Self { instructions, pool, workers: Vec::new() })
+    }
+
+    /// Makes sure of one worker for this job, and says how many keys it takes at a time.
+    fn set_up(&mut self, order: Order, measures: Measures) -> usize {
+        self.workers.retain(|worker| worker.serves(order, measures));
+        if self.workers.is_empty() {
+            self.workers.push(Worker::new(self.instructions, order, measures));
+        }
+        self.workers[0].share()
+    }
+
+    /// Runs `work` on as many workers as the shares can keep busy, and joins their results.
+    fn run<T: Default + Send>(
+        &mut self,
+        shares: u64,
+        work: impl Fn(&mut Worker) -> T + Send + Sync,
+        join: impl Fn(T, T) -> T + Send + Sync,
+    ) -> T {
+        let most = self.pool.current_num_threads().min(MAX_BYTES / self.workers[0].bytes());
+        let wanted = shares.min(most as u64) as usize;
+        if wanted <= 1 {
+            return work(&mut self.workers[0]);
+        }
+        while self.workers.len() < wanted {
+            self.workers.push(self.workers[0].another(self.instructions));
+        }
+        let workers = self.workers[..wanted].par_iter_mut().with_max_len(1);
+        self.pool.install(|| workers.map(work).reduce_with(join).unwrap_or_default())
+    }
+}
+
+impl fmt::Debug for CpuEngine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("CpuEngine").field(&self.info().device).finish()
     }
 }
 
 impl Engine for CpuEngine {
     fn info(&self) -> EngineInfo {
         let threads = self.pool.current_num_threads();
-        let device =
-            format!("{}, {threads} thread{}", self.simd, if threads == 1 { "" } else { "s" });
+        let plural = if threads == 1 { "" } else { "s" };
+        let device = format!("{}, {threads} thread{plural}", self.instructions);
         EngineInfo { backend: "cpu", device, driver: None, software: false }
     }
 
-    fn check(&self, order: Order, _: Measures) -> Result<(), EngineError> {
-        if (MIN_ORDER..=MAX_ORDER).contains(&order.get()) {
-            Ok(())
-        } else {
-            Err(EngineError::Order { backend: "cpu", min: MIN_ORDER, max: MAX_ORDER, order })
-        }
+    fn check(&self, _: Order, _: Measures) -> Result<(), EngineError> {
+        Ok(())
+    }
+
+    fn kernel(&self, order: Order) -> Option<&'static str> {
+        Some(self.instructions.choose(order).name())
     }
 
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError> {
-        let (order, measures) = (query.dice().order(), query.measures());
-        self.check(order, measures)?;
-        let source = Source::drawn(query.dice(), range.first());
-        let share = self.share(order, measures) as u64;
-        let shares = range.count().div_ceil(share);
+        let share = self.set_up(query.dice().order(), query.measures()) as u64;
+        let stream = Stream::new(query.dice());
         let next_share = AtomicU64::new(0);
-        let work = |_| {
-            let mut worker = Worker::new(self.simd, order, measures);
+        let claim = || range.skip(next_share.fetch_add(1, Ordering::Relaxed).checked_mul(share)?);
+        let work = |worker: &mut Worker| {
             let mut collector = Collector::new(query);
-            let claim = || Some(next_share.fetch_add(1, Ordering::Relaxed)).filter(|&s| s < shares);
-            while let Some(claimed) = claim() {
-                let start = claimed * share;
-                worker.score(
-                    source.skip(start),
-                    share.min(range.count() - start),
-                    |done, columns| {
-                        collector.add(range.first() + start + done, columns);
-                    },
-                );
+            while let Some(rest) = claim() {
+                let source = Source::Drawn { stream: &stream, first: rest.first() };
+                worker.score(source, rest.count().min(share), |done, columns| {
+                    collector.add(rest.first() + done, columns);
+                });
             }
             collector.finish()
         };
-        let workers = shares.min(self.pool.current_num_threads() as u64) as usize;
-        Ok(self.pool.install(|| {
-            let outcomes = (0..workers).into_par_iter().with_max_len(1).map(work);
-            let total = outcomes.reduce_with(|mut total, more| {
-                total.append(more);
-                total
-            });
-            let mut total = total.unwrap_or_default();
-            // Each worker's rows are a sorted run, which the stable sort merges.
-            total.rows.sort_by_key(|row| row.index);
+        let mut total = self.run(range.count().div_ceil(share), work, |mut total, more| {
+            total.append(more);
             total
-        }))
+        });
+        // Each worker's rows are a sorted run, which the stable sort merges.
+        total.rows.sort_by_key(|row| row.index);
+        Ok(total)
     }
 
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError> {
-        let order = keys.order();
-        self.check(order, measures)?;
-        let share = self.share(order, measures);
+        let share = self.set_up(keys.order(), measures);
+        let source = Source::Given { order: keys.order(), words: keys.words() };
         let mut scores = vec![Score::default(); keys.len()];
-        let shares =
-            scores.par_chunks_mut(share).zip(keys.words().par_chunks(share * order.words()));
-        self.pool.install(|| {
-            let start = || Worker::new(self.simd, order, measures);
-            shares.for_each_init(start, |worker, (scores, words)| {
-                worker.score(
-                    Source::Given { order, words },
-                    scores.len() as u64,
-                    |done, columns| {
-                        for (key, score) in
-                            scores[done as usize..][..columns.len()].iter_mut().enumerate()
-                        {
-                            *score = columns.score(key);
-                        }
-                    },
-                );
-            });
-        });
+        let shares = Mutex::new((0..).step_by(share).zip(scores.chunks_mut(share)));
+        let claim = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |worker: &mut Worker| {
+            while let Some((start, scores)) = claim() {
+                worker.score(source.skip(start), scores.len() as u64, |done, columns| {
+                    let scores = &mut scores[done as usize..][..columns.len()];
+                    for (key, score) in scores.iter_mut().enumerate() {
+                        *score = columns.score(key);
+                    }
+                });
+            }
+        };
+        self.run(keys.len().div_ceil(share) as u64, work, |(), ()| ());
         Ok(scores)
     }
 }

@@ -32,7 +32,10 @@ pub(crate) struct Search {
 }
 
 impl Search {
-    pub(crate) fn connectivity(&mut self, patterns: &[u16]) -> Connectivity {
+    /// The most memory that a search takes for each corner.
+    pub(crate) const BYTES_PER_CORNER: usize = 2 * size_of::<u32>() + size_of::<Visit>();
+
+    pub(crate) fn connectivity(&mut self, patterns: &[u32]) -> Connectivity {
         self.rank.clear();
         self.rank.resize(patterns.len(), 0);
         let mut found = Connectivity::default();
@@ -44,7 +47,7 @@ impl Search {
         found
     }
 
-    fn search_from(&mut self, root: u32, patterns: &[u16], found: &mut Connectivity) {
+    fn search_from(&mut self, root: u32, patterns: &[u32], found: &mut Connectivity) {
         let mut visit = self.enter(root, patterns);
         loop {
             if visit.untried != 0 {
@@ -75,21 +78,21 @@ impl Search {
         }
     }
 
-    fn enter(&mut self, corner: u32, patterns: &[u16]) -> Visit {
+    fn enter(&mut self, corner: u32, patterns: &[u32]) -> Visit {
         self.open.push(corner);
         let rank = self.open.len() as u32;
         self.rank[corner as usize] = rank;
-        Visit { corner, untried: patterns[corner as usize].into(), lowest: rank, has_exit: false }
+        Visit { corner, untried: patterns[corner as usize], lowest: rank, has_exit: false }
     }
 }
 
 /// Whether the opposite corners of every subcube differ in one of its cells, which makes the key a
 /// unique-sink orientation.
-pub(crate) fn is_unique_sink_orientation(patterns: &[u16]) -> bool {
+pub(crate) fn is_unique_sink_orientation(patterns: &[u32]) -> bool {
     (0..patterns.len()).all(|high| {
         let spans = std::iter::successors(Some(high), |span| Some(span.checked_sub(1)? & high));
         spans
             .take_while(|&span| span != 0)
-            .all(|span| usize::from(patterns[high] ^ patterns[high ^ span]) & span != 0)
+            .all(|span| (patterns[high] ^ patterns[high ^ span]) as usize & span != 0)
     })
 }

@@ -4,43 +4,46 @@ use std::hint::black_box;
 
 use starmaze_core::{Measure, Query};
 
+use crate::choice::Instructions;
 use crate::collector::Collector;
-use crate::feed::Source;
-use crate::kernel::batch_width;
+use crate::feed::{Source, Stream};
 use crate::simd::Simd;
 use crate::worker::Worker;
 
 /// One batch of keys, on which each stage can be run again and again.
 pub struct Stages<'a> {
-    source: Source<'a>,
+    stream: Stream<'a>,
+    first: u64,
     worker: Worker,
     collector: Collector<'a>,
-    values: Vec<u32>,
 }
 
 impl<'a> Stages<'a> {
     /// Draws and scores the first batch of `query`.
     pub fn new(simd: Simd, query: &'a Query) -> Self {
-        let order = query.dice().order();
-        let (source, width) = (Source::drawn(query.dice(), 0), batch_width(simd, order));
-        let mut worker = Worker::new(simd, order, query.measures());
-        worker.score(source, width as u64, |_, _| {});
-        Self { source, worker, collector: Collector::new(query), values: vec![0; width] }
+        let stream = Stream::new(query.dice());
+        let mut worker =
+            Worker::new(Instructions::best(simd), query.dice().order(), query.measures());
+        let keys = worker.kernel.width() as u64;
+        worker.score(Source::Drawn { stream: &stream, first: 0 }, keys, |_, _| {});
+        Self { stream, first: 0, worker, collector: Collector::new(query) }
     }
 
     /// The number of keys in the batch.
     pub fn keys(&self) -> u64 {
-        self.values.len() as u64
+        self.worker.kernel.width() as u64
     }
 
-    /// Draws the keys and lays them out for the kernel.
+    /// Draws the next batch and lays it out for the kernel. With the same keys each time, the CPU
+    /// would learn the branches of loaded dice by heart.
     pub fn stream(&mut self) {
-        self.worker.kernel.load(black_box(self.source));
+        self.first += self.keys();
+        self.worker.kernel.load(Source::Drawn { stream: &self.stream, first: self.first });
     }
 
     /// Takes one measure that is not a graph search.
     pub fn measure(&mut self, measure: Measure) {
-        self.worker.kernel.measure(measure, black_box(&mut self.values));
+        black_box(&mut self.worker).count(measure);
     }
 
     /// Counts the scores.

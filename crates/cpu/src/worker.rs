@@ -2,10 +2,10 @@
 
 use starmaze_core::{Measure, Measures, Order, Score};
 
+use crate::choice::Instructions;
 use crate::feed::Source;
 use crate::graph::{Search, is_unique_sink_orientation};
-use crate::kernel::{Kernel, batch_width, kernel_for};
-use crate::simd::Simd;
+use crate::kernel::Kernel;
 
 /// The scores of a batch, one column for each measure.
 pub(crate) struct Columns {
@@ -39,33 +39,74 @@ pub(crate) struct Worker {
     pub(crate) kernel: Box<dyn Kernel>,
     pub(crate) columns: Columns,
     order: Order,
-    patterns: Vec<u16>,
+    patterns: Vec<u32>,
     search: Search,
 }
 
 impl Worker {
-    pub(crate) fn new(simd: Simd, order: Order, measures: Measures) -> Self {
-        let kernel = kernel_for(simd, order);
-        let width = batch_width(simd, order);
+    pub(crate) fn new(instructions: Instructions, order: Order, measures: Measures) -> Self {
+        let kernel = instructions.choose(order).build(order);
+        let width = kernel.width();
         let values = vec![0; Measures::ALL.iter().count() * width];
         let columns = Columns { measures, width, keys: 0, values };
         Self { kernel, columns, order, patterns: Vec::new(), search: Search::default() }
+    }
+
+    /// A new worker for the same job.
+    pub(crate) fn another(&self, instructions: Instructions) -> Self {
+        Self::new(instructions, self.order, self.columns.measures)
+    }
+
+    pub(crate) fn serves(&self, order: Order, measures: Measures) -> bool {
+        (self.order, self.columns.measures) == (order, measures)
+    }
+
+    /// How many keys to take at a time: a fraction of a millisecond's work, in whole batches.
+    pub(crate) fn share(&self) -> usize {
+        let effort = if self.searches() { 1 << 16 } else { 1 << 21 };
+        (effort / self.order.effort() as usize).max(1).next_multiple_of(self.columns.width)
+    }
+
+    /// A bound on the part of its memory that grows with the order.
+    pub(crate) fn bytes(&self) -> usize {
+        // A kernel's tables are smaller than its keys.
+        let kernel = 2 * self.columns.width * self.order.words() * size_of::<u32>();
+        let per_corner = size_of::<u32>() + Search::BYTES_PER_CORNER;
+        kernel + if self.searches() { per_corner * self.order.corners() as usize } else { 0 }
+    }
+
+    fn searches(&self) -> bool {
+        self.columns.measures.iter().any(Measure::is_graph_search)
     }
 
     /// Scores the first `keys` keys of `source`, a batch at a time. `each` also gets the number of
     /// keys before its batch.
     pub(crate) fn score(&mut self, source: Source, keys: u64, mut each: impl FnMut(u64, &Columns)) {
         let Columns { measures, width, .. } = self.columns;
+        let searches = self.searches();
         for done in (0..keys).step_by(width) {
             self.columns.keys = (keys - done).min(width as u64) as usize;
             self.kernel.load(source.skip(done));
             for measure in measures.iter().filter(|measure| !measure.is_graph_search()) {
-                self.kernel.measure(measure, self.columns.whole_mut(measure));
+                self.count(measure);
             }
-            if measures.iter().any(Measure::is_graph_search) {
+            if searches {
                 self.search_graphs(measures);
             }
             each(done, &self.columns);
+        }
+    }
+
+    /// Fills the column of a measure that is not a graph search.
+    pub(crate) fn count(&mut self, measure: Measure) {
+        let values = self.columns.whole_mut(measure);
+        match measure {
+            Measure::Coverage => self.kernel.coverage(values),
+            Measure::Cycles => self.kernel.cycles(values),
+            Measure::Ones => self.kernel.ones(values),
+            Measure::Sinks => self.kernel.uniform_corners(false, values),
+            Measure::Sources => self.kernel.uniform_corners(true, values),
+            _ => unreachable!("no kernel counts {measure}"),
         }
     }
 

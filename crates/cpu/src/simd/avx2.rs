@@ -42,4 +42,10 @@ impl Vector for Avx2 {
         let zero_lanes = intrinsic!(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()));
         Self(intrinsic!(_mm256_blendv_epi8(otherwise.0, then.0, zero_lanes)))
     }
+
+    #[inline(always)]
+    fn swap_lanes(self, distance: usize) -> Self {
+        let partners = Self::from_fn(|lane| lane as u32) ^ Self::splat(distance as u32);
+        Self(intrinsic!(_mm256_permutevar8x32_epi32(self.0, partners.0)))
+    }
 }

@@ -20,11 +20,6 @@ operators! { Portable:
 impl Vector for Portable {
     const REGISTERS: usize = 16;
 
-    #[inline(never)]
-    fn compiled<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     #[inline(always)]
     fn splat(word: u32) -> Self {
         Self(u32x4::splat(word))

@@ -9,7 +9,8 @@
 
 use starmaze_core::Order;
 
-use crate::bits::{BitCounter, remove_bit};
+use super::Counter;
+use crate::bits::remove_bit;
 use crate::simd::Vector;
 
 /// The one-hot forms of a chunk of corners take this much, to share the L1 cache with `seen`.
@@ -34,9 +35,10 @@ impl<const N: usize> Shape<N> {
     const DECODED: usize = Self::COLUMNS + Self::ROWS;
     const EDGES: usize = 1 << (N - 1);
 
+    /// How many edges are decoded at a time. It is even, so order 1 marks its one edge twice.
     const fn chunk<V>() -> usize {
         let fitting = 1 << (CHUNK_BYTES / size_of::<V>() / 32).ilog2();
-        if fitting < Self::EDGES { fitting } else { Self::EDGES }
+        if fitting < Self::EDGES { fitting } else { Self::EDGES.next_multiple_of(2) }
     }
 }
 
@@ -76,7 +78,7 @@ impl<V: Vector> Coverage<V> {
     }
 
     #[inline(always)]
-    pub(super) fn count(&mut self, n: usize, digits: &[V], counter: &mut BitCounter<V>) {
+    pub(super) fn count(&mut self, n: usize, digits: &[V], counter: &mut Counter<V>) {
         for last_cell_open in [false, true] {
             self.seen.fill(V::zeroed());
             macro_rules! with_constant_order {
@@ -87,7 +89,7 @@ impl<V: Vector> Coverage<V> {
                     }
                 };
             }
-            with_constant_order!(2 3 4 5 6 7 8 9 10);
+            with_constant_order!(1 2 3 4 5 6 7 8 9 10);
             let seen = self.seen.as_chunks::<16>().0;
             counter.add_sixteens(
                 seen.len(),

@@ -1,6 +1,7 @@
 //! Cycles of sliced keys: three exclusive-ors for each face.
 
-use crate::bits::{BitCounter, insert_zero, is_cycle};
+use super::Counter;
+use crate::bits::{insert_zero, is_cycle};
 use crate::simd::Vector;
 
 /// The edges along one dimension of a cube, paired up across a second dimension.
@@ -24,7 +25,50 @@ impl<'a, V> Sides<'a, V> {
 }
 
 #[inline(always)]
-pub(super) fn count<V: Vector>(n: usize, digits: &[V], counter: &mut BitCounter<V>) {
+pub(super) fn count<V: Vector>(n: usize, digits: &[V], counter: &mut Counter<V>) {
+    match n {
+        1 => {}
+        2 => count_small::<V, 2>(digits, counter),
+        3 => count_small::<V, 3>(digits, counter),
+        4 => count_small::<V, 4>(digits, counter),
+        5 => count_small::<V, 5>(digits, counter),
+        _ => count_large(n, digits, counter),
+    }
+}
+
+/// The digits of each face of an order up to 5, as [`is_cycle`] takes them, and how many faces.
+const fn faces(n: usize) -> ([[usize; 4]; 80], usize) {
+    let (mut faces, mut count) = ([[0; 4]; 80], 0);
+    let (edges, mut entry) = (1 << (n - 1), 0);
+    while entry < n * n * edges / 2 {
+        let (i, j, face) = (entry % n, entry / n % n, entry / n / n);
+        if i < j {
+            let (a, c) = (i * edges + insert_zero(face, j - 1), j * edges + insert_zero(face, i));
+            faces[count] = [a, a + (1 << (j - 1)), c, c + (1 << i)];
+            count += 1;
+        }
+        entry += 1;
+    }
+    (faces, count)
+}
+
+/// Up to order 5 two dimensions have fewer than sixteen faces, so all the faces form one list.
+#[inline(always)]
+fn count_small<V: Vector, const N: usize>(digits: &[V], counter: &mut Counter<V>) {
+    let (faces, count) = const { &faces(N) };
+    let digits = &digits[..N << (N - 1)];
+    counter.add_each(
+        *count,
+        #[inline(always)]
+        |face| {
+            let [a, b, c, d] = faces[face];
+            is_cycle(digits[a], digits[b], digits[c], digits[d])
+        },
+    );
+}
+
+#[inline(always)]
+fn count_large<V: Vector>(n: usize, digits: &[V], counter: &mut Counter<V>) {
     let edges = 1 << (n - 1);
     for j in 1..n {
         for i in 0..j {
@@ -35,8 +79,8 @@ pub(super) fn count<V: Vector>(n: usize, digits: &[V], counter: &mut BitCounter<
             macro_rules! with_constant_offsets {
                 ($(($i:literal, $j:literal))*) => {
                     match (along_i.across.min(4), along_j.across.min(4)) {
-                        $(($i, $j) if edges >= 32 => by_sixteens::<V, $i, $j>(along_i, along_j, counter),)*
-                        _ => one_by_one(along_i, along_j, counter),
+                        $(($i, $j) => by_sixteens::<V, $i, $j>(along_i, along_j, counter),)*
+                        _ => unreachable!("dimension {i} is below {j}"),
                     }
                 };
             }
@@ -49,26 +93,10 @@ pub(super) fn count<V: Vector>(n: usize, digits: &[V], counter: &mut BitCounter<
 }
 
 #[inline(always)]
-fn one_by_one<V: Vector>(along_i: Sides<V>, along_j: Sides<V>, counter: &mut BitCounter<V>) {
-    let mut cycles = [V::zeroed(); 8];
-    for (face, cycle) in cycles[..along_i.digits.len() / 2].iter_mut().enumerate() {
-        let (a, c) = (insert_zero(face, along_i.across), insert_zero(face, along_j.across));
-        let (b, d) = (a + (1 << along_i.across), c + (1 << along_j.across));
-        *cycle =
-            is_cycle(along_i.digits[a], along_i.digits[b], along_j.digits[c], along_j.digits[d]);
-    }
-    counter.add_each(
-        8,
-        #[inline(always)]
-        |face| cycles[face],
-    );
-}
-
-#[inline(always)]
 fn by_sixteens<V: Vector, const I: usize, const J: usize>(
     along_i: Sides<V>,
     along_j: Sides<V>,
-    counter: &mut BitCounter<V>,
+    counter: &mut Counter<V>,
 ) {
     counter.add_sixteens(
         along_i.digits.len() / 32,

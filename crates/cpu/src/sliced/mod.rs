@@ -5,40 +5,67 @@
 mod coverage;
 mod cycles;
 
-use starmaze_core::{Measure, Order};
+use starmaze_core::Order;
 
 use self::coverage::Coverage;
-use crate::bits::{BitCounter, insert_zero, remove_bit, transpose};
+use crate::bits::{insert_zero, remove_bit, transpose};
+use crate::counter::BitCounter;
 use crate::feed::{Feed, Source};
 use crate::kernel::Kernel;
 use crate::simd::{Vector, lanes};
 
-pub(crate) struct Sliced<V> {
+/// No measure reaches 2^16 at these orders.
+type Counter<V> = BitCounter<V, 16>;
+
+pub(crate) struct Sliced<V, const TEAM: usize> {
     order: Order,
     /// Flattened, this is one vector for each digit. Key `k` is bit `k / LANES` of lane `k % LANES`.
     words: Vec<[V; 32]>,
+    /// Between them, these read 32 vectors of keys.
+    feeds: Vec<Feed<V, TEAM>>,
     coverage: Coverage<V>,
 }
 
-impl<V: Vector> Sliced<V> {
+impl<V: Vector, const TEAM: usize> Sliced<V, TEAM> {
     pub(crate) fn new(order: Order) -> Self {
-        Self { order, words: bytemuck::zeroed_vec(order.words()), coverage: Coverage::new(order) }
+        Self {
+            order,
+            words: bytemuck::zeroed_vec(order.words()),
+            feeds: vec![Feed::new(); 32 / TEAM],
+            coverage: Coverage::new(order),
+        }
     }
 
+    #[inline(always)]
     fn digits(&self) -> &[V] {
         &self.words.as_flattened()[..self.order.digits()]
     }
+
+    #[inline(always)]
+    fn n(&self) -> usize {
+        self.order.get() as usize
+    }
 }
 
-impl<V: Vector> Kernel for Sliced<V> {
+impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
+    fn width(&self) -> usize {
+        32 * V::LANES
+    }
+
     fn load(&mut self, source: Source) {
         V::compiled(
             #[inline(always)]
             || {
-                let mut feed = Feed::new(source);
                 // A few words at a time, so that they are still in the L1 cache when transposed.
-                for rows in self.words.chunks_mut(8) {
-                    feed.fill(rows);
+                for (first, rows) in (0..).step_by(8).zip(self.words.chunks_mut(8)) {
+                    for (team, feed) in self.feeds[..32 / TEAM].iter_mut().enumerate() {
+                        feed.read(
+                            source.skip((team * TEAM * V::LANES) as u64),
+                            first..first + rows.len(),
+                            #[inline(always)]
+                            |w, [words]| rows[w - first].as_chunks_mut().0[team] = words,
+                        );
+                    }
                     for row in rows {
                         transpose(row);
                     }
@@ -47,29 +74,40 @@ impl<V: Vector> Kernel for Sliced<V> {
         )
     }
 
-    fn measure(&mut self, measure: Measure, values: &mut [u32]) {
-        let n = self.order.get() as usize;
-        let digits = &self.words.as_flattened()[..self.order.digits()];
-        V::compiled(
+    fn coverage(&mut self, values: &mut [u32]) {
+        let (n, digits) = (self.n(), self.words.as_flattened());
+        count(
+            values,
             #[inline(always)]
-            || {
-                let mut counter = BitCounter::new();
-                match measure {
-                    Measure::Coverage => self.coverage.count(n, digits, &mut counter),
-                    Measure::Cycles => cycles::count(n, digits, &mut counter),
-                    Measure::Ones => counter.add_each(
-                        digits.len(),
-                        #[inline(always)]
-                        |j| digits[j],
-                    ),
-                    _ => count_poles(n, digits, measure == Measure::Sources, &mut counter),
-                }
-                values.copy_from_slice(lanes(counter.counts()));
-            },
+            |counter| self.coverage.count(n, digits, counter),
         )
     }
 
-    fn patterns(&self, key: usize, patterns: &mut [u16]) {
+    fn cycles(&self, values: &mut [u32]) {
+        count(
+            values,
+            #[inline(always)]
+            |counter| cycles::count(self.n(), self.digits(), counter),
+        )
+    }
+
+    fn ones(&self, values: &mut [u32]) {
+        count(
+            values,
+            #[inline(always)]
+            |counter| counter.add_all(self.digits()),
+        )
+    }
+
+    fn uniform_corners(&self, open: bool, values: &mut [u32]) {
+        count(
+            values,
+            #[inline(always)]
+            |counter| count_uniform_corners(self.n(), self.digits(), open, counter),
+        )
+    }
+
+    fn patterns(&self, key: usize, patterns: &mut [u32]) {
         let (lane, bit) = (key % V::LANES, key / V::LANES);
         patterns.fill(0);
         for (d, digits) in self.digits().chunks(patterns.len() / 2).enumerate() {
@@ -82,24 +120,32 @@ impl<V: Vector> Kernel for Sliced<V> {
     }
 }
 
-/// Counts the corners whose cells are all `open`, or all not: the sources, or the sinks.
+/// Writes, for each key, how many ones `add` gives to a counter.
 #[inline(always)]
-fn count_poles<V: Vector>(n: usize, digits: &[V], open: bool, counter: &mut BitCounter<V>) {
+fn count<V: Vector>(values: &mut [u32], add: impl FnOnce(&mut Counter<V>)) {
+    V::compiled(
+        #[inline(always)]
+        || {
+            let mut counter = Counter::new();
+            add(&mut counter);
+            counter.write_counts(values);
+        },
+    )
+}
+
+#[inline(always)]
+fn count_uniform_corners<V: Vector>(n: usize, digits: &[V], open: bool, counter: &mut Counter<V>) {
     let corners = 1 << n;
-    let mut poles = [V::zeroed(); 16];
+    let mut uniform = [V::zeroed(); 16];
     for first in (0..corners).step_by(16) {
-        poles.fill(V::filled(true));
+        uniform.fill(V::filled(true));
         for d in 0..n {
             let dimension = &digits[d << (n - 1)..][..corners / 2];
             let flip = [V::filled(!open), V::filled(open)];
-            for (corner, pole) in (first..corners).zip(&mut poles) {
-                *pole = *pole & (dimension[remove_bit(corner, d)] ^ flip[corner >> d & 1]);
+            for (corner, so_far) in (first..corners).zip(&mut uniform) {
+                *so_far = *so_far & (dimension[remove_bit(corner, d)] ^ flip[corner >> d & 1]);
             }
         }
-        counter.add_each(
-            corners.min(16),
-            #[inline(always)]
-            |k| poles[k],
-        );
+        counter.add_all(&uniform[..corners.min(16)]);
     }
 }
