@@ -111,12 +111,12 @@ impl WithMatrices for BuildMatrix {
 
     fn run<M: Matrices>(self) -> Self::Output {
         match self.0.get() {
-            8 => Box::new(Matrix::<M, 8>::new()),
-            9 => Box::new(Matrix::<M, 9>::new()),
-            10 => Box::new(Matrix::<M, 10>::new()),
-            11 => Box::new(Matrix::<M, 11>::new()),
-            12 => Box::new(Matrix::<M, 12>::new()),
-            13 => Box::new(Matrix::<M, 13>::new()),
+            8 => Box::new(Matrix::<M, 8, 2>::new()),
+            9 => Box::new(Matrix::<M, 9, 4>::new()),
+            10 => Box::new(Matrix::<M, 10, 8>::new()),
+            11 => Box::new(Matrix::<M, 11, 16>::new()),
+            12 => Box::new(Matrix::<M, 12, 32>::new()),
+            13 => Box::new(Matrix::<M, 13, 64>::new()),
             n => unreachable!("order {n} has another kernel"),
         }
     }

@@ -36,12 +36,28 @@ impl Load {
         }
     }
 
+    #[inline(always)]
+    fn toss_alone<V: Vector>(&self, generator: &mut Generator<V>) -> V {
+        let (mut word, mut undecided) = (V::splat(self.first), V::filled(true));
+        for &change in &self.changes[..self.draws] {
+            undecided = undecided.and_not(generator.draw());
+            word = word ^ undecided & V::splat(change);
+            if undecided.is_zero() {
+                break;
+            }
+        }
+        word
+    }
+
     /// The next word of each generator.
     #[inline(always)]
     pub(crate) fn toss<V: Vector, const TEAM: usize>(
         &self,
         team: &mut [Generator<V>; TEAM],
     ) -> [V; TEAM] {
+        if const { TEAM * V::LANES == 1 } {
+            return [self.toss_alone(&mut team[0]); TEAM];
+        }
         // Each draw halves the undecided coins. Up to this one, a wrong guess at the branch would
         // cost more than an early end saves.
         let first_look = (32 * TEAM * V::LANES).ilog2() as usize + usize::from(TEAM > 1);

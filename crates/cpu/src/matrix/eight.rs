@@ -5,16 +5,13 @@
 //!
 //! | Edges along | Bit in the byte | Byte    | Word         |
 //! |-------------|-----------------|---------|--------------|
-//! | 0           | **3**, 1, 2     | 4, 5, 6 | 7 and up     |
-//! | 1           | 0, **3**, 2     | 4, 5, 6 | 7 and up     |
-//! | 2           | 0, 1, **3**     | 4, 5, 6 | 7 and up     |
+//! | 0           | 1, 2, 3         | 4, 5, 6 | 7 and up     |
+//! | 1           | 0, 2, 3         | 4, 5, 6 | 7 and up     |
+//! | 2           | 0, 1, 3         | 4, 5, 6 | 7 and up     |
 //! | 3           | 0, 1, 2         | 4, 5, 6 | 7 and up     |
 //! | 4           | 0, 1, 2         | 3, 5, 6 | 7 and up     |
 //! | 5           | 0, 1, 2         | 3, 4, 6 | 7 and up     |
 //! | 6 and up    | 0, 1, 2         | 3, 4, 5 | all the rest |
-//!
-//! That is how a key is drawn, except in the first two rows. There [`line_up`] moves dimension 3,
-//! so that dimensions 0 to 2 have the same place in every word that has them.
 //!
 //! A *slab* is 64 corners that differ only in dimensions 0 to 5, laid out as in the last row.
 
@@ -22,22 +19,17 @@ use crate::bits::{LOW, remove_bit};
 use crate::simd::Matrices;
 
 /// The words of eight keys of order `N`, dimension by dimension.
+///
+/// `WORDS` is 2^(N - 7): the words of one dimension, and the slabs of half the cube. It is a
+/// parameter because an array's length cannot be a formula in `N`.
 #[derive(Clone, Copy)]
-pub(super) struct Eight<'a, M, const N: usize>(pub(super) &'a [M]);
+pub(super) struct Eight<'a, M, const N: usize, const WORDS: usize>(pub(super) &'a [M]);
 
-impl<M: Matrices, const N: usize> Eight<'_, M, N> {
-    /// The words of one dimension, and the slabs of half the cube.
-    pub(super) const WORDS: usize = 1 << (N - 7);
-
+impl<M: Matrices, const N: usize, const WORDS: usize> Eight<'_, M, N, WORDS> {
     #[inline(always)]
     pub(super) fn word(self, d: usize, word: usize) -> M {
         // The remainder changes nothing, but spares a bounds check.
-        self.0[d * Self::WORDS + word % Self::WORDS]
-    }
-
-    #[inline(always)]
-    pub(super) fn two_words(self, d: usize, pair: usize) -> [M; 2] {
-        [self.word(d, 2 * pair), self.word(d, 2 * pair + 1)]
+        self.0[d * WORDS + word % WORDS]
     }
 
     /// For each dimension, the corners of the slab at which that cell is open.
@@ -57,25 +49,19 @@ impl<M: Matrices, const N: usize> Eight<'_, M, N> {
             return self.word(D, remove_bit(slab, D.saturating_sub(6)));
         }
         // Both ends of these edges are in the slab, so half a word serves it, and each digit goes
-        // to two places. First each byte of the slab fetches the eight bits that hold its digits.
-        let offsets = &table!(byte < 16 => match D {
-            0..3 => 8 * (byte / 2) + ((byte % 2) << D),
-            _ => 8 * remove_bit(byte, D - 3),
-        });
-        let bytes = self.word(D, slab / 2).bytes_at(every_matrix(offsets.as_chunks().0[slab % 2]));
-        // Where the two ends share a byte, the upper one then copies the lower one's bit.
-        if D < 3 { bytes.times(xor_of!(k => 1 << (k & !(1 << D)))) } else { bytes }
-    }
-}
-
-/// The factor that puts the bytes of dimension `d` in the form above, if they need one.
-#[inline(always)]
-pub(super) fn line_up<M: Matrices>(d: usize) -> Option<M> {
-    // Dimension 3 is drawn as bit 2 of the position.
-    match d {
-        0 => Some(xor_of!(k => 1 << (k >> 1 | (k & 1) << 2))),
-        1 => Some(xor_of!(k => 1 << (k & 1 | k >> 2 << 1 | (k & 2) << 1))),
-        _ => None,
+        // to two places.
+        let (word, half) = (self.word(D, slab / 2), slab % 2);
+        if const { D >= 3 } {
+            let bytes = &table!(place < 128 => {
+                let (half, matrix, byte) = (place / 64, place / 8 % 2, place % 8);
+                8 * matrix + 4 * half + remove_bit(byte, D.saturating_sub(3))
+            });
+            word.shuffle_bytes(bytes.as_chunks().0[half])
+        } else {
+            let nibbles = &table!(nibble < 16 => 4 * nibble);
+            let in_low_nibbles = word.bytes_at(every_matrix(nibbles.as_chunks().0[half]));
+            in_low_nibbles.times(xor_of!(k => 1 << remove_bit(k, D)))
+        }
     }
 }
 

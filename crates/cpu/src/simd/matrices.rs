@@ -20,12 +20,19 @@ pub(crate) trait Matrices: Vector {
 
     /// The product modulo 2 of each matrix with the transpose of its fellow in `other`, whose rows
     /// count backwards: bit `i` of row `j` is the parity of `self[j] & other[7 - i]`.
-    #[inline(never)]
+    #[inline(always)]
     fn times(self, other: Self) -> Self {
+        self.times_xor::<0>(other)
+    }
+
+    /// [`Matrices::times`], and then an exclusive-or of each row with the byte `FLIPS`.
+    #[inline(never)]
+    fn times_xor<const FLIPS: i32>(self, other: Self) -> Self {
         let (left, right) = (matrices(self), matrices(other));
         from_bytes(|byte| {
             let (row, columns) = (left[byte / 8][byte % 8], right[byte / 8]);
-            columns.iter().fold(0, |bits, column| bits << 1 | (row & column).count_ones() as u8 & 1)
+            let parity = |column: &u8| (row & column).count_ones() as u8 % 2;
+            columns.iter().fold(0, |bits, column| bits << 1 | parity(column)) ^ FLIPS as u8
         })
     }
 
@@ -67,6 +74,12 @@ pub(crate) trait Matrices: Vector {
     #[inline(never)]
     fn or_both(self, a: Self, b: Self) -> Self {
         self | a | b
+    }
+
+    /// `self | (a ^ b)`.
+    #[inline(never)]
+    fn or_xor(self, a: Self, b: Self) -> Self {
+        self | a ^ b
     }
 
     /// The bits of `self` at which `low` and `high` spell 0, 1, 2 and 3.
