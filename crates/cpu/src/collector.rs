@@ -2,6 +2,7 @@
 
 use starmaze_core::{Filter, Measure, Outcome, Query, Row};
 
+use crate::simd::Simd;
 use crate::window::Window;
 use crate::worker::Columns;
 
@@ -10,6 +11,7 @@ use crate::worker::Columns;
 const MAX_BINS: u32 = 1 << 14;
 
 pub(crate) struct Collector<'a> {
+    simd: Simd,
     filter: Option<&'a Filter>,
     outcome: Outcome,
     /// Placed once the first batch has shown where the bulk lies.
@@ -19,11 +21,12 @@ pub(crate) struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub(crate) fn new(query: &'a Query) -> Self {
+    pub(crate) fn new(simd: Simd, query: &'a Query) -> Self {
         let bins = |measure: Measure| {
             vec![0; MAX_BINS.min(measure.ceiling(query.dice().order()) + 1) as usize]
         };
         Self {
+            simd,
             filter: query.rows(),
             outcome: Outcome::default(),
             window: None,
@@ -36,7 +39,8 @@ impl<'a> Collector<'a> {
     pub(crate) fn add(&mut self, first: u64, columns: &Columns) {
         let tally = &mut self.outcome.tally;
         let (coverages, cycles) = (columns.get(Measure::Coverage), columns.get(Measure::Cycles));
-        let window = self.window.get_or_insert_with(|| Window::around(coverages, cycles));
+        let window =
+            self.window.get_or_insert_with(|| Window::around(self.simd, coverages, cycles));
         window.add(first, coverages, cycles, tally);
         for (measure, bins) in &mut self.extras {
             for &value in columns.get(*measure) {

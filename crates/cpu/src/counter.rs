@@ -69,11 +69,11 @@ impl<V: Vector, const DIGITS: usize> BitCounter<V, DIGITS> {
     #[inline(always)]
     fn add_carries(&mut self) {
         let (middle, high) = self.digits[4..DIGITS.min(20)].split_at_mut(4);
-        let carries = &self.carries;
+        let (carries, waiting) = (&self.carries, self.waiting);
         let mut carry = add_sixteen(
             middle,
             #[inline(always)]
-            |k| carries[k],
+            |k| if k < waiting { carries[k] } else { V::zeroed() },
         );
         for digit in high {
             (*digit, carry) = (*digit ^ carry, *digit & carry);
@@ -84,7 +84,6 @@ impl<V: Vector, const DIGITS: usize> BitCounter<V, DIGITS> {
     /// Turns the vectors of digits into vectors of counts, which must be below 2^20.
     #[inline(always)]
     fn finish(&mut self) -> &[V; DIGITS] {
-        self.carries[self.waiting..].fill(V::zeroed());
         self.add_carries();
         transpose(&mut self.digits);
         &self.digits

@@ -139,11 +139,11 @@ impl Engine for CpuEngine {
 
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError> {
         let share = self.set_up(query.dice().order(), query.measures()) as u64;
-        let stream = Stream::new(query.dice());
+        let (simd, stream) = (self.instructions.simd, Stream::new(query.dice()));
         let next_share = AtomicU64::new(0);
         let claim = || range.skip(next_share.fetch_add(1, Ordering::Relaxed).checked_mul(share)?);
         let work = |worker: &mut Worker| {
-            let mut collector = Collector::new(query);
+            let mut collector = Collector::new(simd, query);
             while let Some(rest) = claim() {
                 let source = Source::Drawn { stream: &stream, first: rest.first() };
                 worker.score(source, rest.count().min(share), |done, columns| {

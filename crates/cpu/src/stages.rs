@@ -26,7 +26,7 @@ impl<'a> Stages<'a> {
             Worker::new(Instructions::best(simd), query.dice().order(), query.measures());
         let keys = worker.kernel.width() as u64;
         worker.score(Source::Drawn { stream: &stream, first: 0 }, keys, |_, _| {});
-        Self { stream, first: 0, worker, collector: Collector::new(query) }
+        Self { stream, first: 0, worker, collector: Collector::new(simd, query) }
     }
 
     /// The number of keys in the batch.

@@ -9,12 +9,15 @@
 
 use starmaze_core::{Measure, Tally, Witness};
 
+use crate::simd::Simd;
+
 const COVERAGES: u32 = 120;
 /// Not a power of two, which would put the busy part of every row in the same few cache sets.
 const CYCLES: u32 = 544;
 const OUTSIDE: u16 = u16::MAX;
 
 pub(crate) struct Window {
+    simd: Simd,
     least_coverage: u32,
     least_cycles: u32,
     counts: Box<[u16; 1 << 16]>,
@@ -24,9 +27,10 @@ pub(crate) struct Window {
 
 impl Window {
     /// An empty window, centred on these keys.
-    pub(crate) fn around(coverages: &[u32], cycles: &[u32]) -> Self {
+    pub(crate) fn around(simd: Simd, coverages: &[u32], cycles: &[u32]) -> Self {
         let mean = |values: &[u32]| values.iter().sum::<u32>() / values.len() as u32;
         Self {
+            simd,
             least_coverage: mean(coverages).saturating_sub(COVERAGES / 2),
             least_cycles: mean(cycles).saturating_sub(CYCLES / 2),
             counts: bytemuck::zeroed_box(),
@@ -36,14 +40,21 @@ impl Window {
 
     /// Counts keys from index `first`, which must be higher than any so far.
     pub(crate) fn add(&mut self, first: u64, coverages: &[u32], cycles: &[u32], tally: &mut Tally) {
+        self.bins.resize(coverages.len(), 0);
+        let (least_coverage, least_cycles, bins) =
+            (self.least_coverage, self.least_cycles, &mut self.bins[..]);
         // A loop of its own, so that it vectorises.
-        self.bins.clear();
-        self.bins.extend(coverages.iter().zip(cycles).map(|(coverage, cycles)| {
-            let row = coverage.wrapping_sub(self.least_coverage);
-            let column = cycles.wrapping_sub(self.least_cycles);
-            let is_inside = (row < COVERAGES) & (column < CYCLES);
-            if is_inside { (row * CYCLES + column) as u16 } else { OUTSIDE }
-        }));
+        self.simd.compiled(
+            #[inline(always)]
+            move || {
+                for ((bin, coverage), cycles) in bins.iter_mut().zip(coverages).zip(cycles) {
+                    let row = coverage.wrapping_sub(least_coverage);
+                    let column = cycles.wrapping_sub(least_cycles);
+                    let is_inside = (row < COVERAGES) & (column < CYCLES);
+                    *bin = if is_inside { (row * CYCLES + column) as u16 } else { OUTSIDE };
+                }
+            },
+        );
         let counts = &mut *self.counts;
         for (key, &bin) in self.bins.iter().enumerate() {
             let count = &mut counts[usize::from(bin)];

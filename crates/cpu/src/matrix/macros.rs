@@ -1,21 +1,5 @@
-//! Three macros that work out at compile time what the kernel's instructions need as constants.
-//!
-//! They are macros because a `const fn` cannot take a closure, nor a loop make a constant.
-
-/// `unrolled!(d < N => { … })` is `for d in 0..N { … }`, for `N` up to 13, except that `d` is a
-/// constant. So it can be a generic argument, or appear in [`table!`] and [`xor_of!`].
-macro_rules! unrolled {
-    ($i:ident in [$($n:literal),*] => $body:block) => {$({
-        #[allow(non_upper_case_globals, reason = "it stands for a loop's variable")]
-        const $i: usize = $n;
-        $body
-    })*};
-    ($i:ident < $end:expr => $body:block) => {
-        unrolled!($i in [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12] => {
-            if const { $i < $end } $body
-        })
-    };
-}
+//! Two macros that work out the kernel's constant operands at compile time, from a formula for
+//! each byte. They are macros because a `const fn` cannot take a closure.
 
 /// `table!(i < 4 => 2 * i)` is the constant `[0u8, 2, 4, 6]`.
 macro_rules! table {

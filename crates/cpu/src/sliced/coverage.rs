@@ -80,7 +80,6 @@ impl<V: Vector> Coverage<V> {
     #[inline(always)]
     pub(super) fn count(&mut self, n: usize, digits: &[V], counter: &mut Counter<V>) {
         for last_cell_open in [false, true] {
-            self.seen.fill(V::zeroed());
             macro_rules! with_constant_order {
                 ($($n:literal)*) => {
                     match n {
@@ -107,8 +106,13 @@ impl<V: Vector> Coverage<V> {
             || {
                 let chunk = const { Shape::<N>::chunk::<V>() };
                 let digits = &digits[..N * Shape::<N>::EDGES];
+                if const { Shape::<N>::ROWS * Shape::<N>::COLUMNS == 16 && V::REGISTERS >= 32 } {
+                    return self.seen[..16]
+                        .copy_from_slice(&one_tile::<V, N>(digits, last_cell_open));
+                }
                 let decoded = &mut self.decoded[..chunk * Shape::<N>::DECODED];
                 let seen = &mut self.seen[..Shape::<N>::ROWS * Shape::<N>::COLUMNS];
+                seen.fill(V::zeroed());
                 for first in (0..Shape::<N>::EDGES).step_by(chunk) {
                     for (edge, out) in (first..).zip(decoded.chunks_exact_mut(Shape::<N>::DECODED))
                     {
@@ -124,6 +128,19 @@ impl<V: Vector> Coverage<V> {
             },
         )
     }
+}
+
+/// Where `seen` is a single tile, each pattern is marked as it is decoded, all in registers.
+#[inline(always)]
+fn one_tile<V: Vector, const N: usize>(digits: &[V], last_cell_open: bool) -> [V; 16] {
+    let (mut seen, mut decoded) = ([V::zeroed(); 16], [V::zeroed(); 8]);
+    for edge in 0..Shape::<N>::EDGES {
+        decode::<V, N>(digits, edge, last_cell_open, &mut decoded);
+        for (i, mark) in seen.iter_mut().enumerate() {
+            *mark = mark.or_and(decoded[4 + i / 4], decoded[i % 4]);
+        }
+    }
+    seen
 }
 
 /// Decodes the pattern at one end of an edge of the last dimension.

@@ -37,7 +37,7 @@ pub(super) fn count<V: Vector>(n: usize, digits: &[V], counter: &mut Counter<V>)
 }
 
 /// The digits of each face of an order up to 5, as [`is_cycle`] takes them, and how many faces.
-const fn faces(n: usize) -> ([[usize; 4]; 80], usize) {
+const fn list_faces(n: usize) -> ([[usize; 4]; 80], usize) {
     let (mut faces, mut count) = ([[0; 4]; 80], 0);
     let (edges, mut entry) = (1 << (n - 1), 0);
     while entry < n * n * edges / 2 {
@@ -55,16 +55,18 @@ const fn faces(n: usize) -> ([[usize; 4]; 80], usize) {
 /// Up to order 5 two dimensions have fewer than sixteen faces, so all the faces form one list.
 #[inline(always)]
 fn count_small<V: Vector, const N: usize>(digits: &[V], counter: &mut Counter<V>) {
-    let (faces, count) = const { &faces(N) };
+    let (faces, count) = const { &list_faces(N) };
     let digits = &digits[..N << (N - 1)];
-    counter.add_each(
-        *count,
-        #[inline(always)]
-        |face| {
-            let [a, b, c, d] = faces[face];
-            is_cycle(digits[a], digits[b], digits[c], digits[d])
-        },
-    );
+    unrolled!(sixteen < list_faces(N).1.div_ceil(16) => {
+        counter.add_each(
+            (count - 16 * sixteen).min(16),
+            #[inline(always)]
+            |k| {
+                let [a, b, c, d] = faces[16 * sixteen..][k];
+                is_cycle(digits[a], digits[b], digits[c], digits[d])
+            },
+        );
+    });
 }
 
 #[inline(always)]
