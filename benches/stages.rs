@@ -22,7 +22,8 @@ fn stages(criterion: &mut Criterion, order: Order, simd: Simd) {
     group.bench_function("tally", |bencher| bencher.iter(|| batch.tally()));
 
     let mut engine = CpuEngine::new(Some(simd), Some(1)).unwrap();
-    let range = IndexRange::new(0, 256 * batch.keys()).unwrap();
+    let range =
+        IndexRange::new(0, ((1 << 28) / order.effort()).next_multiple_of(batch.keys())).unwrap();
     group.throughput(Throughput::Elements(range.count()));
     group.bench_function("whole", |bencher| bencher.iter(|| engine.sample(&fair, range)));
     group.finish();
@@ -30,8 +31,8 @@ fn stages(criterion: &mut Criterion, order: Order, simd: Simd) {
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    // One order for each kernel.
-    for order in [9, 12].map(|n| Order::new(n).unwrap()) {
+    // These orders reach every kernel.
+    for order in [5, 9, 14, 17].map(|n| Order::new(n).unwrap()) {
         Simd::available().for_each(|simd| stages(&mut criterion, order, simd));
     }
     criterion.final_summary();

@@ -22,7 +22,6 @@ struct Visit {
 }
 
 /// Working memory for Tarjan's algorithm.
-#[derive(Default)]
 pub(crate) struct Search {
     /// For each corner: 0 until it is reached, then its place in `open` from 1, then [`DONE`].
     rank: Vec<u32>,
@@ -34,6 +33,15 @@ pub(crate) struct Search {
 impl Search {
     /// The most memory that a search takes for each corner.
     pub(crate) const BYTES_PER_CORNER: usize = 2 * size_of::<u32>() + size_of::<Visit>();
+
+    /// Takes all its memory now, since vectors that grow leave holes in each thread's heap.
+    pub(crate) fn new(corners: usize) -> Self {
+        Self {
+            rank: Vec::with_capacity(corners),
+            open: Vec::with_capacity(corners),
+            path: Vec::with_capacity(corners),
+        }
+    }
 
     pub(crate) fn connectivity(&mut self, patterns: &[u32]) -> Connectivity {
         self.rank.clear();

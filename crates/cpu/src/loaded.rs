@@ -17,12 +17,12 @@ use crate::stream::Generator;
 /// A threshold, taken apart. An undecided coin always holds the value that the next draw would
 /// give it, so deciding it takes no work.
 pub(crate) struct Load {
-    /// The value of the coins that the first draw decides, in all 32 bits.
-    first: u32,
+    /// The value of the coins that the first draw decides.
+    first: bool,
     /// The most draws that a word can take.
     draws: usize,
-    /// All ones after each draw whose value differs from the next one's.
-    changes: [u32; 32],
+    /// For each draw, whether the next gives the other value.
+    changes: [bool; 32],
 }
 
 impl Load {
@@ -30,23 +30,10 @@ impl Load {
         let bits = threshold as u32;
         let changes = bits ^ bits << 1;
         Self {
-            first: u32::from(threshold >> 31 != 0).wrapping_neg(),
+            first: threshold >> 31 != 0,
             draws: 32 - bits.trailing_zeros() as usize,
-            changes: std::array::from_fn(|draw| (changes << draw >> 31).wrapping_neg()),
+            changes: std::array::from_fn(|draw| changes << draw >> 31 == 1),
         }
-    }
-
-    #[inline(always)]
-    fn toss_alone<V: Vector>(&self, generator: &mut Generator<V>) -> V {
-        let (mut word, mut undecided) = (V::splat(self.first), V::filled(true));
-        for &change in &self.changes[..self.draws] {
-            undecided = undecided.and_not(generator.draw());
-            word = word ^ undecided & V::splat(change);
-            if undecided.is_zero() {
-                break;
-            }
-        }
-        word
     }
 
     /// The next word of each generator.
@@ -55,35 +42,74 @@ impl Load {
         &self,
         team: &mut [Generator<V>; TEAM],
     ) -> [V; TEAM] {
-        if const { TEAM * V::LANES == 1 } {
-            return [self.toss_alone(&mut team[0]); TEAM];
+        let mut toss = Toss {
+            kept: *team,
+            running: *team,
+            words: [V::filled(self.first); TEAM],
+            undecided: [V::filled(true); TEAM],
+        };
+        // Each draw halves the undecided coins. Until few can be left, a wrong guess at the branch
+        // would cost more than an early end saves. A single lane has to stop on time.
+        let blind = match TEAM * V::LANES {
+            1 => 0,
+            lanes => (32 * lanes).ilog2() as usize + usize::from(TEAM > 1),
+        };
+        let (early, late) = self.changes[..self.draws].split_at(blind.min(self.draws));
+        for &change in early {
+            toss.draw(change);
         }
-        // Each draw halves the undecided coins. Up to this one, a wrong guess at the branch would
-        // cost more than an early end saves.
-        let first_look = (32 * TEAM * V::LANES).ilog2() as usize + usize::from(TEAM > 1);
-        let mut words = [V::splat(self.first); TEAM];
-        let mut undecided = [V::filled(true); TEAM];
-        let mut running = *team;
-        for (k, &change) in self.changes[..self.draws].iter().enumerate() {
-            let mut any = V::zeroed();
-            for (i, generator) in team.iter_mut().enumerate() {
-                // A lone vector has nothing to do while it waits to learn which lanes are done,
-                // so its copy runs on in all of them.
-                if TEAM > 1 {
-                    running[i] = *generator;
-                }
-                let draw = running[i].draw();
-                for (kept, advanced) in generator.0.iter_mut().zip(running[i].0) {
-                    *kept = undecided[i].if_zero(*kept, advanced);
-                }
-                undecided[i] = undecided[i].and_not(draw);
-                words[i] = words[i] ^ undecided[i] & V::splat(change);
-                any = any | undecided[i];
-            }
-            if k >= first_look && any.is_zero() {
+        for &change in late {
+            toss.draw(change);
+            if toss.is_done() {
                 break;
             }
         }
-        words
+        *team = toss.kept;
+        toss.words
+    }
+}
+
+/// A word of each generator, part of the way through.
+struct Toss<V, const TEAM: usize> {
+    /// Each lane's generator after the last draw that it needed.
+    kept: [Generator<V>; TEAM],
+    running: [Generator<V>; TEAM],
+    words: [V; TEAM],
+    undecided: [V; TEAM],
+}
+
+impl<V: Vector, const TEAM: usize> Toss<V, TEAM> {
+    #[inline(always)]
+    fn draw(&mut self, change: bool) {
+        for i in 0..TEAM {
+            // A lone vector has nothing to do while it waits to learn which lanes are done, so its
+            // copy runs on in all of them. A team has no registers to spare for copies.
+            if TEAM > 1 {
+                self.running[i] = self.kept[i];
+            }
+            let (draw, undecided) = (self.running[i].draw(), self.undecided[i]);
+            for (kept, advanced) in self.kept[i].0.iter_mut().zip(self.running[i].0) {
+                *kept = if TEAM * V::LANES == 1 {
+                    advanced
+                } else {
+                    undecided.if_zero(*kept, advanced)
+                };
+            }
+            self.undecided[i] = undecided.and_not(draw);
+        }
+        if change {
+            for (word, undecided) in self.words.iter_mut().zip(self.undecided) {
+                *word = *word ^ undecided;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn is_done(&self) -> bool {
+        let mut any = V::zeroed();
+        for undecided in self.undecided {
+            any = any | undecided;
+        }
+        any.is_zero()
     }
 }

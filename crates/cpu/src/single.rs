@@ -12,6 +12,9 @@ use crate::feed::{Feed, Source};
 use crate::kernel::Kernel;
 use crate::simd::{Scalar, Vector, lanes, lanes_mut};
 
+/// A cache line holds the marks of 2^9 patterns.
+const LINE_BITS: u32 = 9;
+
 pub(crate) struct Single<V> {
     inner: Cubes<V>,
     /// For each outer dimension and each slab, the corners at which that cell is open. So each
@@ -52,7 +55,13 @@ impl<V: Vector> Single<V> {
         let words = self.inner.slabs() * V::LANES;
         self.seen[..words].fill(0);
         for slab in 0..self.inner.slabs() {
-            for &pattern in lanes(&self.slab_patterns(slab)) {
+            let mut patterns = self.slab_patterns(slab);
+            // Any renaming of the patterns gives the same count. Without this one, nearly neutral
+            // keys send their lanes a power of two apart, all into one set of the cache.
+            for pattern in &mut patterns {
+                *pattern = *pattern ^ (*pattern >> self.inner.dimensions() as u32) << LINE_BITS;
+            }
+            for &pattern in lanes(&patterns) {
                 self.seen[pattern as usize / 32 % self.seen.len()] |= 1 << (pattern % 32);
             }
         }

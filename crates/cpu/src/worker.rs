@@ -39,6 +39,7 @@ pub(crate) struct Worker {
     pub(crate) kernel: Box<dyn Kernel>,
     pub(crate) columns: Columns,
     order: Order,
+    /// Empty unless a measure is a graph search.
     patterns: Vec<u32>,
     search: Search,
 }
@@ -49,7 +50,9 @@ impl Worker {
         let width = kernel.width();
         let values = vec![0; Measures::ALL.iter().count() * width];
         let columns = Columns { measures, width, keys: 0, values };
-        Self { kernel, columns, order, patterns: Vec::new(), search: Search::default() }
+        let searches = measures.iter().any(Measure::is_graph_search);
+        let corners = if searches { order.corners() as usize } else { 0 };
+        Self { kernel, columns, order, patterns: vec![0; corners], search: Search::new(corners) }
     }
 
     /// A new worker for the same job.
@@ -71,26 +74,24 @@ impl Worker {
     pub(crate) fn bytes(&self) -> usize {
         // A kernel's tables are smaller than its keys.
         let kernel = 2 * self.columns.width * self.order.words() * size_of::<u32>();
-        let per_corner = size_of::<u32>() + Search::BYTES_PER_CORNER;
-        kernel + if self.searches() { per_corner * self.order.corners() as usize } else { 0 }
+        kernel + self.patterns.len() * (size_of::<u32>() + Search::BYTES_PER_CORNER)
     }
 
     fn searches(&self) -> bool {
-        self.columns.measures.iter().any(Measure::is_graph_search)
+        !self.patterns.is_empty()
     }
 
     /// Scores the first `keys` keys of `source`, a batch at a time. `each` also gets the number of
     /// keys before its batch.
     pub(crate) fn score(&mut self, source: Source, keys: u64, mut each: impl FnMut(u64, &Columns)) {
         let Columns { measures, width, .. } = self.columns;
-        let searches = self.searches();
         for done in (0..keys).step_by(width) {
             self.columns.keys = (keys - done).min(width as u64) as usize;
             self.kernel.load(source.skip(done));
             for measure in measures.iter().filter(|measure| !measure.is_graph_search()) {
                 self.count(measure);
             }
-            if searches {
+            if self.searches() {
                 self.search_graphs(measures);
             }
             each(done, &self.columns);
@@ -113,7 +114,6 @@ impl Worker {
     fn search_graphs(&mut self, measures: Measures) {
         use Measure::{Acyclic, Components, Coverage, Cycles, Traps, Uso};
         let corners = self.order.corners();
-        self.patterns.resize(corners as usize, 0);
         for key in 0..self.columns.keys {
             // Most random keys are settled by what the kernel has already found.
             let may_be_uso = measures.contains(Uso) && self.columns.get(Coverage)[key] == corners;
