@@ -9,7 +9,8 @@
 
 use starmaze_core::Order;
 
-use crate::bits::{BitCounter, remove_bit};
+use super::Counter;
+use crate::bits::remove_bit;
 use crate::simd::Vector;
 
 /// The one-hot forms of a chunk of corners take this much, to share the L1 cache with `seen`.
@@ -34,9 +35,10 @@ impl<const N: usize> Shape<N> {
     const DECODED: usize = Self::COLUMNS + Self::ROWS;
     const EDGES: usize = 1 << (N - 1);
 
+    /// How many edges are decoded at a time. It is even, so order 1 marks its one edge twice.
     const fn chunk<V>() -> usize {
         let fitting = 1 << (CHUNK_BYTES / size_of::<V>() / 32).ilog2();
-        if fitting < Self::EDGES { fitting } else { Self::EDGES }
+        if fitting < Self::EDGES { fitting } else { Self::EDGES.next_multiple_of(2) }
     }
 }
 
@@ -76,9 +78,8 @@ impl<V: Vector> Coverage<V> {
     }
 
     #[inline(always)]
-    pub(super) fn count(&mut self, n: usize, digits: &[V], counter: &mut BitCounter<V>) {
+    pub(super) fn count(&mut self, n: usize, digits: &[V], counter: &mut Counter<V>) {
         for last_cell_open in [false, true] {
-            self.seen.fill(V::zeroed());
             macro_rules! with_constant_order {
                 ($($n:literal)*) => {
                     match n {
@@ -87,7 +88,7 @@ impl<V: Vector> Coverage<V> {
                     }
                 };
             }
-            with_constant_order!(2 3 4 5 6 7 8 9 10);
+            with_constant_order!(1 2 3 4 5 6 7 8 9 10);
             let seen = self.seen.as_chunks::<16>().0;
             counter.add_sixteens(
                 seen.len(),
@@ -105,8 +106,13 @@ impl<V: Vector> Coverage<V> {
             || {
                 let chunk = const { Shape::<N>::chunk::<V>() };
                 let digits = &digits[..N * Shape::<N>::EDGES];
+                if const { Shape::<N>::ROWS * Shape::<N>::COLUMNS == 16 && V::REGISTERS >= 32 } {
+                    return self.seen[..16]
+                        .copy_from_slice(&one_tile::<V, N>(digits, last_cell_open));
+                }
                 let decoded = &mut self.decoded[..chunk * Shape::<N>::DECODED];
                 let seen = &mut self.seen[..Shape::<N>::ROWS * Shape::<N>::COLUMNS];
+                seen.fill(V::zeroed());
                 for first in (0..Shape::<N>::EDGES).step_by(chunk) {
                     for (edge, out) in (first..).zip(decoded.chunks_exact_mut(Shape::<N>::DECODED))
                     {
@@ -122,6 +128,19 @@ impl<V: Vector> Coverage<V> {
             },
         )
     }
+}
+
+/// Where `seen` is a single tile, each pattern is marked as it is decoded, all in registers.
+#[inline(always)]
+fn one_tile<V: Vector, const N: usize>(digits: &[V], last_cell_open: bool) -> [V; 16] {
+    let (mut seen, mut decoded) = ([V::zeroed(); 16], [V::zeroed(); 8]);
+    for edge in 0..Shape::<N>::EDGES {
+        decode::<V, N>(digits, edge, last_cell_open, &mut decoded);
+        for (i, mark) in seen.iter_mut().enumerate() {
+            *mark = mark.or_and(decoded[4 + i / 4], decoded[i % 4]);
+        }
+    }
+    seen
 }
 
 /// Decodes the pattern at one end of an edge of the last dimension.
