@@ -36,7 +36,7 @@ fn blend(mask: u32, ones: vec4<u32>, zeros: vec4<u32>) -> vec4<u32> {
 fn exchange(low: vec4<u32>, high: vec4<u32>, d: u32) -> Rows {
     let distance = vec4(1u << d);
     // NVIDIA blends in one instruction if the mask is a variable, and in two if it is a constant.
-    let mask = low_positions(d) << job.zero;
+    let mask = low_positions(d) << parameters.zero;
     return Rows(blend(mask, low, high << distance), blend(mask, low >> distance, high));
 }
 

@@ -23,7 +23,7 @@ fn stored_word(key: u32, w: u32) -> u32 {
 
 @compute @workgroup_size(DRAW_KEYS)
 fn draw(@builtin(global_invocation_id) id: vec3<u32>) {
-    if id.x >= job.keys {
+    if id.x >= parameters.keys {
         return;
     }
     open_key(id.x);

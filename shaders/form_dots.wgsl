@@ -13,5 +13,5 @@ fn open_from_lower_corners(digits: u32, d: u32) -> u32 {
 
 // A compiler that saw the factor to be 0 or 1 would go back to a mask.
 fn if_top_bit(choice: u32, bits: u32) -> u32 {
-    return bits * (choice >> (31u + job.zero));
+    return bits * (choice >> (31u + parameters.zero));
 }

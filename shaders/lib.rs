@@ -76,7 +76,7 @@ pub struct Variant {
     /// Whether to count ones.
     pub ones: bool,
     /// Whether to count sinks and sources.
-    pub poles: bool,
+    pub sinks_and_sources: bool,
 }
 
 impl Variant {
@@ -92,7 +92,7 @@ impl Variant {
 
     /// The words in one key's score.
     pub fn planes(self) -> u32 {
-        1 + u32::from(self.ones) + u32::from(self.poles)
+        1 + u32::from(self.ones) + u32::from(self.sinks_and_sources)
     }
 
     /// Keys for each workgroup of the `score` pass.
@@ -121,7 +121,7 @@ impl Variant {
         let constants = self.constants();
         let parts = [
             constants.as_str(),
-            include_str!("job.wgsl"),
+            include_str!("parameters.wgsl"),
             include_str!("bits.wgsl"),
             form,
             source,
@@ -147,7 +147,10 @@ impl Variant {
             ("NEAR_BINS", NEAR_BINS),
         ];
         let numbers = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
-        format!("{numbers}const WITH_ONES = {};\nconst WITH_POLES = {};\n", self.ones, self.poles)
+        format!(
+            "{numbers}const WITH_ONES = {};\nconst WITH_SINKS_AND_SOURCES = {};\n",
+            self.ones, self.sinks_and_sources
+        )
     }
 }
 

@@ -93,7 +93,7 @@ fn mark(side: u32, cells: Rows) {
 }
 
 // The number of corners at which each cell but the last is as `open` says.
-fn count_poles(cells: Rows, open: u32) -> u32 {
+fn count_uniform_corners(cells: Rows, open: u32) -> u32 {
     let last = vec4(ORDER - 1u);
     let low = cells.low ^ select(vec4(0u), vec4(open), vec4(0u, 1u, 2u, 3u) < last);
     let high = cells.high ^ select(vec4(0u), vec4(open), vec4(4u, 5u, 6u, 7u) < last);
@@ -114,8 +114,8 @@ fn mark_slab(words: Slab, pair: u32, half: u32) -> u32 {
     let open = Rows(blend(words.last, lower.low, upper.low), blend(words.last, lower.high, upper.high));
     mark(0u, closed);
     mark(1u, open);
-    if WITH_POLES {
-        return pack(count_poles(closed, 0u), count_poles(open, 0xFFFFFFFFu));
+    if WITH_SINKS_AND_SOURCES {
+        return pack(count_uniform_corners(closed, 0u), count_uniform_corners(open, 0xFFFFFFFFu));
     }
     return 0u;
 }

@@ -37,7 +37,7 @@ fn spread(digits: u32, step: u32, d: u32) -> u32 {
 
 fn share_cell(key: u32, d: u32) -> u32 {
     // A spare team must reach the barriers too, so it repeats the last key.
-    let cell = open_cell(min(key, job.keys - 1u), d);
+    let cell = open_cell(min(key, parameters.keys - 1u), d);
     cells[d][member] = cell;
     return cell;
 }
@@ -102,11 +102,11 @@ fn add_up_and_store(key: u32, quarters: u32, ones: u32, any_open: u32, all_open:
     if WITH_ONES {
         atomicAdd(&totals[team][1], ones);
     }
-    if WITH_POLES {
+    if WITH_SINKS_AND_SOURCES {
         atomicAdd(&totals[team][2], pack(countOneBits(~any_open), countOneBits(all_open)));
     }
     workgroupBarrier();
-    if member % TEAM == 0u && key < job.keys && is_stored(key) {
+    if member % TEAM == 0u && key < parameters.keys && is_stored(key) {
         store_score(key, atomicLoad(&totals[team][0]), atomicLoad(&totals[team][1]), atomicLoad(&totals[team][2]));
     }
 }

@@ -36,13 +36,13 @@ pub(crate) fn entry_point(order: u32) -> String {
         "
 @compute @workgroup_size(SCORE_KEYS)
 fn score(@builtin(global_invocation_id) id: vec3<u32>) {{
-    if id.x >= job.keys {{
+    if id.x >= parameters.keys {{
         return;
     }}
     table = id.x % SCORE_KEYS / 32u;
     lane = id.x % 32u;
     open_key(id.x);
-{}    store_score(id.x, pack(coverage, cycles >> REPEAT_BITS), ones >> REPEAT_BITS, poles >> REPEAT_BITS);
+{}    store_score(id.x, pack(coverage, cycles >> REPEAT_BITS), ones >> REPEAT_BITS, sinks_and_sources >> REPEAT_BITS);
 }}
 ",
         writer.code
@@ -166,7 +166,7 @@ impl Writer {
         for word in seen_words() {
             emit!(self, "atomicStore(&{word}, 0u);");
         }
-        emit!(self, "var poles = 0u;");
+        emit!(self, "var sinks_and_sources = 0u;");
         let (trips, halves) = (slabs.div_ceil(2), 0..slabs.min(2));
         emit!(self, "for (var pair = 0u; pair < {trips}u; pair++) {{");
         for half in halves.clone() {
@@ -181,7 +181,7 @@ impl Writer {
         }
         emit!(self, "    }}");
         for half in halves {
-            emit!(self, "    poles += mark_slab(slab{half}, pair, {half}u);");
+            emit!(self, "    sinks_and_sources += mark_slab(slab{half}, pair, {half}u);");
         }
         emit!(self, "}}");
         emit!(self, "var coverage = 0u;");

@@ -28,7 +28,7 @@ var<private> parking_place: u32;
 fn start_word() {
     coins = 0u;
     undecided = 0xFFFFFFFFu;
-    rest = job.threshold;
+    rest = parameters.threshold;
 }
 
 fn open_key(key: u32) {
@@ -70,7 +70,7 @@ fn draw_words_before(end: u32) {
 }
 
 fn next_word(w: u32) -> u32 {
-    let word = parked[w % RING_WORDS * DRAW_KEYS + column] | job.certain;
+    let word = parked[w % RING_WORDS * DRAW_KEYS + column] | parameters.certain;
     // The product spreads the first coin of each block over the block.
-    return ((word & job.block_starts) * job.block_ones) ^ job.base[w / 4u][w % 4u];
+    return ((word & parameters.block_starts) * parameters.block_ones) ^ parameters.base[w / 4u][w % 4u];
 }

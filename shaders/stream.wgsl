@@ -23,10 +23,10 @@ fn odd_rounds(x: vec4<u32>) -> vec4<u32> {
 }
 
 fn seed_generator(key: u32) {
-    let k = vec4(job.seed, job.threshold, ORDER);
+    let k = vec4(parameters.seed, parameters.threshold, ORDER);
     let parity = 0x1BD11BDAu ^ k.x ^ k.y ^ k.z ^ k.w;
-    let low = job.first.x + key;
-    let high = job.first.y + u32(low < key);
+    let low = parameters.first.x + key;
+    let high = parameters.first.y + u32(low < key);
     var x = vec4(low, high, 0u, 0u) + k;
     x = even_rounds(x) + vec4(k.yzw, parity + 1u);
     x = odd_rounds(x) + vec4(k.zw, parity, k.x + 2u);

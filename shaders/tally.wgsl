@@ -1,12 +1,12 @@
-// Counts scores. Each workgroup takes `job.tally_keys` keys of one plane.
+// Counts scores. Each workgroup takes `parameters.tally_keys` keys of one plane.
 //
-// The bulk is counted in workgroup memory and added to the report once. A key outside the near
+// The bulk is counted in workgroup memory and added to the results once. A key outside the near
 // window is added to the wide one directly; such keys are few and scattered, so they do not
 // contend. A key outside that too goes on a list, so every count is exact whatever the dice.
 
 const TALLIERS = 256u;
 
-// Two 16-bit bins to a word. A bin cannot overflow, since `job.tally_keys` is below 2^16.
+// Two 16-bit bins to a word. A bin cannot overflow, since `parameters.tally_keys` is below 2^16.
 var<workgroup> near_bins: array<atomic<u32>, NEAR_BINS / 2u>;
 // The keys with the least coverage, least cycles, most coverage and most cycles. See `rank`.
 var<workgroup> witnesses: array<atomic<u32>, 4>;
@@ -16,15 +16,15 @@ fn bin(window: Window, values: vec2<u32>) -> u32 {
     return place.y * window.size.x + place.x;
 }
 
-fn add_to_report(plane: u32, values: vec2<u32>, keys: u32) {
-    atomicAdd(&report[job.windows_at[plane] + bin(job.planes[plane].wide, values)], keys);
+fn add_to_results(plane: u32, values: vec2<u32>, keys: u32) {
+    atomicAdd(&results[parameters.windows_at[plane] + bin(parameters.planes[plane].wide, values)], keys);
 }
 
 fn list_outlier(plane: u32, word: u32) {
-    let entry = atomicAdd(&report[OUTLIERS_OFFERED], 1u);
-    if entry < job.outlier_room {
-        atomicStore(&report[job.outliers_at + 2u * entry], plane);
-        atomicStore(&report[job.outliers_at + 2u * entry + 1u], word);
+    let entry = atomicAdd(&results[OUTLIERS_OFFERED], 1u);
+    if entry < parameters.outlier_room {
+        atomicStore(&results[parameters.outliers_at + 2u * entry], plane);
+        atomicStore(&results[parameters.outliers_at + 2u * entry + 1u], word);
     }
 }
 
@@ -36,7 +36,7 @@ fn rank(values: vec2<u32>, offset: u32) -> vec4<u32> {
 @compute @workgroup_size(TALLIERS)
 fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_index) tallier: u32) {
     let plane = group.y;
-    let near = job.planes[plane].near;
+    let near = parameters.planes[plane].near;
     for (var word = tallier; word < NEAR_BINS / 2u; word += TALLIERS) {
         atomicStore(&near_bins[word], 0u);
     }
@@ -45,18 +45,18 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     }
     workgroupBarrier();
 
-    let first = group.x * job.tally_keys;
-    let keys = min(job.keys - first, job.tally_keys);
+    let first = group.x * parameters.tally_keys;
+    let keys = min(parameters.keys - first, parameters.tally_keys);
     var best = vec4(0u);
     for (var offset = tallier; offset < keys; offset += TALLIERS) {
-        let word = scores[plane * job.keys + first + offset];
+        let word = scores[plane * parameters.keys + first + offset];
         let values = unpack(word);
         best = max(best, rank(values, offset));
         if holds(near, values) {
             let b = bin(near, values);
             atomicAdd(&near_bins[b / 2u], 1u << (b % 2u * 16u));
-        } else if holds(job.planes[plane].wide, values) {
-            add_to_report(plane, values, 1u);
+        } else if holds(parameters.planes[plane].wide, values) {
+            add_to_results(plane, values, 1u);
         } else {
             list_outlier(plane, word);
         }
@@ -70,10 +70,10 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     for (var b = tallier; b < near.size.x * near.size.y; b += TALLIERS) {
         let counted = extractBits(atomicLoad(&near_bins[b / 2u]), b % 2u * 16u, 16u);
         if counted != 0u {
-            add_to_report(plane, near.least + vec2(b % near.size.x, b / near.size.x), counted);
+            add_to_results(plane, near.least + vec2(b % near.size.x, b / near.size.x), counted);
         }
     }
     if plane == 0u && tallier < 4u {
-        atomicStore(&report[job.witnesses_at + 4u * group.x + tallier], atomicLoad(&witnesses[tallier]));
+        atomicStore(&results[parameters.witnesses_at + 4u * group.x + tallier], atomicLoad(&witnesses[tallier]));
     }
 }

@@ -1,4 +1,4 @@
-// Compiles one entry point of the SPIR-V on stdin, with the bindings of job.wgsl, and prints the
+// Compiles one entry point of the SPIR-V on stdin, with the bindings of parameters.wgsl, and prints the
 // driver's statistics and assembly. It is C because wgpu cannot open RADV's null device.
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 //! Writes kernels as SPIR-V, for `scripts/shader-stats`.
 //!
 //! Each argument is a file to write, named like `score-9-dice-dots-plain.spv`: the pass, order,
-//! source, form, and the measures: `plain`, `ones`, `poles` or `all`. The WGSL goes beside it.
+//! source, form, and the measures: `plain`, `ones`, `sinks_and_sources` or `all`. The WGSL goes beside it.
 //!
 //! The options are those that wgpu uses on a Vulkan 1.2 device with robust buffer access.
 
@@ -35,14 +35,14 @@ fn named(path: &Path) -> Option<(&str, Variant)> {
     };
     let order = order.parse().ok().filter(|order| ORDERS.contains(order))?;
     let form = *Form::ALL.iter().find(|known| known.name() == form)?;
-    let (ones, poles) = match measures {
+    let (ones, sinks_and_sources) = match measures {
         "plain" => (false, false),
         "ones" => (true, false),
-        "poles" => (false, true),
+        "sinks_and_sources" => (false, true),
         "all" => (true, true),
         _ => return None,
     };
-    Some((pass, Variant { order, source, form, ones, poles }))
+    Some((pass, Variant { order, source, form, ones, sinks_and_sources }))
 }
 
 fn spirv(wgsl: &str, pass: &str) -> Result<Vec<u8>, Box<dyn Error>> {

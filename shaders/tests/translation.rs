@@ -13,7 +13,13 @@ fn variants() -> impl Iterator<Item = Variant> {
     ORDERS.flat_map(move |order| {
         [Source::Fair, Source::Dice, Source::Given].into_iter().flat_map(move |source| {
             let choices = Form::ALL.iter().cycle().zip(extras);
-            choices.map(move |(&form, (ones, poles))| Variant { order, source, form, ones, poles })
+            choices.map(move |(&form, (ones, sinks_and_sources))| Variant {
+                order,
+                source,
+                form,
+                ones,
+                sinks_and_sources,
+            })
         })
     })
 }
@@ -68,7 +74,8 @@ fn every_variant_is_core_wgsl_and_translates_to_spirv_msl_and_hlsl() {
 #[test]
 fn dot_products_are_native_where_they_can_be_and_written_out_elsewhere() {
     let form = Form::for_vendor(0x10DE);
-    let variant = Variant { order: 4, source: Source::Fair, form, ones: false, poles: false };
+    let variant =
+        Variant { order: 4, source: Source::Fair, form, ones: false, sinks_and_sources: false };
     let (module, info) = validate(variant);
 
     let is_native = |capabilities| {

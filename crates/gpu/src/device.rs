@@ -146,7 +146,7 @@ impl Device {
     }
 }
 
-/// The bindings of `job.wgsl`. Each dispatch finds its own job at a dynamic offset.
+/// The bindings of `parameters.wgsl`. Each dispatch finds its own parameters at a dynamic offset.
 fn bind_group_layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     use wgpu::BufferBindingType::{Storage, Uniform};
     let writable = Storage { read_only: false };

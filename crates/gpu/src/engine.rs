@@ -5,8 +5,8 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use starmaze_core::{
-    Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measures, Order, Outcome, Pipeline,
-    Query, Score,
+    Engine, EngineError, EngineInfo, Family, IndexRange, KeyBatch, Measures, Method, Order,
+    Outcome, Pipeline, Query, Score,
 };
 use starmaze_shaders::{Form, ORDERS, Variant};
 
@@ -68,8 +68,18 @@ impl GpuEngine {
             let (min, max) = ORDERS.into_inner();
             return Err(EngineError::Order { backend: "gpu", min, max, order });
         }
-        let graph_search = measures.iter().find(|measure| measure.is_graph_search());
-        graph_search.map_or(Ok(()), |measure| Err(EngineError::Measure(measure)))
+        measures.iter().try_for_each(|measure| match measure.method() {
+            Method::Count(_) => Ok(()),
+            Method::Search(_) => Err(EngineError::Measure(measure)),
+        })
+    }
+
+    /// Says why no GPU can draw keys of this family, if none can. It loads no driver.
+    #[doc(hidden)]
+    pub fn supports_family(family: &Family) -> Result<(), EngineError> {
+        match family {
+            Family::Coins(_) => Ok(()),
+        }
     }
 
     /// A failure closes the session, so that the next call gets a new device.
@@ -140,12 +150,16 @@ impl Engine for GpuEngine {
         Self::supports(order, measures)
     }
 
+    fn check_family(&self, family: &Family) -> Result<(), EngineError> {
+        Self::supports_family(family)
+    }
+
     fn kernel(&self, _: Order) -> Option<&'static str> {
         Some(self.form.name())
     }
 
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
-        self.check(query.dice().order(), query.measures())?;
+        self.check_query(query)?;
         self.in_session(|session| session.prepare(query))
     }
 
@@ -154,7 +168,7 @@ impl Engine for GpuEngine {
     }
 
     fn begin(&mut self, query: &Query, range: IndexRange) -> Result<IndexRange, EngineError> {
-        self.check(query.dice().order(), query.measures())?;
+        self.check_query(query)?;
         self.in_session(|session| session.begin(query, range))
     }
 

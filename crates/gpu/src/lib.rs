@@ -19,12 +19,12 @@ mod adapter;
 mod cards;
 mod device;
 mod engine;
-mod job;
+mod parameters;
 mod planes;
-mod report;
+mod results;
 mod session;
 mod submission;
-mod task;
+mod workload;
 
 pub use adapter::{Adapter, AdapterKind, GpuError};
 pub use engine::GpuEngine;

@@ -1,21 +1,30 @@
 //! Which measures share a word on the device, and where their windows of bins lie.
 
-use starmaze_core::{Filter, Histogram, Measure, Measures, Relation, Tally};
+use starmaze_core::{Count, Filter, Histogram, Measure, Measures, Method, Relation, Tally};
 use starmaze_shaders::NEAR_BINS;
 
-use crate::job::{Plane, Window};
+use crate::parameters::{Plane, Window};
 
 /// The measures in the two halves of a plane's word. A half that was not asked for is ignored.
 pub(crate) type Pair = [Option<Measure>; 2];
 
 const VALUES: u32 = 1 << 16;
 
-/// The planes that these measures need, in the order of `job.wgsl`.
+/// The planes that these measures need, in the order of `parameters.wgsl`.
 pub(crate) fn pairs(measures: Measures) -> Vec<Pair> {
-    use Measure::{Coverage, Cycles, Ones, Sinks, Sources};
-    let asked = |measure| measures.contains(measure).then_some(measure);
-    let pairs =
-        [[Some(Coverage), Some(Cycles)], [asked(Ones), None], [asked(Sinks), asked(Sources)]];
+    let mut pairs = [[None; 2]; 3];
+    for measure in measures.iter() {
+        // `GpuEngine::supports` has declined the searches.
+        let Method::Count(count) = measure.method() else { continue };
+        let (plane, half) = match count {
+            Count::Coverage => (0, 0),
+            Count::Cycles => (0, 1),
+            Count::Ones => (1, 0),
+            Count::Sinks => (2, 0),
+            Count::Sources => (2, 1),
+        };
+        pairs[plane][half] = Some(measure);
+    }
     pairs.into_iter().filter(|pair| *pair != [None; 2]).collect()
 }
 

@@ -1,21 +1,21 @@
-//! Runs batches on an open device, and proves each task on known answers.
+//! Runs batches on an open device, and proves each workload on known answers.
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use starmaze_core::{
-    Dice, Engine, EngineError, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order,
+    Dice, Engine, EngineError, Family, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order,
     Outcome, Probability, Query, Reference, Score,
 };
 use starmaze_shaders::{Form, Source, Variant};
 
 use crate::device::{Device, failure};
-use crate::job::Job;
+use crate::parameters::Parameters;
 use crate::planes::{pairs, place_windows};
-use crate::report::ROW_ROOM;
+use crate::results::ROW_ROOM;
 use crate::submission::Submission;
-use crate::task::Task;
+use crate::workload::Workload;
 
 /// Keeps 32-bit bins and offsets far from overflow.
 const MOST_KEYS: u64 = 1 << 29;
@@ -38,8 +38,8 @@ pub(crate) struct Session {
 /// A query, as the device takes it.
 pub(crate) struct Sampling {
     query: Query,
-    pub(crate) task: Task,
-    /// The largest batch. It halves when one overflows a list in its report.
+    pub(crate) workload: Workload,
+    /// The largest batch. It halves when one overflows a list in its results.
     most_keys: AtomicU64,
 }
 
@@ -52,14 +52,17 @@ struct Batch {
 
 /// Known answers on their way through the device.
 struct Trial {
-    task: Task,
+    workload: Workload,
     submission: Submission,
     expected: Outcome,
 }
 
 impl Trial {
     fn confirm(self, device: &Device) -> Result<(), EngineError> {
-        confirm(self.submission.finish(device, &self.task)? == Some(self.expected), self.task.order)
+        confirm(
+            self.submission.finish(device, &self.workload)? == Some(self.expected),
+            self.workload.order,
+        )
     }
 }
 
@@ -78,7 +81,7 @@ impl Session {
         if !self.is_prepared(query) {
             let (sampling, trial) = self.start_trial(query, KEYS_FOR_A_SHADER)?;
             trial.confirm(&self.device)?;
-            self.proven.insert(sampling.task.variant);
+            self.proven.insert(sampling.workload.variant);
             self.sampling = Some(sampling);
         }
         Ok(())
@@ -96,7 +99,7 @@ impl Session {
             _ => self.start_trial(query, KEYS_FOR_DICE).map(|(new, trial)| (new, Some(trial)))?,
         };
         let range = range.take(sampling.most_keys.load(Ordering::Relaxed));
-        let submission = Submission::start(&self.device, &sampling.task, range, &[]);
+        let submission = Submission::start(&self.device, &sampling.workload, range, &[]);
         self.sampling = Some(sampling.clone());
         self.begun.push_back(Batch { sampling, trial, submission });
         Ok(range)
@@ -120,13 +123,14 @@ impl Session {
             return Ok(None);
         };
         trial.map_or(Ok(()), |trial| trial.confirm(&self.device))?;
-        if let Some(outcome) = submission.finish(&self.device, &sampling.task)? {
+        if let Some(outcome) = submission.finish(&self.device, &sampling.workload)? {
             return Ok(Some(outcome));
         }
         let outcome = self.redo_in_parts(&sampling, range)?;
         // An audit relies on the order of the device's work, so the later batches must follow again.
         for Batch { sampling, submission, .. } in &mut self.begun {
-            *submission = Submission::start(&self.device, &sampling.task, submission.range, &[]);
+            *submission =
+                Submission::start(&self.device, &sampling.workload, submission.range, &[]);
         }
         Ok(Some(outcome))
     }
@@ -138,47 +142,54 @@ impl Session {
     ) -> Result<Vec<Score>, EngineError> {
         let order = keys.order();
         let variant = self.variant(order, Source::Given, measures);
-        let task = self.task(order, variant, measures)?.with_filter(Some(&Filter::EVERY_KEY));
+        let workload =
+            self.workload(order, variant, measures)?.with_filter(Some(&Filter::EVERY_KEY));
         if !self.proven.contains(&variant) {
             let known = known_keys(order);
-            confirm(self.score(&task, &known)? == Reference.evaluate(&known, measures)?, order)?;
+            confirm(
+                self.score(&workload, &known)? == Reference.evaluate(&known, measures)?,
+                order,
+            )?;
             self.proven.insert(variant);
         }
-        self.score(&task, keys)
+        self.score(&workload, keys)
     }
 
     fn variant_for(&self, query: &Query) -> Variant {
         let dice = query.dice();
-        let is_fair = dice.p().is_fair() && dice.digits_are_coins();
-        let source = if is_fair { Source::Fair } else { Source::Dice };
+        let source = match dice.family() {
+            Family::Coins(coins) if coins.p.is_fair() && coins.are_the_digits() => Source::Fair,
+            Family::Coins(_) => Source::Dice,
+        };
         self.variant(dice.order(), source, query.measures())
     }
 
     fn variant(&self, order: Order, source: Source, measures: Measures) -> Variant {
         let ones = measures.contains(Measure::Ones);
-        let poles = measures.contains(Measure::Sinks) || measures.contains(Measure::Sources);
-        Variant { order: order.get(), source, form: self.form, ones, poles }
+        let sinks_and_sources =
+            measures.contains(Measure::Sinks) || measures.contains(Measure::Sources);
+        Variant { order: order.get(), source, form: self.form, ones, sinks_and_sources }
     }
 
-    fn task(
+    fn workload(
         &mut self,
         order: Order,
         variant: Variant,
         measures: Measures,
-    ) -> Result<Task, EngineError> {
-        Ok(Task {
+    ) -> Result<Workload, EngineError> {
+        Ok(Workload {
             order,
             variant,
             pipelines: self.device.pipelines(variant, self.wgsl)?,
             pairs: pairs(measures),
-            job: Job::default(),
+            parameters: Parameters::default(),
             base: Vec::new(),
             tallies: false,
             filter: None,
         })
     }
 
-    /// The reference's answers both test the task and show where its windows should lie.
+    /// The reference's answers both test the workload and show where its windows should lie.
     fn start_trial(
         &mut self,
         query: &Query,
@@ -190,35 +201,39 @@ impl Session {
         let expected = Reference.sample(&query.clone().with_rows(Filter::EVERY_KEY), range)?;
 
         let dice = query.dice();
-        let mut task = self.task(dice.order(), self.variant_for(query), query.measures())?;
-        task.job = Job::with_dice(dice);
-        task.base = dice.base().words().to_vec();
-        task.tallies = true;
-        for (plane, &pair) in task.job.planes.iter_mut().zip(&task.pairs) {
+        let mut workload =
+            self.workload(dice.order(), self.variant_for(query), query.measures())?;
+        workload.parameters = Parameters::with_dice(dice);
+        let Family::Coins(coins) = dice.family();
+        workload.base = coins.base.words().to_vec();
+        workload.tallies = true;
+        for (plane, &pair) in workload.parameters.planes.iter_mut().zip(&workload.pairs) {
             *plane = place_windows(pair, &expected.tally);
         }
-        let with_all_rows = task.clone().with_filter(Some(&Filter::EVERY_KEY));
+        let with_all_rows = workload.clone().with_filter(Some(&Filter::EVERY_KEY));
         let submission = Submission::start(&self.device, &with_all_rows, range, &[]);
 
         let has_all_rows = query.rows() == Some(&Filter::EVERY_KEY);
         let most_keys = AtomicU64::new(if has_all_rows { ROW_ROOM.into() } else { MOST_KEYS });
-        let task = task.with_filter(query.rows());
-        let sampling = Arc::new(Sampling { query: query.clone(), task, most_keys });
-        Ok((sampling, Trial { task: with_all_rows, submission, expected }))
+        let workload = workload.with_filter(query.rows());
+        let sampling = Arc::new(Sampling { query: query.clone(), workload, most_keys });
+        Ok((sampling, Trial { workload: with_all_rows, submission, expected }))
     }
 
-    /// Does a batch that overflowed a list in its report.
+    /// Does a batch that overflowed a list in its results.
     fn redo_in_parts(
         &self,
         sampling: &Sampling,
         range: IndexRange,
     ) -> Result<Outcome, EngineError> {
-        let Sampling { task, most_keys, .. } = sampling;
+        let Sampling { workload, most_keys, .. } = sampling;
         most_keys.fetch_min(range.count() / 2, Ordering::Relaxed);
         let (mut total, mut unsent) = (Outcome::default(), Some(range));
         while let Some(rest) = unsent {
             let part = rest.take(most_keys.load(Ordering::Relaxed));
-            match Submission::start(&self.device, task, part, &[]).finish(&self.device, task)? {
+            match Submission::start(&self.device, workload, part, &[])
+                .finish(&self.device, workload)?
+            {
                 Some(outcome) => {
                     total.append(outcome);
                     unsent = rest.skip(part.count());
@@ -230,13 +245,15 @@ impl Session {
         Ok(total)
     }
 
-    fn score(&self, task: &Task, keys: &KeyBatch) -> Result<Vec<Score>, EngineError> {
-        let key_words = task.order.words();
+    fn score(&self, workload: &Workload, keys: &KeyBatch) -> Result<Vec<Score>, EngineError> {
+        let key_words = workload.order.words();
         let mut scores = Vec::with_capacity(keys.len());
-        for words in keys.words().chunks(task.dispatch_keys().min(ROW_ROOM) as usize * key_words) {
+        for words in
+            keys.words().chunks(workload.dispatch_keys().min(ROW_ROOM) as usize * key_words)
+        {
             let range = IndexRange::starting_at(0).take((words.len() / key_words) as u64);
-            let submission = Submission::start(&self.device, task, range, words);
-            let outcome = submission.finish(&self.device, task)?.ok_or_else(overflowed)?;
+            let submission = Submission::start(&self.device, workload, range, words);
+            let outcome = submission.finish(&self.device, workload)?.ok_or_else(overflowed)?;
             scores.extend(outcome.rows.into_iter().map(|row| row.score));
         }
         Ok(scores)

@@ -29,7 +29,9 @@ impl Demand<'_> {
         };
         match self {
             Self::Queries(queries) => queries.iter().map(of_query).collect(),
-            Self::GivenKeys(orders, measures) => orders.iter().map(|&n| check(n, measures)).collect(),
+            Self::GivenKeys(orders, measures) => {
+                orders.iter().map(|&n| check(n, measures)).collect()
+            }
         }
     }
 

@@ -33,7 +33,10 @@ pub(crate) fn named(names: &str) -> Result<Vec<Card>> {
 
 /// Each hardware card, once.
 pub(crate) fn hardware() -> Vec<Card> {
-    Adapter::distinct().filter(|adapter| adapter.kind() != AdapterKind::Software).map(Card).collect()
+    Adapter::distinct()
+        .filter(|adapter| adapter.kind() != AdapterKind::Software)
+        .map(Card)
+        .collect()
 }
 
 impl Card {
@@ -46,7 +49,8 @@ impl Card {
     pub(crate) fn every_form(
         self,
     ) -> impl Iterator<Item = (EngineInfo, Result<Box<dyn Engine>, EngineError>)> {
-        GpuEngine::every_form(self.0).map(|gpu| (gpu.info(), gpu.opened().map(|gpu| Box::new(gpu) as _)))
+        GpuEngine::every_form(self.0)
+            .map(|gpu| (gpu.info(), gpu.opened().map(|gpu| Box::new(gpu) as _)))
     }
 
     pub(crate) fn caveat(&self) -> Option<String> {

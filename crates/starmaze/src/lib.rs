@@ -107,7 +107,9 @@ pub fn selftest() -> Result<()> {
     for mut candidate in machine::candidates(&Options::new(), &[machine::threads()])? {
         let engine = candidate.info.clone();
         for (check, result) in selftest::run(&mut candidate) {
-            result.map_err(|problem| EngineError::WrongAnswer(format!("{engine}: {check}: {problem}")))?;
+            result.map_err(|problem| {
+                EngineError::WrongAnswer(format!("{engine}: {check}: {problem}"))
+            })?;
         }
     }
     Ok(())

@@ -76,8 +76,8 @@ struct NamedKey {
 
 fn catalogue(engine: &mut dyn Engine) -> Result<()> {
     let measures: Measures = [Measure::Sinks, Measure::Sources].into_iter().collect();
-    for entry in csv::Reader::from_reader(include_bytes!("../data/catalogue.csv").as_slice())
-        .deserialize()
+    for entry in
+        csv::Reader::from_reader(include_bytes!("../data/catalogue.csv").as_slice()).deserialize()
     {
         let known: NamedKey = entry?;
         let key: Key = known.key.parse()?;

@@ -61,7 +61,7 @@ def every_kernel() -> list[Kernel]:
     """
     kernels = [Kernel(entry_point, 9, "fair", "all") for entry_point in ["tally", "keep"]]
     for order, source in product(ORDERS, ["fair", "dice", "given"]):
-        sets = ["plain", "ones", "poles", "all"] if order == MAX_SOLO_ORDER else ["all"]
+        sets = ["plain", "ones", "sinks_and_sources", "all"] if order == MAX_SOLO_ORDER else ["all"]
         draws_first = order > MAX_SOLO_ORDER and source != "given"
         if draws_first:
             kernels.append(Kernel("draw", order, source, "all"))

@@ -3,7 +3,7 @@
 use starmaze_core::{Dice, Key, Probability, Reference};
 
 use super::*;
-use crate::job::Window;
+use crate::parameters::Window;
 
 /// `None` only when `STARMAZE_SKIP_GPU` is set; `scripts/test` reports that.
 fn engine(wgsl: fn(Variant) -> String) -> Option<GpuEngine> {
@@ -35,7 +35,8 @@ fn a_device_that_gets_known_answers_wrong_is_refused() {
 #[test]
 fn work_that_is_dropped_without_an_error_is_noticed() {
     // The known answers are too few to reach key 1000, so they pass.
-    let dropping = |variant| edited(variant, "id.x >= job.keys", "id.x >= min(job.keys, 1000u)");
+    let dropping =
+        |variant| edited(variant, "id.x >= parameters.keys", "id.x >= min(parameters.keys, 1000u)");
     let Some(mut engine) = engine(dropping) else { return };
     engine.prepare(&query(4)).unwrap();
     let result = engine.sample(&query(4), IndexRange::new(0, 1001).unwrap());
@@ -62,7 +63,7 @@ fn a_lost_device_is_an_error_and_the_next_call_gets_a_new_one() {
 
 #[test]
 fn dice_that_the_device_gets_wrong_are_refused_though_the_shader_is_proven() {
-    let ignoring_seeds = |variant| edited(variant, "vec4(job.seed,", "vec4(3u, 0u,");
+    let ignoring_seeds = |variant| edited(variant, "vec4(parameters.seed,", "vec4(3u, 0u,");
     let Some(mut engine) = engine(ignoring_seeds) else { return };
     engine.prepare(&query(4)).unwrap();
     let other = Query::new(query(4).dice().clone().with_seed(4), Measures::PLAIN);
@@ -99,7 +100,7 @@ fn misplaced_windows_and_full_lists_cost_time_but_no_counts() {
     let Some(mut engine) = engine(Variant::wgsl) else { return };
     engine.prepare(&query(4)).unwrap();
     let sampling = engine.session.as_mut().unwrap().sampling.as_mut().unwrap();
-    let plane = &mut Arc::get_mut(sampling).unwrap().task.job.planes[0];
+    let plane = &mut Arc::get_mut(sampling).unwrap().workload.parameters.planes[0];
     plane.near = Window { least: [12, 3], size: [1, 2] };
     plane.wide = Window { least: [11, 2], size: [2, 3] };
     let ranges = [(0, 150_000), (150_000, 99)].map(|(at, keys)| IndexRange::new(at, keys).unwrap());

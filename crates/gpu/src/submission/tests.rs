@@ -37,33 +37,33 @@ fn range(keys: u64) -> IndexRange {
 }
 
 fn variant(order: u32, source: Source) -> Variant {
-    Variant { order, source, form: Form::Shifts, ones: true, poles: false }
+    Variant { order, source, form: Form::Shifts, ones: true, sinks_and_sources: false }
 }
 
-fn task(device: &mut Device, query: &Query, wgsl: fn(Variant) -> String) -> Task {
+fn workload(device: &mut Device, query: &Query, wgsl: fn(Variant) -> String) -> Workload {
     let (dice, pairs) = (query.dice(), pairs(query.measures()));
     let source = if dice.p().is_fair() { Source::Fair } else { Source::Dice };
     let variant = variant(dice.order().get(), source);
     let pilot = Reference.sample(query, range(16)).unwrap().tally;
-    let mut job = Job::with_dice(dice);
-    for (plane, &pair) in job.planes.iter_mut().zip(&pairs) {
+    let mut parameters = Parameters::with_dice(dice);
+    for (plane, &pair) in parameters.planes.iter_mut().zip(&pairs) {
         *plane = place_windows(pair, &pilot);
     }
-    let task = Task {
+    let workload = Workload {
         order: dice.order(),
         variant,
         pipelines: device.pipelines(variant, wgsl).unwrap(),
         pairs,
-        job,
+        parameters,
         base: dice.base().words().to_vec(),
         tallies: true,
         filter: None,
     };
-    task.with_filter(query.rows())
+    workload.with_filter(query.rows())
 }
 
-fn run(device: &Device, task: &Task, keys: u64) -> Result<Option<Outcome>, EngineError> {
-    Submission::start(device, task, range(keys), &[]).finish(device, task)
+fn run(device: &Device, workload: &Workload, keys: u64) -> Result<Option<Outcome>, EngineError> {
+    Submission::start(device, workload, range(keys), &[]).finish(device, workload)
 }
 
 fn expected(query: &Query, keys: u64) -> Result<Option<Outcome>, EngineError> {
@@ -87,9 +87,9 @@ fn a_device_with_small_limits_splits_a_submission_and_loses_nothing() {
     // Memory bounds order 11, and workgroups the others. Some dispatches end in mid-workgroup.
     for (order, p, most, keys) in [(4, 0.9, 4800, 4990), (11, 0.5, 128, 259), (10, 0.9, 300, 601)] {
         let query = query(order, p).with_rows("cycles>0".parse().unwrap());
-        let task = task(&mut device, &query, Variant::wgsl);
-        assert_eq!(task.dispatch_keys(), most);
-        assert!(run(&device, &task, keys) == expected(&query, keys), "order {order}");
+        let workload = workload(&mut device, &query, Variant::wgsl);
+        assert_eq!(workload.dispatch_keys(), most);
+        assert!(run(&device, &workload, keys) == expected(&query, keys), "order {order}");
     }
 }
 
@@ -99,12 +99,13 @@ fn submissions_in_flight_share_buffers_that_grow_under_them() {
     let work = [(10, 0.5, 1), (4, 0.5, 1025), (10, 0.9, 65), (10, 0.5, 263), (4, 0.5, 16)];
     let work = work.map(|(order, p, keys)| {
         let query = query(order, p).with_rows(Filter::EVERY_KEY);
-        (task(&mut device, &query, Variant::wgsl), query, keys)
+        (workload(&mut device, &query, Variant::wgsl), query, keys)
     });
-    let start = |(task, _, keys): &(_, _, _)| Submission::start(&device, task, range(*keys), &[]);
+    let start =
+        |(workload, _, keys): &(_, _, _)| Submission::start(&device, workload, range(*keys), &[]);
     let submissions = work.each_ref().map(start);
-    for (submission, (task, query, keys)) in submissions.iter().zip(&work).rev() {
-        assert!(submission.finish(&device, task) == expected(query, *keys), "{keys} keys");
+    for (submission, (workload, query, keys)) in submissions.iter().zip(&work).rev() {
+        assert!(submission.finish(&device, workload) == expected(query, *keys), "{keys} keys");
     }
 }
 
@@ -114,7 +115,7 @@ fn submissions_in_flight_share_buffers_that_grow_under_them() {
 fn a_dropped_pass_is_noticed_whatever_the_shared_buffers_hold() {
     let Some(mut device) = device(wgpu::Limits::default()) else { return };
     let query = query(10, 0.5).with_rows("cycles=0".parse().unwrap());
-    let whole = task(&mut device, &query, Variant::wgsl);
+    let whole = workload(&mut device, &query, Variant::wgsl);
     let nothing = |_| {
         let pass = |name| format!("@compute @workgroup_size(1) fn {name}() {{}}");
         ["draw", "score", "tally", "keep"].map(pass).concat()
@@ -129,39 +130,45 @@ fn a_dropped_pass_is_noticed_whatever_the_shared_buffers_hold() {
         Pipelines { keep: idle.clone(), ..passes() },
     ] {
         assert!(run(&device, &whole, 20) == expected(&query, 20));
-        let result = run(&device, &Task { pipelines, ..whole.clone() }, 20);
+        let result = run(&device, &Workload { pipelines, ..whole.clone() }, 20);
         assert_eq!(result, Err(failure("it counted 0 keys in a batch of 20")));
     }
 }
 
 #[test]
-fn a_small_submission_has_a_small_report_and_a_large_one_fills_the_device() {
+fn a_small_submission_has_small_results_and_a_large_one_fills_the_device() {
     let Some(mut device) = device(wgpu::Limits::default()) else { return };
     let query = query(2, 0.5);
-    let task = task(&mut device, &query, Variant::wgsl);
-    let (_, words) = lay_out(&task, range(16));
+    let workload = workload(&mut device, &query, Variant::wgsl);
+    let (_, words) = lay_out(&workload, range(16));
     assert!(words < 2 * starmaze_shaders::NEAR_BINS + 100, "{words}");
 
     // One key more, and each workgroup's share steps up.
     let keys = u64::from(TALLY_WORKGROUPS) * 1024;
     for (keys, workgroups) in [(keys, TALLY_WORKGROUPS), (keys + 1, TALLY_WORKGROUPS / 2 + 1)] {
-        assert_eq!(lay_out(&task, range(keys)).0[0].tally_workgroups(), workgroups);
-        assert!(run(&device, &task, keys) == expected(&query, keys), "{keys} keys");
+        assert_eq!(lay_out(&workload, range(keys)).0[0].tally_workgroups(), workgroups);
+        assert!(run(&device, &workload, keys) == expected(&query, keys), "{keys} keys");
     }
 }
 
 #[test]
-fn the_job_has_the_layout_that_the_shaders_read() {
+fn the_parameters_have_the_layout_that_the_shaders_read() {
     macro_rules! offsets {
-        ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Job, $field))),*] };
+        ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Parameters, $field))),*] };
     }
     let host = offsets!(seed first keys keys_before threshold certain block_starts block_ones
         witnesses_at outliers_at outlier_room rows_at row_room zero windows_at planes tally_keys);
 
     let module = wgpu::naga::front::wgsl::parse_str(&variant(2, Source::Fair).wgsl()).unwrap();
-    let (_, job) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Job")).unwrap();
-    let wgpu::naga::TypeInner::Struct { members, .. } = &job.inner else { panic!("{job:?}") };
+    let (_, parameters) =
+        module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Parameters")).unwrap();
+    let wgpu::naga::TypeInner::Struct { members, .. } = &parameters.inner else {
+        panic!("{parameters:?}")
+    };
     let shader =
         members.iter().map(|field| (field.name.as_deref().unwrap(), field.offset as usize));
-    assert_eq!(shader.collect::<Vec<_>>(), [&host[..], &[("base", size_of::<Job>())]].concat());
+    assert_eq!(
+        shader.collect::<Vec<_>>(),
+        [&host[..], &[("base", size_of::<Parameters>())]].concat()
+    );
 }

@@ -16,7 +16,9 @@ pub fn point(study: &Study, point: &Point) -> Vec<(String, Figure)> {
     };
     let heading = |title: &str| Heading::new(title, describe(study, point));
     let is_cartans_experiment = match point.family() {
-        Family::Coins(coins) => point.order().get() == 9 && coins.p.is_fair() && coins.block.get() == 1,
+        Family::Coins(coins) => {
+            point.order().get() == 9 && coins.p.is_fair() && coins.block.get() == 1
+        }
     };
     let band = Band {
         low: *CARTANS_BAND.start(),

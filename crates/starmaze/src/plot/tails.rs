@@ -65,10 +65,15 @@ fn quick_sample(tails: &Tails) -> Result<Study> {
 fn same_dice<'a>(tails: &Tails, study: &'a Study) -> Result<&'a Point> {
     let (order, p) = (tails.dice().order(), tails.dice().p());
     let is_same = |point: &&Point| match point.family() {
-        Family::Coins(coins) => point.family().place() == (order, p.threshold()) && coins.are_the_digits(),
+        Family::Coins(coins) => {
+            point.family().place() == (order, p.threshold()) && coins.are_the_digits()
+        }
     };
     study.points().iter().find(is_same).ok_or_else(|| {
         let lack = format!("has no point at order {order} and p = {p} without a base or block");
-        Error::refused(RefusalKind::OtherStudy, format!("{} {lack}; name a study that has", Setting::Overlay))
+        Error::refused(
+            RefusalKind::OtherStudy,
+            format!("{} {lack}; name a study that has", Setting::Overlay),
+        )
     })
 }

@@ -100,9 +100,9 @@ fn a_list_names_each_adapter_once_and_a_wrong_name_is_refused() {
 #[test]
 fn a_job_that_ends_while_drivers_compile_exits_cleanly() {
     let Some(machine) = TwoAdapters::new() else { return };
-    for keys in ["100k", "300k", "1M", "3M"] {
+    for keys in ["1M", "1.5M", "2.5M"] {
         let mut command = machine.command(&format!(
-            "sample --p 0.9 --keys {keys} --threads 1 --adapter lavapipe,swiftshader --json"
+            "sample --p 0.9 --keys {keys} --simd portable --threads 1 --adapter lavapipe,swiftshader --json"
         ));
         let ended: Ended =
             command.env("MESA_SHADER_CACHE_DISABLE", "true").output().unwrap().into();

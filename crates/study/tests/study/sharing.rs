@@ -56,6 +56,13 @@ impl<F: FnMut(Call) -> Result<(), EngineError> + Send> Engine for Hooked<F> {
         (order.get() <= 5).then_some(()).ok_or(refusal)
     }
 
+    /// And as if it had no generator for blocks.
+    fn check_family(&self, family: &Family) -> Result<(), EngineError> {
+        let Family::Coins(coins) = family;
+        let refusal = EngineError::Family { backend: "gpu", family: family.to_string() };
+        (coins.block == Block::ONE).then_some(()).ok_or(refusal)
+    }
+
     fn is_prepared(&self, _: &Query) -> bool {
         self.is_prepared
     }
@@ -186,9 +193,25 @@ fn nobody_waits_for_a_compiler_or_a_search() {
         }),
     ];
     for engines in line_ups {
-        let (study, notices) = finish(&plan(), engines);
+        let (study, notices) = finish(&plan(), engines.leaving_drivers_busy());
         assert_eq!((workers(&study), notices), (vec!["ready"], Vec::new()));
     }
+}
+
+#[test]
+fn unless_it_may_leave_drivers_busy_a_study_returns_only_when_they_have_closed() {
+    let (is_compiling, has_compiled) = (Signal::default(), Signal::default());
+    let (host, done) = (after("host", &is_compiling), has_compiled.clone());
+    let compiler = hooked("slow", move |_| {
+        raise(&is_compiling);
+        std::thread::sleep(Duration::from_millis(500));
+        raise(&done);
+        Ok(())
+    });
+    let engines = Engines::only(host).joined_by(|| vec![Box::new(compiler)]);
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &plan(), engines, &mut Witnessing::default()).unwrap();
+    assert!(has_compiled.get().is_some());
 }
 
 #[test]
@@ -216,7 +239,7 @@ fn a_card_that_is_found_joins_the_work_under_audit() {
     // A step has at most six batches, so by the seventh one step is whole.
     let (has_answered, mut batches) = (Signal::default(), 0);
     let host = after("host", &has_answered);
-    let guest = hooked("guest", move |call| {
+    let found_card = hooked("found_card", move |call| {
         batches += u32::from(matches!(call, Call::Sample(_)));
         if batches == 7 {
             raise(&has_answered);
@@ -225,23 +248,24 @@ fn a_card_that_is_found_joins_the_work_under_audit() {
     });
     let mut plan = plan();
     plan.probabilities.extend([0.8, 0.9].map(|p| Probability::new(p).unwrap()));
-    let (study, _) = finish(&plan, Engines::only(host).joined_by(|| vec![Box::new(guest)]));
-    assert_eq!(workers(&study), ["host", "guest"]);
+    let (study, _) = finish(&plan, Engines::only(host).joined_by(|| vec![Box::new(found_card)]));
+    assert_eq!(workers(&study), ["host", "found_card"]);
     assert!(study.stints()[0].audited_keys == 0 && study.stints()[1].audited_keys > 0);
 }
 
 /// Its patience would outlast any test.
 #[test]
-fn the_cpu_takes_over_what_a_guest_holds_at_the_end() {
+fn the_cpu_takes_over_what_a_found_card_holds_at_the_end() {
     let holds_keys = Signal::default();
-    let engines =
-        Engines::only(after("host", &holds_keys)).with_patience(Duration::from_secs(9999));
+    let engines = Engines::only(after("host", &holds_keys))
+        .with_patience(Duration::from_secs(9999))
+        .leaving_drivers_busy();
     let engines = engines.joined_by(|| vec![at_first_batch("stuck", move || hang(&holds_keys))]);
     assert_eq!(workers(&finish(&plan(), engines).0), ["host"]);
 }
 
 #[test]
-fn a_guest_that_cannot_start_costs_one_warning() {
+fn a_found_card_that_cannot_start_costs_one_warning() {
     struct RaisedOnDrop(Signal);
     impl Drop for RaisedOnDrop {
         fn drop(&mut self) {
@@ -250,11 +274,12 @@ fn a_guest_that_cannot_start_costs_one_warning() {
     }
     let gone = RaisedOnDrop(Signal::default());
     let host = after("host", &gone.0);
-    let guest = hooked("broken", move |_| {
+    let found_card = hooked("broken", move |_| {
         let _held = &gone;
         Err(EngineError::Device("it cannot open".into()))
     });
-    let (study, notices) = finish(&plan(), Engines::only(host).joined_by(|| vec![Box::new(guest)]));
+    let (study, notices) =
+        finish(&plan(), Engines::only(host).joined_by(|| vec![Box::new(found_card)]));
     assert_eq!((workers(&study), notices.len()), (vec!["host"], 1));
     assert!(notices[0].starts_with("gpu: broken: the device failed: it cannot open"));
 }
@@ -301,6 +326,17 @@ fn each_order_goes_to_the_best_engine_that_takes_it() {
     let error = run(folder.path(), &plan, engines(), &mut Witnessing::default()).unwrap_err();
     assert!(matches!(error, StudyError::Engine(EngineError::Order { .. })), "{error}");
     assert_eq!(Run::open(folder.path(), &plan).unwrap().keys_done(), 1000);
+}
+
+#[test]
+fn a_family_that_a_card_declines_goes_to_the_next_engine_or_is_refused() {
+    let mut plan = plan();
+    (plan.block, plan.keys) = (Block::new(2).unwrap(), 500);
+    let engines = || Engines::audited(hooked("card", |_| panic!("it was asked")), cpu());
+    assert_eq!(finish(&plan, engines().with_fallback()).0.stints()[0].backend, "cpu");
+    let folder = tempfile::tempdir().unwrap();
+    let error = run(folder.path(), &plan, engines(), &mut Witnessing::default()).unwrap_err();
+    assert!(matches!(error, StudyError::Engine(EngineError::Family { .. })), "{error}");
 }
 
 #[test]

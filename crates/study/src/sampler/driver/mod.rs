@@ -47,7 +47,9 @@ pub(crate) struct Driver {
 impl Driver {
     /// Sets the engines to work on these ranges of these queries.
     pub(crate) fn start(engines: Engines, work: Vec<(Query, Vec<IndexRange>)>) -> Self {
-        let Engines { cards, trusted, search, may_fall_back, patience, may_leave_drivers_busy, .. } = engines;
+        let Engines {
+            cards, trusted, search, may_fall_back, patience, may_leave_drivers_busy, ..
+        } = engines;
         let refuses = |(query, _): &(Query, _)| trusted.check_query(query).is_err();
         let needs_reference = may_fall_back && work.iter().any(refuses);
         let rank = if cards.is_empty() { Some(0) } else { may_fall_back.then_some(1) };
@@ -64,7 +66,14 @@ impl Driver {
             threads.push((enrol(&shared, Box::new(Reference), last_resort), trusted::work));
         }
         threads.into_iter().for_each(|(thread, work)| thread.start(work));
-        Self { shared, search, patience, may_leave_drivers_busy, started: Instant::now(), watched: Instant::now() }
+        Self {
+            shared,
+            search,
+            patience,
+            may_leave_drivers_busy,
+            started: Instant::now(),
+            watched: Instant::now(),
+        }
     }
 
     /// The next step, by point and then by index, or `None` at the end.
@@ -128,12 +137,15 @@ impl Driver {
 
     fn search_for_cards(&self, search: Search) {
         let (shared, mut search) = (self.shared.clone(), Some(search));
-        // Without a thread no card is found, and the job is merely slower.
-        let _ = std::thread::Builder::new().spawn(move || {
+        self.shared.lock().is_searching = true;
+        let started = std::thread::Builder::new().spawn(move || {
             for card in in_background(|| search.take().map_or(Vec::new(), |search| search())) {
                 enrol(&shared, card, Role::FoundCard).start(card::work);
             }
+            shared.change(|scheduler| scheduler.is_searching = false);
         });
+        // Without a thread no card is found, and the job is merely slower.
+        self.shared.lock().is_searching &= started.is_ok();
     }
 }
 
@@ -142,16 +154,23 @@ fn enrol(shared: &Arc<Shared>, engine: Box<dyn Engine>, role: Role) -> EngineThr
     EngineThread { shared: shared.clone(), number, engine }
 }
 
-/// Gives the engines a moment to close, since some drivers crash if the process ends while they
-/// work. It never waits for a compiler, a card that a search found, or one that has hung.
+/// Gives the engines time to close, since some drivers crash if the process ends while they work.
+/// It never waits for a card that has hung.
 impl Drop for Driver {
     fn drop(&mut self) {
         self.shared.change(|scheduler| scheduler.is_closed = true);
-        let is_closing = |worker: &Worker| {
-            worker.role != Role::FoundCard && matches!(worker.state, State::Idle | State::Busy)
+        let waits_for_drivers = !self.may_leave_drivers_busy;
+        let is_closing = |worker: &Worker| match worker.state {
+            State::Idle | State::Busy => waits_for_drivers || worker.role != Role::FoundCard,
+            State::Preparing => waits_for_drivers,
+            State::LeftBehind | State::Ended => false,
         };
+        let is_open = |scheduler: &Scheduler| {
+            waits_for_drivers && scheduler.is_searching || scheduler.workers.iter().any(is_closing)
+        };
+        let limit = if waits_for_drivers { self.patience } else { CLOSING_TIME };
         let (mut scheduler, started) = (self.shared.lock(), Instant::now());
-        while scheduler.workers.iter().any(is_closing) && started.elapsed() < CLOSING_TIME {
+        while is_open(&scheduler) && started.elapsed() < limit {
             scheduler = self.shared.wait(scheduler, TICK);
         }
     }

@@ -24,7 +24,7 @@ const PATIENCE_WHEN_ALONE: u32 = 15;
 pub(super) enum Role {
     /// Audited, and asked for by the caller.
     Card,
-    /// Audited, and found by a search. Nothing waits for it.
+    /// Audited, and found by a search. The work never waits for it.
     FoundCard,
     /// It audits. It also takes what no engine of a lower rank can, if it has a rank.
     Trusted { rank: Option<u8> },
@@ -86,6 +86,7 @@ pub(super) struct Scheduler {
     /// The effort that the trusted engine replays in a second, once it is known.
     pub(super) audit_speed: Option<f64>,
     pub(super) notices: Vec<String>,
+    pub(super) is_searching: bool,
     pub(super) is_closed: bool,
     last_fault: Option<EngineError>,
 }
@@ -98,6 +99,7 @@ impl Scheduler {
             audits: VecDeque::new(),
             audit_speed: None,
             notices: Vec::new(),
+            is_searching: false,
             is_closed: false,
             last_fault: None,
         }
@@ -132,6 +134,12 @@ impl Scheduler {
         if worker.is_present() {
             (worker.state, worker.silence, worker.speed) = (state, Duration::ZERO, speed);
         }
+    }
+
+    /// An estimate for the keys that nobody has taken. It is infinite until some engine has a speed.
+    pub(super) fn seconds_left(&self) -> f64 {
+        let speed = self.workers.iter().filter_map(|worker| worker.speed).fold(0.0, f64::max);
+        self.ledger.open_effort() / speed
     }
 
     /// The workers that may take keys of this point.

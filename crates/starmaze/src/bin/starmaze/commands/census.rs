@@ -38,8 +38,10 @@ impl Args {
         let options = self.backend.options();
         options.check_census(orders, measures)?;
         let folder = out_folder(self.out.as_deref(), "census")?;
-        let options = options.out(&folder).command(command_line(self.out.is_none().then_some(&folder)));
-        let study = options.watcher(&mut Monitor::start("interrupted".into())?).census(orders, measures)?;
+        let options =
+            options.out(&folder).command(command_line(self.out.is_none().then_some(&folder)));
+        let study =
+            options.watcher(&mut Monitor::start("interrupted".into())?).census(orders, measures)?;
         report::print(&study, &folder, self.style)
     }
 }

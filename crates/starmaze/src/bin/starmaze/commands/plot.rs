@@ -81,7 +81,9 @@ impl Args {
         })?;
         let mut files = Vec::new();
         for (name, figure) in named {
-            files.extend(plot::save(&figure, &figures, &name)?.map(|path| path.display().to_string()));
+            files.extend(
+                plot::save(&figure, &figures, &name)?.map(|path| path.display().to_string()),
+            );
         }
         Ok(files)
     }

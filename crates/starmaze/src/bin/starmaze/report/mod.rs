@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 use starmaze::captions::{CARTANS_BAND, headline};
-use starmaze::{Measure, Point, Stint, Study};
+use starmaze::{Key, Measure, Point, Stint, Study};
 
 use self::bars::bars;
 use crate::output::{Style, cells, counted, rounded, table};

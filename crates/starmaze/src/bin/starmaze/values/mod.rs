@@ -5,7 +5,9 @@ mod named_key;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use starmaze::parse::quoted;
-pub(crate) use starmaze::parse::{List, count, duration, order, orders, probabilities, probability};
+pub(crate) use starmaze::parse::{
+    List, count, duration, order, orders, probabilities, probability,
+};
 use starmaze::{Block, Measure, Measures, Shard, Simd};
 
 pub(crate) use self::mazes::{spot, starmaze};

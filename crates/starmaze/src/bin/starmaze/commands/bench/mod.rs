@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use starmaze_core::{Dice, Measures, Order, Probability, Query};
 use starmaze::{Plan, machine};
+use starmaze_core::{Dice, Measures, Order, Probability, Query};
 
 use self::files::Row;
 use self::timing::{Settings, Timing, best_cpu, is_gpu};
 use crate::backend::BackendFlags;
-use crate::output::{Style, cells, note, rounded, table};
 use crate::hardware::cpu_model;
+use crate::output::{Style, cells, note, rounded, table};
 use crate::values::{self, List};
 
 const SEED: u64 = 1;
@@ -53,10 +53,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         self.keys.map(|keys| starmaze_core::IndexRange::new(0, keys)).transpose()?;
-        let mut thread_counts = self
-            .backend
-            .threads
-            .map_or(vec![1, machine::threads()], |threads| vec![threads]);
+        let mut thread_counts =
+            self.backend.threads.map_or(vec![1, machine::threads()], |threads| vec![threads]);
         thread_counts.dedup();
         // These come first, because they time the loading of drivers, which happens only once.
         let (options, mut plan) = (self.backend.options(), Plan::default());

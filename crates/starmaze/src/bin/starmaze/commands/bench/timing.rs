@@ -65,9 +65,7 @@ pub(super) fn measure(
     let mut entrants: Vec<(&mut dyn Engine, Timing, Vec<f64>)> = Vec::new();
     for Candidate { info, engine, start_up } in candidates {
         let usable = engine.as_mut().map_err(|unopened| unopened.clone());
-        let engine = match usable
-            .and_then(|engine| engine.check_query(query).map(|()| engine))
-        {
+        let engine = match usable.and_then(|engine| engine.check_query(query).map(|()| engine)) {
             Ok(engine) => engine.as_mut(),
             Err(reason) => {
                 note(format!("note: leaving out {info}: {reason}"));

@@ -6,7 +6,7 @@ use ratatui::style::{Color, Style};
 use starmaze_puzzle::maps::{Landmark, Map, Step};
 
 use super::controls::{Action, Target};
-use super::player::{Player, square_name};
+use super::playthrough::{Playthrough, square_name};
 
 const SQUARES: [Size; 4] = [Size::new(7, 3), Size::new(5, 2), Size::new(3, 1), Size::new(2, 1)];
 const DARK: Color = Color::Indexed(137);
@@ -18,7 +18,7 @@ const LOVE: Color = Color::Indexed(124);
 
 /// Draws the board, or gives `None` if the area is too small.
 pub(super) fn draw(
-    player: &Player,
+    playthrough: &Playthrough,
     board: &Map,
     selected: Option<u32>,
     area: Rect,
@@ -32,7 +32,7 @@ pub(super) fn draw(
     let area = area
         .centered(Constraint::Length(whole(size).width), Constraint::Length(whole(size).height));
 
-    let (king, exits) = (player.king(), player.chess_moves());
+    let (king, exits) = (playthrough.king(), playthrough.chess_moves());
     let mut targets = Vec::new();
     for (index, room) in board.rooms.iter().enumerate() {
         let x = area.x + 2 + room.column as u16 * size.width;

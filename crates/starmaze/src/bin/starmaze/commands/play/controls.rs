@@ -6,7 +6,7 @@ use ratatui::crossterm::event::{
 use ratatui::layout::{Position, Rect};
 use starmaze_puzzle::MazeError;
 
-use super::player::Player;
+use super::playthrough::Playthrough;
 use super::wording::Wording;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl Controls {
         &mut self,
         event: &Event,
         targets: &[Target],
-        player: &mut Player,
+        playthrough: &mut Playthrough,
     ) -> Option<Ending> {
         let action = match event {
             Event::Key(key) if key.kind == KeyEventKind::Release => None,
@@ -55,17 +55,17 @@ impl Controls {
                     _ => None,
                 };
             }
-            Event::Key(key) => self.press(key, player),
+            Event::Key(key) => self.press(key, playthrough),
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
                 let at = Position::new(mouse.column, mouse.row);
                 targets.iter().find(|(area, _)| area.contains(at)).map(|&(_, action)| action)
             }
             _ => None,
         };
-        self.act(action?, player)
+        self.act(action?, playthrough)
     }
 
-    fn press(&mut self, key: &KeyEvent, player: &Player) -> Option<Action> {
+    fn press(&mut self, key: &KeyEvent, playthrough: &Playthrough) -> Option<Action> {
         match key.code {
             KeyCode::Esc | KeyCode::Backspace if self.tens.is_some() => *self = Self::default(),
             KeyCode::Esc | KeyCode::Char('q' | 'Q') => return Some(Action::Quit),
@@ -73,11 +73,13 @@ impl Controls {
             KeyCode::Char('r' | 'R') => return Some(Action::Restart),
             KeyCode::Char('h' | 'H' | '?') => return Some(Action::Hint),
             KeyCode::Enter | KeyCode::Char(' ') => return self.selected.map(Action::Choose),
-            KeyCode::Right | KeyCode::Down | KeyCode::Tab => self.select_next(player.open_cells()),
-            KeyCode::Left | KeyCode::Up | KeyCode::BackTab => {
-                self.select_next(player.open_cells().into_iter().rev().collect());
+            KeyCode::Right | KeyCode::Down | KeyCode::Tab => {
+                self.select_next(playthrough.open_cells())
             }
-            KeyCode::Char(typed) => return self.type_digit(typed.to_digit(10)?, player),
+            KeyCode::Left | KeyCode::Up | KeyCode::BackTab => {
+                self.select_next(playthrough.open_cells().into_iter().rev().collect());
+            }
+            KeyCode::Char(typed) => return self.type_digit(typed.to_digit(10)?, playthrough),
             _ => {}
         }
         None
@@ -88,11 +90,11 @@ impl Controls {
         *self = Self { selected: next.or(cells.first()).copied(), ..Self::default() };
     }
 
-    fn type_digit(&mut self, digit: u32, player: &Player) -> Option<Action> {
+    fn type_digit(&mut self, digit: u32, playthrough: &Playthrough) -> Option<Action> {
         if let Some(tens) = self.tens {
             return Some(Action::Choose(10 * tens + digit));
         }
-        if digit == 0 || 10 * digit > player.game.order().get() {
+        if digit == 0 || 10 * digit > playthrough.game.order().get() {
             return Some(Action::Choose(digit));
         }
         let message = Wording::new(format!(
@@ -104,11 +106,11 @@ impl Controls {
         None
     }
 
-    fn act(&mut self, action: Action, player: &mut Player) -> Option<Ending> {
+    fn act(&mut self, action: Action, playthrough: &mut Playthrough) -> Option<Ending> {
         *self = Self::default();
         match action {
             Action::Choose(cell) => {
-                self.message = player.choose(cell).err().map(|error| refusal(&error, cell));
+                self.message = playthrough.choose(cell).err().map(|error| refusal(&error, cell));
             }
             Action::Miss => {
                 self.message = Some(
@@ -117,12 +119,12 @@ impl Controls {
                 );
             }
             Action::Undo => {
-                self.message = (!player.undo())
+                self.message = (!playthrough.undo())
                     .then(|| Wording::new("there is no move to undo").or("no move yet"));
             }
-            Action::Restart => player.restart(),
+            Action::Restart => playthrough.restart(),
             Action::Hint => {
-                let hint = player.hint();
+                let hint = playthrough.hint();
                 (self.selected, self.message) = (hint.cell, Some(hint.text));
             }
             Action::Quit => return Some(Ending::Quit),

@@ -4,9 +4,9 @@ mod chess;
 mod console;
 mod controls;
 mod layout;
+mod playthrough;
 mod screen;
 mod script;
-mod player;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -20,7 +20,7 @@ use starmaze_puzzle::maps::Map;
 use starmaze_puzzle::{Game, Spot, parse_key};
 
 use self::layout::Arrangement;
-use self::player::Player;
+use self::playthrough::Playthrough;
 use crate::exit::bad_input;
 use crate::output::Style;
 use crate::values::{named_key, spot};
@@ -64,11 +64,11 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let key = self.key()?;
         let game = Game::new(&key, self.from, self.to)?;
-        let mut player = Player::new(game, self.chess.then(Map::chess));
+        let mut playthrough = Playthrough::new(game, self.chess.then(Map::chess));
         if self.plain || self.style.json || !has_screen() {
-            script::run(&mut player, self.style)
+            script::run(&mut playthrough, self.style)
         } else {
-            terminal::run(&mut player, &Arrangement::of(&key))
+            terminal::run(&mut playthrough, &Arrangement::of(&key))
         }
     }
 

@@ -8,7 +8,7 @@ use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::controls::{Action, Controls, Target};
 use super::layout::Arrangement;
-use super::player::{Player, Status};
+use super::playthrough::{Playthrough, Status};
 use super::wording::Wording;
 use super::{chess, console};
 
@@ -21,7 +21,7 @@ const BUTTONS: [(&str, Action); 4] = [
 
 /// Draws everything, and gives the places that can be clicked.
 pub(super) fn draw(
-    player: &Player,
+    playthrough: &Playthrough,
     arrangement: &Arrangement,
     controls: &Controls,
     screen: &mut Buffer,
@@ -37,14 +37,14 @@ pub(super) fn draw(
         Constraint::Length(1),
     ]));
 
-    let moves = format!("Moves: {}", player.game.moves());
-    let place = Wording::new(format!("{moves}   {}", player.position())).or(moves);
+    let moves = format!("Moves: {}", playthrough.game.moves());
+    let place = Wording::new(format!("{moves}   {}", playthrough.position())).or(moves);
     say(&place, Style::new().bold(), heading, screen);
-    say(&player.task(), Style::new(), task, screen);
+    say(&playthrough.task(), Style::new(), task, screen);
 
-    let targets = match &player.board {
-        Some(board) => chess::draw(player, board, controls.selected, body, screen),
-        None => console::draw(&player.game, arrangement, controls.selected, body, screen),
+    let targets = match &playthrough.board {
+        Some(board) => chess::draw(playthrough, board, controls.selected, body, screen),
+        None => console::draw(&playthrough.game, arrangement, controls.selected, body, screen),
     };
     if targets.is_none() {
         say(
@@ -55,16 +55,16 @@ pub(super) fn draw(
         );
     }
 
-    let colour = if player.status() == Status::Goal { Color::Green } else { Color::Red };
-    match (&controls.message, player.notice()) {
+    let colour = if playthrough.status() == Status::Goal { Color::Green } else { Color::Red };
+    match (&controls.message, playthrough.notice()) {
         (Some(text), _) => say(text, Style::new().fg(Color::Yellow), message, screen),
         (None, Some(notice)) => {
             say(&notice, Style::new().fg(colour).reversed().bold(), message, screen)
         }
         // The task has no line of its own here, and matters more than the help.
-        (None, None) if !is_roomy => say(&player.task(), Style::new(), message, screen),
+        (None, None) if !is_roomy => say(&playthrough.task(), Style::new(), message, screen),
         (None, None) => {
-            let what = if player.board.is_some() { "numbered square" } else { "filled cell" };
+            let what = if playthrough.board.is_some() { "numbered square" } else { "filled cell" };
             let help =
                 Wording::new(format!("Click a {what}, type its number, or use arrows and Enter."));
             say(

@@ -6,21 +6,21 @@ use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::controls::Action;
-use super::player::Player;
+use super::playthrough::Playthrough;
 use crate::exit::bad_input;
 use crate::output::{Style, note, spaced};
 
 const MAX_LINE_MEBIBYTES: u64 = 16;
 
-pub(super) fn run(player: &mut Player, style: Style) -> Result<()> {
-    style.say(format!("{}\n{}", player.task().full, report("start", player)))?;
+pub(super) fn run(playthrough: &mut Playthrough, style: Style) -> Result<()> {
+    style.say(format!("{}\n{}", playthrough.task().full, report("start", playthrough)))?;
     let mut stdin = io::stdin().lock();
     'lines: for number in 1_u64.. {
         let Some(line) = read_line(&mut stdin)? else { break };
         let moves = line.split('#').next().unwrap_or_default();
         let is_gap = |c: char| c.is_whitespace() || ",[]\u{feff}".contains(c);
         for word in moves.split(is_gap).filter(|word| !word.is_empty()) {
-            match obey(word, player) {
+            match obey(word, playthrough) {
                 Ok(Some(text)) => style.say(text)?,
                 Ok(None) => break 'lines,
                 // Someone at a keyboard can try again, but the rest of a script would be nonsense.
@@ -29,23 +29,22 @@ pub(super) fn run(player: &mut Player, style: Style) -> Result<()> {
                     break;
                 }
                 Err(error) => {
-                    return Err(
-                        error.context(format!("line {number}, move {}", player.game.moves() + 1))
-                    );
+                    return Err(error
+                        .context(format!("line {number}, move {}", playthrough.game.moves() + 1)));
                 }
             }
         }
     }
-    let way = player.game.way();
+    let way = playthrough.game.way();
     let outcome = json!({
-        "order": player.game.order().get(),
-        "status": player.status(),
+        "order": playthrough.game.order().get(),
+        "status": playthrough.status(),
         "moves": way.cells.len(),
         "path": way.cells,
-        "corner": player.game.corner(),
-        "pattern": player.game.pattern(),
-        "open": player.open_cells(),
-        "hint": player.hint().cell,
+        "corner": playthrough.game.corner(),
+        "pattern": playthrough.game.pattern(),
+        "open": playthrough.open_cells(),
+        "hint": playthrough.hint().cell,
     });
     style.print(&outcome, String::new)
 }
@@ -62,37 +61,39 @@ fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {
 }
 
 /// Does what a word says. It gives the text to print, or `None` to end the game.
-fn obey(word: &str, player: &mut Player) -> Result<Option<String>> {
-    Ok(Some(match parse(word, player)? {
+fn obey(word: &str, playthrough: &mut Playthrough) -> Result<Option<String>> {
+    Ok(Some(match parse(word, playthrough)? {
         Action::Choose(cell) => {
-            player.choose(cell)?;
-            report(&format!("move {}, cell {cell}", player.game.moves()), player)
+            playthrough.choose(cell)?;
+            report(&format!("move {}, cell {cell}", playthrough.game.moves()), playthrough)
         }
         Action::Miss => {
             return Err(bad_input(format!(
                 "the king cannot go to {word}; it has {}",
-                exits(player)
+                exits(playthrough)
             )));
         }
-        Action::Undo => report(if player.undo() { "undone" } else { "nothing to undo" }, player),
-        Action::Restart => {
-            player.restart();
-            report("start", player)
+        Action::Undo => {
+            report(if playthrough.undo() { "undone" } else { "nothing to undo" }, playthrough)
         }
-        Action::Hint => player.hint().text.full + "\n",
+        Action::Restart => {
+            playthrough.restart();
+            report("start", playthrough)
+        }
+        Action::Hint => playthrough.hint().text.full + "\n",
         Action::Quit => return Ok(None),
     }))
 }
 
-fn parse(word: &str, player: &Player) -> Result<Action> {
+fn parse(word: &str, playthrough: &Playthrough) -> Result<Action> {
     let word = word.to_ascii_lowercase();
     Ok(match word.as_bytes() {
         b"u" | b"undo" => Action::Undo,
         b"r" | b"restart" => Action::Restart,
         b"h" | b"hint" => Action::Hint,
         b"q" | b"quit" => Action::Quit,
-        [b'a'..=b'h', b'1'..=b'8'] if player.board.is_some() => {
-            let exit = player.chess_moves().into_iter().find(|(_, square)| *square == word);
+        [b'a'..=b'h', b'1'..=b'8'] if playthrough.board.is_some() => {
+            let exit = playthrough.chess_moves().into_iter().find(|(_, square)| *square == word);
             exit.map_or(Action::Miss, |(step, _)| Action::Choose(step.cell))
         }
         _ => Action::Choose(word.parse().map_err(|_| {
@@ -104,16 +105,16 @@ fn parse(word: &str, player: &Player) -> Result<Action> {
     })
 }
 
-fn report(event: &str, player: &Player) -> String {
-    let notice = player.notice().map(|notice| notice.full + "\n").unwrap_or_default();
-    format!("{event}: {}; {}\n{notice}", player.position(), exits(player))
+fn report(event: &str, playthrough: &Playthrough) -> String {
+    let notice = playthrough.notice().map(|notice| notice.full + "\n").unwrap_or_default();
+    format!("{event}: {}; {}\n{notice}", playthrough.position(), exits(playthrough))
 }
 
-fn exits(player: &Player) -> String {
-    let open = player.open_cells();
-    if player.board.is_none() {
+fn exits(playthrough: &Playthrough) -> String {
+    let open = playthrough.open_cells();
+    if playthrough.board.is_none() {
         return format!("open: {}", spaced(&open));
     }
-    let moves: Vec<_> = open.into_iter().map(|cell| player.name_move(cell)).collect();
+    let moves: Vec<_> = open.into_iter().map(|cell| playthrough.name_move(cell)).collect();
     if moves.is_empty() { "no moves".into() } else { format!("moves to {}", moves.join(", ")) }
 }

@@ -17,22 +17,22 @@ use ratatui::crossterm::{cursor, execute};
 
 use super::controls::{Controls, Ending};
 use super::layout::Arrangement;
+use super::playthrough::Playthrough;
 use super::screen;
-use super::player::Player;
 use crate::exit::INTERRUPTED;
 use crate::output::print;
 
-pub(super) fn run(player: &mut Player, arrangement: &Arrangement) -> Result<()> {
+pub(super) fn run(playthrough: &mut Playthrough, arrangement: &Arrangement) -> Result<()> {
     restore_on_signal_or_panic().context("cannot handle interrupts")?;
-    let ending = play(player, arrangement);
+    let ending = play(playthrough, arrangement);
     restore();
     match ending.context("cannot use the terminal (--plain needs less of it)")? {
-        Ending::Quit => print(player.summary()),
+        Ending::Quit => print(playthrough.summary()),
         Ending::Interrupted => std::process::exit(INTERRUPTED.into()),
     }
 }
 
-fn play(player: &mut Player, arrangement: &Arrangement) -> io::Result<Ending> {
+fn play(playthrough: &mut Playthrough, arrangement: &Arrangement) -> io::Result<Ending> {
     enable_raw_mode()?;
     execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
     // `restore` does the work of its `drop`, which would panic if the terminal had gone away.
@@ -40,9 +40,9 @@ fn play(player: &mut Player, arrangement: &Arrangement) -> io::Result<Ending> {
     let (mut controls, mut targets) = (Controls::default(), Vec::new());
     loop {
         terminal.draw(|frame| {
-            targets = screen::draw(player, arrangement, &controls, frame.buffer_mut());
+            targets = screen::draw(playthrough, arrangement, &controls, frame.buffer_mut());
         })?;
-        if let Some(ending) = controls.handle(&event::read()?, &targets, player) {
+        if let Some(ending) = controls.handle(&event::read()?, &targets, playthrough) {
             return Ok(ending);
         }
     }

@@ -10,11 +10,11 @@ use starmaze_puzzle::{Game, Spot, parse_key};
 
 use super::controls::{Controls, Ending, Target};
 use super::layout::Arrangement;
+use super::playthrough::Playthrough;
 use super::screen;
-use super::player::Player;
 
 struct Player {
-    player: Player,
+    playthrough: Playthrough,
     arrangement: Arrangement,
     controls: Controls,
     area: Rect,
@@ -25,7 +25,10 @@ impl Player {
         let is_chess = name == "chess";
         let key = parse_key(if is_chess { "starmaze:5" } else { name }).unwrap();
         Self {
-            player: Player::new(Game::new(&key, None, None).unwrap(), is_chess.then(Map::chess)),
+            playthrough: Playthrough::new(
+                Game::new(&key, None, None).unwrap(),
+                is_chess.then(Map::chess),
+            ),
             arrangement: Arrangement::of(&key),
             controls: Controls::default(),
             area: Rect::new(0, 0, width, height),
@@ -34,7 +37,8 @@ impl Player {
 
     fn draw(&self) -> (Buffer, Vec<Target>) {
         let mut screen = Buffer::empty(self.area);
-        let targets = screen::draw(&self.player, &self.arrangement, &self.controls, &mut screen);
+        let targets =
+            screen::draw(&self.playthrough, &self.arrangement, &self.controls, &mut screen);
         (screen, targets)
     }
 
@@ -51,7 +55,7 @@ impl Player {
     }
 
     fn send(&mut self, event: Event) -> Option<Ending> {
-        self.controls.handle(&event, &self.draw().1, &mut self.player)
+        self.controls.handle(&event, &self.draw().1, &mut self.playthrough)
     }
 
     fn press(&mut self, code: KeyCode) -> Option<Ending> {
@@ -77,7 +81,7 @@ impl Player {
     }
 
     fn path(&self) -> Vec<u32> {
-        self.player.game.way().cells
+        self.playthrough.game.way().cells
     }
 }
 
@@ -189,7 +193,7 @@ fn at_any_size_the_targets_are_on_the_screen_and_apart() {
 fn a_low_window_shows_the_task_when_idle() {
     let mut player = Player::new("gray", 80, 14);
     let game = Game::new(&parse_key("gray").unwrap(), None, Some(Spot::Pattern(3)));
-    player.player = Player::new(game.unwrap(), None);
+    player.playthrough = Playthrough::new(game.unwrap(), None);
     player.sees("Goal: open only 1 2.");
     player.area = Rect::new(0, 0, 14, 6);
     player.sees("Open only 1 2");

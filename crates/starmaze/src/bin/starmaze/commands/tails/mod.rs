@@ -71,7 +71,8 @@ fn order(text: &str) -> Result<Order, String> {
 }
 
 fn measure() -> impl TypedValueParser<Value = Measure> {
-    PossibleValuesParser::new(Measures::PLAIN.iter().map(Measure::name)).try_map(|name| name.parse())
+    PossibleValuesParser::new(Measures::PLAIN.iter().map(Measure::name))
+        .try_map(|name| name.parse())
 }
 
 fn value(text: &str) -> Result<u32, String> {

@@ -6,7 +6,7 @@ use starmaze_puzzle::{Game, MazeError, Spot, open_cells};
 use super::wording::Wording;
 use crate::output::{counted, spaced};
 
-pub(super) struct Player {
+pub(super) struct Playthrough {
     pub(super) game: Game,
     /// The board, when the game is chess.
     pub(super) board: Option<Map>,
@@ -29,7 +29,7 @@ pub(super) struct Hint {
     pub(super) text: Wording,
 }
 
-impl Player {
+impl Playthrough {
     pub(super) fn new(game: Game, board: Option<Map>) -> Self {
         let fewest = game.goal().and_then(|_| game.hint()).map(|way| way.cells.len());
         Self { game, board, squares: Vec::new(), fewest }

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use starmaze_core::{EngineError, IndexRange, Measure, Outcome, Row, Score, Tally, Witness};
 
 use crate::device::memory::TALLY_WORKGROUPS;
-use crate::job::{Job, unpack};
-use crate::task::Task;
+use crate::parameters::{Parameters, unpack};
+use crate::workload::Workload;
 
 /// The lists' sizes bound the read-back. A submission that overflows one is redone in smaller parts.
 const OUTLIER_ROOM: u32 = 1 << 15;
@@ -19,60 +19,63 @@ const LEAST_TALLY_KEYS: u32 = 1024;
 const HEADER_WORDS: u32 = 3;
 const WITNESS_WORDS: u32 = 4;
 
-/// The jobs of one submission, and the number of words in its report.
-pub(crate) fn lay_out(task: &Task, range: IndexRange) -> (Vec<Job>, u32) {
-    let (keys, planes) = (range.count() as u32, task.pairs.len() as u32);
+/// The parameters of each dispatch of a submission, and the number of words in its results.
+pub(crate) fn lay_out(workload: &Workload, range: IndexRange) -> (Vec<Parameters>, u32) {
+    let (keys, planes) = (range.count() as u32, workload.pairs.len() as u32);
     let mut end = HEADER_WORDS;
     let mut reserve = |words| {
         end += words;
         end - words
     };
-    let mut job = task.job;
-    let scores = if task.tallies { keys.saturating_mul(planes) } else { 0 };
-    for (at, plane) in job.windows_at.iter_mut().zip(&mut job.planes) {
+    let mut parameters = workload.parameters;
+    let scores = if workload.tallies { keys.saturating_mul(planes) } else { 0 };
+    for (at, plane) in parameters.windows_at.iter_mut().zip(&mut parameters.planes) {
         // If the list can take every score, a wide window would only lengthen the read-back.
         if scores <= OUTLIER_ROOM {
             plane.wide = plane.near;
         }
         *at = reserve(plane.wide.bins());
     }
-    job.outlier_room = OUTLIER_ROOM.min(scores);
-    job.outliers_at = reserve(2 * job.outlier_room);
-    job.row_room = if task.filter.is_some() { ROW_ROOM.min(keys) } else { 0 };
-    job.rows_at = reserve((1 + planes) * job.row_room);
+    parameters.outlier_room = OUTLIER_ROOM.min(scores);
+    parameters.outliers_at = reserve(2 * parameters.outlier_room);
+    parameters.row_room = if workload.filter.is_some() { ROW_ROOM.min(keys) } else { 0 };
+    parameters.rows_at = reserve((1 + planes) * parameters.row_room);
 
     let dispatch = |keys_before: u32| {
-        let keys = (keys - keys_before).min(task.dispatch_keys());
-        let first = crate::job::words(range.first() + u64::from(keys_before));
+        let keys = (keys - keys_before).min(workload.dispatch_keys());
+        let first = crate::parameters::words(range.first() + u64::from(keys_before));
         let tally_keys = keys.div_ceil(TALLY_WORKGROUPS).next_multiple_of(LEAST_TALLY_KEYS);
-        let job = Job { first, keys, keys_before, tally_keys, ..job };
-        Job { witnesses_at: reserve(WITNESS_WORDS * job.tally_workgroups()), ..job }
+        let parameters = Parameters { first, keys, keys_before, tally_keys, ..parameters };
+        Parameters {
+            witnesses_at: reserve(WITNESS_WORDS * parameters.tally_workgroups()),
+            ..parameters
+        }
     };
-    let jobs = (0..keys).step_by(task.dispatch_keys() as usize).map(dispatch).collect();
-    (jobs, end)
+    let dispatches = (0..keys).step_by(workload.dispatch_keys() as usize).map(dispatch).collect();
+    (dispatches, end)
 }
 
-/// A report as the device left it. Nothing in it is trusted.
-pub(crate) struct Report<'a> {
-    pub(crate) task: &'a Task,
+/// The results as the device left them. Nothing in them is trusted.
+pub(crate) struct Results<'a> {
+    pub(crate) workload: &'a Workload,
     pub(crate) range: IndexRange,
-    pub(crate) jobs: &'a [Job],
+    pub(crate) dispatches: &'a [Parameters],
     pub(crate) words: &'a [u32],
 }
 
-impl Report<'_> {
+impl Results<'_> {
     /// The outcome, or `None` if a list overflowed.
     pub(crate) fn read(&self) -> Result<Option<Outcome>, EngineError> {
-        let (job, outliers, rows) = (&self.jobs[0], self.words[0], self.words[1]);
+        let (parameters, outliers, rows) = (&self.dispatches[0], self.words[0], self.words[1]);
         let keys = self.range.count();
         if u64::from(outliers) > 3 * keys || u64::from(rows) > keys {
             return Err(EngineError::WrongAnswer("a batch lists more keys than it has".into()));
         }
-        if outliers > job.outlier_room || rows > job.row_room {
+        if outliers > parameters.outlier_room || rows > parameters.row_room {
             return Ok(None);
         }
         let mut outcome = Outcome { rows: self.rows(rows)?, ..Outcome::default() };
-        if self.task.tallies {
+        if self.workload.tallies {
             self.add_counts(outliers, &mut outcome.tally)?;
             self.add_witnesses(&mut outcome.tally)?;
         }
@@ -89,11 +92,11 @@ impl Report<'_> {
     }
 
     fn add_counts(&self, outliers: u32, tally: &mut Tally) -> Result<(), EngineError> {
-        let job = &self.jobs[0];
-        let outliers = self.part(job.outliers_at, 2 * outliers).as_chunks::<2>().0;
-        for (plane, pair) in self.task.pairs.iter().enumerate() {
-            let window = job.planes[plane].wide;
-            let bins = (0..).zip(self.part(job.windows_at[plane], window.bins()));
+        let parameters = &self.dispatches[0];
+        let outliers = self.part(parameters.outliers_at, 2 * outliers).as_chunks::<2>().0;
+        for (plane, pair) in self.workload.pairs.iter().enumerate() {
+            let window = parameters.planes[plane].wide;
+            let bins = (0..).zip(self.part(parameters.windows_at[plane], window.bins()));
             let inside = bins.filter(|(_, keys)| **keys > 0);
             let inside = inside.map(|(bin, &keys)| (window.values(bin), u64::from(keys)));
             let outside = outliers.iter().filter(|[of, _]| *of as usize == plane);
@@ -118,16 +121,17 @@ impl Report<'_> {
     fn add_witnesses(&self, tally: &mut Tally) -> Result<(), EngineError> {
         use Measure::{Coverage, Cycles};
         let ends = [(Coverage, 0xFFFF), (Cycles, 0xFFFF), (Coverage, 0), (Cycles, 0)];
-        for job in self.jobs {
-            let ranks = self.part(job.witnesses_at, WITNESS_WORDS * job.tally_workgroups());
+        for parameters in self.dispatches {
+            let ranks =
+                self.part(parameters.witnesses_at, WITNESS_WORDS * parameters.tally_workgroups());
             let groups = ranks.as_chunks::<{ WITNESS_WORDS as usize }>().0;
             for (end, (measure, inversion)) in ends.into_iter().enumerate() {
                 let candidates = (0..).zip(groups).map(|(group, ranks)| {
                     let [earliness, value] = unpack(ranks[end]);
-                    (value, Reverse(group * job.tally_keys + 0xFFFF - earliness))
+                    (value, Reverse(group * parameters.tally_keys + 0xFFFF - earliness))
                 });
                 if let Some((value, Reverse(offset))) = candidates.max() {
-                    let index = self.index(job.keys_before + offset)?;
+                    let index = self.index(parameters.keys_before + offset)?;
                     tally.add_witness(measure, Witness { value: value ^ inversion, index });
                 }
             }
@@ -136,13 +140,13 @@ impl Report<'_> {
     }
 
     fn rows(&self, count: u32) -> Result<Vec<Row>, EngineError> {
-        let Some(filter) = &self.task.filter else { return Ok(Vec::new()) };
+        let Some(filter) = &self.workload.filter else { return Ok(Vec::new()) };
         check_count(self.words[2].into(), self.range)?;
-        let width = 1 + self.task.pairs.len();
+        let width = 1 + self.workload.pairs.len();
         let mut rows = Vec::with_capacity(count as usize);
-        for entry in self.part(self.jobs[0].rows_at, count * width as u32).chunks(width) {
+        for entry in self.part(self.dispatches[0].rows_at, count * width as u32).chunks(width) {
             let mut score = Score::default();
-            for (pair, &word) in self.task.pairs.iter().zip(&entry[1..]) {
+            for (pair, &word) in self.workload.pairs.iter().zip(&entry[1..]) {
                 for (measure, value) in pair.iter().zip(unpack(word)) {
                     if let Some(measure) = *measure {
                         score[measure] = value;

@@ -4,27 +4,27 @@ use starmaze_core::{Filter, Order};
 use starmaze_shaders::Variant;
 
 use crate::device::Pipelines;
-use crate::job::Job;
+use crate::parameters::Parameters;
 use crate::planes::{Pair, kept_window};
 
 /// What all the submissions for one query, or for one order of given keys, have in common.
 #[derive(Clone)]
-pub(crate) struct Task {
+pub(crate) struct Workload {
     pub(crate) order: Order,
     pub(crate) variant: Variant,
     pub(crate) pipelines: Pipelines,
     pub(crate) pairs: Vec<Pair>,
     /// The dice and the windows.
-    pub(crate) job: Job,
+    pub(crate) parameters: Parameters,
     pub(crate) base: Vec<u32>,
     pub(crate) tallies: bool,
     pub(crate) filter: Option<Filter>,
 }
 
-impl Task {
-    /// This task, with a row for each key that `filter` keeps.
+impl Workload {
+    /// This workload, with a row for each key that `filter` keeps.
     pub(crate) fn with_filter(mut self, filter: Option<&Filter>) -> Self {
-        for (plane, &pair) in self.job.planes.iter_mut().zip(&self.pairs) {
+        for (plane, &pair) in self.parameters.planes.iter_mut().zip(&self.pairs) {
             plane.kept = filter.map(|filter| kept_window(pair, filter)).unwrap_or_default();
         }
         Self { filter: filter.cloned(), ..self }

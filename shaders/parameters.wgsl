@@ -1,4 +1,4 @@
-// What every pass is told, and the buffers that they share. `crates/gpu/src/job.rs` is the host's side.
+// What every pass is told, and the buffers that they share. `crates/gpu/src/parameters.rs` is the host's side.
 //
 // A key's score is one to three *planes*: words that each hold two 16-bit values. Plane 0 has
 // coverage and cycles. Then come ones, and sinks with sources, if they were asked for.
@@ -12,13 +12,13 @@ struct Window {
 struct Plane {
     // Counted in workgroup memory. It lies inside `wide`.
     @align(16) near: Window,
-    // Counted in the report.
+    // Counted in the results.
     @align(16) wide: Window,
     // The values that earn a key a row.
     @align(16) kept: Window,
 }
 
-struct Job {
+struct Parameters {
     seed: vec2<u32>,
     // The index of this dispatch's first key: low word, high word.
     first: vec2<u32>,
@@ -30,7 +30,7 @@ struct Job {
     certain: u32,
     block_starts: u32,
     block_ones: u32,
-    // Where each part of the report starts, and how many entries its lists can take.
+    // Where each part of the results starts, and how many entries its lists can take.
     witnesses_at: u32,
     outliers_at: u32,
     outlier_room: u32,
@@ -46,17 +46,17 @@ struct Job {
     base: array<vec4<u32>, (WORDS + 3u) / 4u>,
 }
 
-// The report's first words count what was offered to its lists, fitting or not, and the keys that
+// The first words of the results count what was offered to their lists, fitting or not, and the keys that
 // the `keep` pass looked at.
 const OUTLIERS_OFFERED = 0u;
 const ROWS_OFFERED = 1u;
 const KEYS_SIFTED = 2u;
 
-@group(0) @binding(0) var<uniform> job: Job;
+@group(0) @binding(0) var<uniform> parameters: Parameters;
 // Binding 1 has whole keys, as `draw.wgsl` or `source_given.wgsl` declares them.
 // Whole planes, one after another. The first starts as zeros.
 @group(0) @binding(2) var<storage, read_write> scores: array<u32>;
-@group(0) @binding(3) var<storage, read_write> report: array<atomic<u32>>;
+@group(0) @binding(3) var<storage, read_write> results: array<atomic<u32>>;
 
 fn pack(low: u32, high: u32) -> u32 {
     return low | (high << 16u);
@@ -73,9 +73,9 @@ fn holds(window: Window, values: vec2<u32>) -> bool {
 fn store_score(key: u32, coverage_and_cycles: u32, ones: u32, sinks_and_sources: u32) {
     scores[key] = coverage_and_cycles;
     if WITH_ONES {
-        scores[job.keys + key] = ones;
+        scores[parameters.keys + key] = ones;
     }
-    if WITH_POLES {
-        scores[(PLANES - 1u) * job.keys + key] = sinks_and_sources;
+    if WITH_SINKS_AND_SOURCES {
+        scores[(PLANES - 1u) * parameters.keys + key] = sinks_and_sources;
     }
 }

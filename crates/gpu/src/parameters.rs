@@ -1,7 +1,7 @@
-//! The host's side of `job.wgsl`: what a dispatch is told, field for field.
+//! The host's side of `parameters.wgsl`: what a dispatch is told, field for field.
 
 use bytemuck::{Pod, Zeroable};
-use starmaze_core::{Dice, Probability};
+use starmaze_core::{Dice, Family, Probability};
 
 /// A rectangle of bins over a plane's two values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -33,7 +33,7 @@ pub(crate) struct Plane {
 /// All but the base, which [`uniform_words`] appends.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Job {
+pub(crate) struct Parameters {
     pub(crate) seed: [u32; 2],
     pub(crate) first: [u32; 2],
     pub(crate) keys: u32,
@@ -54,11 +54,12 @@ pub(crate) struct Job {
     pub(crate) padding: [u32; 3],
 }
 
-impl Job {
-    /// A job with the dice filled in.
+impl Parameters {
+    /// Parameters with the dice filled in.
     pub(crate) fn with_dice(dice: &Dice) -> Self {
-        let threshold = dice.p().threshold();
-        let block_ones = u32::MAX >> (32 - dice.block().get());
+        let Family::Coins(coins) = dice.family();
+        let threshold = coins.p.threshold();
+        let block_ones = u32::MAX >> (32 - coins.block.get());
         Self {
             seed: words(dice.seed()),
             threshold: threshold as u32,
@@ -75,12 +76,12 @@ impl Job {
     }
 }
 
-/// Each job with the base, padded to the 256 bytes by which a uniform binding's offset must step.
-pub(crate) fn uniform_words(jobs: &[Job], base: &[u32], key_words: u32) -> Vec<u32> {
-    let step = (size_of::<Job>() / 4 + key_words as usize).next_multiple_of(256 / 4);
-    let mut words = Vec::with_capacity(jobs.len() * step);
-    for (job, end) in jobs.iter().zip((step..).step_by(step)) {
-        words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(job)));
+/// Each dispatch's parameters with the base, padded to the 256 bytes by which a uniform binding's offset must step.
+pub(crate) fn uniform_words(dispatches: &[Parameters], base: &[u32], key_words: u32) -> Vec<u32> {
+    let step = (size_of::<Parameters>() / 4 + key_words as usize).next_multiple_of(256 / 4);
+    let mut words = Vec::with_capacity(dispatches.len() * step);
+    for (parameters, end) in dispatches.iter().zip((step..).step_by(step)) {
+        words.extend_from_slice(bytemuck::cast_slice(std::slice::from_ref(parameters)));
         words.extend_from_slice(base);
         words.resize(end, 0);
     }
