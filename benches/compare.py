@@ -23,7 +23,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BASELINES = ROOT / "benches" / "baselines"
 STARMAZE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "starmaze"
-ORDERS = range(5, 17)
+ORDERS = range(3, 21)
 CHECKED_KEYS = 10_240
 
 Round = dict[str, float]
@@ -101,7 +101,7 @@ def report(rounds: list[Round], instruction_sets: list[str]) -> None:
         show(f"{name}, keys/s", rounds, itemgetter(name), "")
     print()
     best = instruction_sets[0]
-    targets = {("avx512", "sliced"): ">= 1.3", ("avx2", "plain"): ">= 40"}
+    targets = {("avx512", "sliced"): ">= 1.9 with GFNI", ("avx2", "plain"): ">= 40"}
     targets["portable", "plain"] = ">= 12"
     for simd in instruction_sets:
         for baseline in ["numpy", "plain", "sliced"]:
@@ -113,8 +113,11 @@ def report(rounds: list[Round], instruction_sets: list[str]) -> None:
     show("p = 0.9 / fair", rounds, ratio("loaded", best), ">= 0.35")
     show("two threads / two processes", rounds, ratio("threads", "processes"), ">= 0.95")
     for order in ORDERS:
-        per_edge = ratio("order 9", f"order {order}", edges(9) / edges(order))
-        show(f"time for each edge, order {order} / order 9", rounds, per_edge, "<= 5")
+        show(f"order {order}, keys/s", rounds, itemgetter(f"order {order}"), "")
+    for orders, base, target in [(range(5, 17), 9, "<= 5"), (range(17, 21), 16, "<= 4")]:
+        for order in orders:
+            per_edge = ratio(f"order {base}", f"order {order}", edges(base) / edges(order))
+            show(f"time for each edge, order {order} / order {base}", rounds, per_edge, target)
     show("sample --keys 1000, ms in all", rounds, itemgetter("small"), "< 50")
 
 
@@ -138,12 +141,14 @@ def main() -> None:
             name: partial(baseline_speed, baselines[name], keys)
             for name, keys in [("numpy", 30_000), ("plain", 40_000), ("sliced", sliced_keys)]
         }
-        cases |= {simd: partial(our_speed, 2_500_000, "--simd", simd) for simd in cpu["simd"]}
-        cases["loaded"] = partial(our_speed, 1_000_000, "--p", 0.9)
+        for simd in cpu["simd"]:
+            keys = 8_000_000 if simd == "avx512" else 1_500_000
+            cases[simd] = partial(our_speed, keys, "--simd", simd)
+        cases["loaded"] = partial(our_speed, 2_000_000, "--p", 0.9)
         cases["threads"] = partial(our_speed, 10_000_000, threads=2)
         cases["processes"] = partial(two_processes, 5_000_000)
         for order in ORDERS:
-            keys = 1_500_000_000 // edges(order)
+            keys = (6 if order <= 11 else 2) * 10**9 // (edges(order) + 100)
             cases[f"order {order}"] = partial(our_speed, keys, "--order", order)
         cases["small"] = small_study_milliseconds
         report([{name: case() for name, case in cases.items()} for _ in range(rounds)], cpu["simd"])

@@ -17,7 +17,7 @@ pub(crate) struct Cubes<V> {
 }
 
 impl<V: Vector> Cubes<V> {
-    /// Cubes of `n` dimensions, which must be 7 or more.
+    /// Cubes of `n` dimensions, which must be 9 or more.
     pub(crate) fn new(n: usize) -> Self {
         Self { n, words: bytemuck::zeroed_vec(n << (n - 6)) }
     }
@@ -72,13 +72,43 @@ impl<V: Vector> Cubes<V> {
         for j in 1..self.n {
             for i in 0..j {
                 if j <= 5 {
-                    faces_within_words(self.along(i), self.along(j), i, j, &mut counter);
+                    self.add_faces_within_words(i, j, &mut counter);
                 } else {
-                    faces_across_words(self.along(i), self.along(j), i, j, &mut counter);
+                    self.add_faces_across_words(i, j, &mut counter);
                 }
             }
         }
         counter.lane_totals()
+    }
+
+    /// Faces of dimensions `i < j <= 5`, where one word has both of a face's parallel edges.
+    #[inline(always)]
+    fn add_faces_within_words(&self, i: usize, j: usize, counter: &mut Counter<V>) {
+        let (along_i, along_j) = (self.along(i), self.along(j));
+        counter.add_each(
+            along_i.len(),
+            #[inline(always)]
+            |w| {
+                // Line the words up: in both, bit `i` of a position then tells near edge from far.
+                let a = if j < 5 { swap_position_bits(along_i[w], i, j) } else { along_i[w] };
+                let c = along_j[w];
+                is_cycle(a, a >> (1 << i), c, c >> (1 << i)) & V::splat(LOW[i])
+            },
+        );
+    }
+
+    /// Faces of dimensions `i < j` with `j > 5`, where the edges along `i` lie in two words.
+    #[inline(always)]
+    fn add_faces_across_words(&self, i: usize, j: usize, counter: &mut Counter<V>) {
+        let (along_i, along_j) = (self.along(i), self.along(j));
+        counter.add_each(
+            along_i.len() / 2,
+            #[inline(always)]
+            |w| {
+                let (a, (near, far)) = (insert_zero(w, j - 6), sides(along_j, i, w));
+                is_cycle(along_i[a], along_i[a + (1 << (j - 6))], near, far)
+            },
+        );
     }
 }
 
@@ -114,8 +144,8 @@ pub(crate) fn count_uniform_corners<V: Vector, const ROWS: usize>(
     counter.lane_totals()
 }
 
-/// The near and far sides of the faces that have word `w` of dimension `i` as one of their edges,
-/// given a bit for each corner, slab by slab.
+/// Given a bit for each corner, slab by slab, picks those at the lower and the upper ends of the
+/// edges in word `w` of dimension `i`.
 #[inline(always)]
 pub(crate) fn sides<V: Vector>(slabs: &[V], i: usize, w: usize) -> (V, V) {
     let across = i.saturating_sub(5);
@@ -131,44 +161,4 @@ fn swap_position_bits<V: Vector>(word: V, low: usize, high: usize) -> V {
     let distance = (1 << high) - (1 << low);
     let differing = (word ^ word >> distance) & V::splat(!LOW[low] & LOW[high]);
     word ^ differing ^ differing << distance
-}
-
-/// Faces of dimensions `i < j <= 5`, where one word has both of a face's parallel edges.
-#[inline(always)]
-fn faces_within_words<V: Vector>(
-    along_i: &[V],
-    along_j: &[V],
-    i: usize,
-    j: usize,
-    counter: &mut Counter<V>,
-) {
-    counter.add_each(
-        along_i.len(),
-        #[inline(always)]
-        |w| {
-            // Line the words up: in both, bit `i` of a position then tells the near edge from the far.
-            let a = if j < 5 { swap_position_bits(along_i[w], i, j) } else { along_i[w] };
-            let c = along_j[w];
-            is_cycle(a, a >> (1 << i), c, c >> (1 << i)) & V::splat(LOW[i])
-        },
-    );
-}
-
-/// Faces of dimensions `i < j` with `j > 5`, where the edges along `i` lie in two words.
-#[inline(always)]
-fn faces_across_words<V: Vector>(
-    along_i: &[V],
-    along_j: &[V],
-    i: usize,
-    j: usize,
-    counter: &mut Counter<V>,
-) {
-    counter.add_each(
-        along_i.len() / 2,
-        #[inline(always)]
-        |w| {
-            let (a, (near, far)) = (insert_zero(w, j - 6), sides(along_j, i, w));
-            is_cycle(along_i[a], along_i[a + (1 << (j - 6))], near, far)
-        },
-    );
 }

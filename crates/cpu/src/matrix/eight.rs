@@ -32,6 +32,30 @@ impl<M: Matrices, const N: usize, const WORDS: usize> Eight<'_, M, N, WORDS> {
         self.0[d * WORDS + word % WORDS]
     }
 
+    /// Like every count here, this is in the first lane of each key's matrix.
+    #[inline(always)]
+    pub(super) fn ones(self) -> M {
+        let mut total = M::zeroed();
+        for word in self.0 {
+            total = total.wrapping_add(word.count_ones());
+        }
+        total
+    }
+
+    /// Counts the corners whose cells are all `open`, or all not.
+    #[inline(always)]
+    pub(super) fn uniform_corners(self, open: bool) -> M {
+        let mut total = M::zeroed();
+        for slab in 0..2 * WORDS {
+            let mut uniform = M::filled(true);
+            for cell in self.open_cells(slab) {
+                uniform = uniform & (cell ^ M::filled(!open));
+            }
+            total = total.wrapping_add(uniform.count_ones());
+        }
+        total
+    }
+
     /// For each dimension, the corners of the slab at which that cell is open.
     #[inline(always)]
     pub(super) fn open_cells(self, slab: usize) -> [M; N] {

@@ -9,13 +9,7 @@ use super::{Matrices, Vector, operators};
 #[repr(transparent)]
 pub(crate) struct Scalar(pub(crate) u32);
 
-operators! { Scalar:
-    BitAnd::bitand(a, b: Self) { a.0 & b.0 }
-    BitOr::bitor(a, b: Self) { a.0 | b.0 }
-    BitXor::bitxor(a, b: Self) { a.0 ^ b.0 }
-    Shl::shl(a, bits: u32) { a.0 << bits }
-    Shr::shr(a, bits: u32) { a.0 >> bits }
-}
+operators!(Scalar);
 
 impl Vector for Scalar {
     const REGISTERS: usize = 16;

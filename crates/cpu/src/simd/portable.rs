@@ -9,13 +9,7 @@ use super::{Vector, operators};
 #[repr(transparent)]
 pub(super) struct Portable(u32x4);
 
-operators! { Portable:
-    BitAnd::bitand(a, b: Self) { a.0 & b.0 }
-    BitOr::bitor(a, b: Self) { a.0 | b.0 }
-    BitXor::bitxor(a, b: Self) { a.0 ^ b.0 }
-    Shl::shl(a, bits: u32) { a.0 << bits }
-    Shr::shr(a, bits: u32) { a.0 >> bits }
-}
+operators!(Portable);
 
 impl Vector for Portable {
     const REGISTERS: usize = 16;

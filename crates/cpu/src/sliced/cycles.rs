@@ -62,7 +62,7 @@ fn count_small<V: Vector, const N: usize>(digits: &[V], counter: &mut Counter<V>
             (count - 16 * sixteen).min(16),
             #[inline(always)]
             |k| {
-                let [a, b, c, d] = faces[16 * sixteen..][k];
+                let [a, b, c, d] = faces.as_chunks::<16>().0[sixteen][k];
                 is_cycle(digits[a], digits[b], digits[c], digits[d])
             },
         );
