@@ -75,11 +75,6 @@ impl Dice {
         self.coins().block
     }
 
-    #[doc(hidden)]
-    pub fn digits_are_coins(&self) -> bool {
-        self.coins().are_the_digits()
-    }
-
     fn coins(&self) -> &Coins {
         let Family::Coins(coins) = &self.family;
         coins

@@ -74,16 +74,11 @@ impl Tally {
 
     /// Adds another tally to this one. Counts stop at 2^64 - 1.
     pub fn add(&mut self, other: &Self) {
-        // Both are sorted, so one walk along them finds the bins that they share.
-        let (mut own, mut new) = (self.joint.iter_mut().peekable(), Vec::new());
-        for (&bin, &keys) in &other.joint {
-            while own.next_if(|(own_bin, _)| **own_bin < bin).is_some() {}
-            match own.next_if(|(own_bin, _)| **own_bin == bin) {
-                Some((_, total)) => count(total, keys),
-                None => new.push((bin, keys)),
-            }
+        if other.joint.len() < self.joint.len() / 16 {
+            other.joint().for_each(|(coverage, cycles, keys)| self.add_joint(coverage, cycles, keys));
+        } else {
+            self.merge_joint(other);
         }
-        self.joint.extend(new);
         for (&measure, histogram) in &other.extras {
             for (&value, &keys) in histogram {
                 self.add_extra(measure, value, keys);
@@ -93,6 +88,19 @@ impl Tally {
             self.add_witness(measure, ends.min);
             self.add_witness(measure, ends.max);
         }
+    }
+
+    /// Both are sorted, so one pass along them finds the bins that they share, with no look-ups.
+    fn merge_joint(&mut self, other: &Self) {
+        let (mut own, mut new) = (self.joint.iter_mut().peekable(), Vec::new());
+        for (&bin, &keys) in &other.joint {
+            while own.next_if(|(own_bin, _)| **own_bin < bin).is_some() {}
+            match own.next_if(|(own_bin, _)| **own_bin == bin) {
+                Some((_, total)) => count(total, keys),
+                None => new.push((bin, keys)),
+            }
+        }
+        self.joint.extend(new);
     }
 
     /// Like [`Tally::add`], but it makes new bins only for the smaller tally.

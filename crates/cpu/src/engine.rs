@@ -11,7 +11,7 @@ use starmaze_core::{
 
 use crate::choice::Instructions;
 use crate::collector::Collector;
-use crate::feed::{Source, Stream};
+use crate::feed::{Keys, Stream};
 use crate::simd::{Multiplier, Simd};
 use crate::worker::Worker;
 
@@ -145,7 +145,7 @@ impl Engine for CpuEngine {
         let work = |worker: &mut Worker| {
             let mut collector = Collector::new(simd, query);
             while let Some(rest) = claim() {
-                let source = Source::Drawn { stream: &stream, first: rest.first() };
+                let source = Keys::Drawn { stream: &stream, first: rest.first() };
                 worker.score(source, rest.count().min(share), |done, columns| {
                     collector.add(rest.first() + done, columns);
                 });
@@ -163,7 +163,7 @@ impl Engine for CpuEngine {
 
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError> {
         let share = self.set_up(keys.order(), measures);
-        let source = Source::Given { order: keys.order(), words: keys.words() };
+        let source = Keys::Given { order: keys.order(), words: keys.words() };
         let mut scores = vec![Score::default(); keys.len()];
         let shares = Mutex::new((0..).step_by(share).zip(scores.chunks_mut(share)));
         let claim = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();

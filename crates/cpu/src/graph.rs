@@ -22,7 +22,7 @@ struct Visit {
 }
 
 /// Working memory for Tarjan's algorithm.
-pub(crate) struct Search {
+pub(crate) struct Tarjan {
     /// For each corner: 0 until it is reached, then its place in `open` from 1, then [`DONE`].
     rank: Vec<u32>,
     /// The corners whose component is not complete.
@@ -30,7 +30,7 @@ pub(crate) struct Search {
     path: Vec<Visit>,
 }
 
-impl Search {
+impl Tarjan {
     /// The most memory that a search takes for each corner.
     pub(crate) const BYTES_PER_CORNER: usize = 2 * size_of::<u32>() + size_of::<Visit>();
 

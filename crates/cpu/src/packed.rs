@@ -4,7 +4,7 @@ use starmaze_core::Order;
 
 use crate::bits::transpose;
 use crate::cubes::{Cubes, count_uniform_corners, line_up};
-use crate::feed::{Feed, Source};
+use crate::feed::{Feed, Keys};
 use crate::kernel::Kernel;
 use crate::simd::{Vector, lanes};
 
@@ -70,7 +70,7 @@ impl<V: Vector> Kernel for Packed<V> {
         V::LANES
     }
 
-    fn load(&mut self, source: Source) {
+    fn load(&mut self, source: Keys) {
         V::compiled(
             #[inline(always)]
             || {

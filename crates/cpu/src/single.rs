@@ -8,7 +8,7 @@ use starmaze_core::Order;
 
 use crate::bits::{insert_zero, is_cycle, transpose};
 use crate::cubes::{Counter, Cubes, count_uniform_corners, line_up, sides};
-use crate::feed::{Feed, Source};
+use crate::feed::{Feed, Keys};
 use crate::kernel::Kernel;
 use crate::simd::{Scalar, Vector, lanes, lanes_mut};
 
@@ -120,7 +120,7 @@ fn sum<V: Vector>(totals: V) -> u32 {
 
 /// Reads one key word by word, since each draw depends on the last, and deals it out to lanes.
 struct Dealer<'a> {
-    source: Source<'a>,
+    source: Keys<'a>,
     feed: Feed<Scalar, 1>,
     next_word: usize,
 }
@@ -142,7 +142,7 @@ impl<V: Vector> Kernel for Single<V> {
         1
     }
 
-    fn load(&mut self, source: Source) {
+    fn load(&mut self, source: Keys) {
         let mut dealer = Dealer { source, feed: Feed::new(), next_word: 0 };
         V::compiled(
             #[inline(always)]

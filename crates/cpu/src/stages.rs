@@ -6,7 +6,7 @@ use starmaze_core::{Measure, Query};
 
 use crate::choice::Instructions;
 use crate::collector::Collector;
-use crate::feed::{Source, Stream};
+use crate::feed::{Keys, Stream};
 use crate::simd::Simd;
 use crate::worker::Worker;
 
@@ -25,7 +25,7 @@ impl<'a> Stages<'a> {
         let mut worker =
             Worker::new(Instructions::best(simd), query.dice().order(), query.measures());
         let keys = worker.kernel.width() as u64;
-        worker.score(Source::Drawn { stream: &stream, first: 0 }, keys, |_, _| {});
+        worker.score(Keys::Drawn { stream: &stream, first: 0 }, keys, |_, _| {});
         Self { stream, first: 0, worker, collector: Collector::new(simd, query) }
     }
 
@@ -38,7 +38,7 @@ impl<'a> Stages<'a> {
     /// would learn the branches of loaded dice by heart.
     pub fn stream(&mut self) {
         self.first += self.keys();
-        self.worker.kernel.load(Source::Drawn { stream: &self.stream, first: self.first });
+        self.worker.kernel.load(Keys::Drawn { stream: &self.stream, first: self.first });
     }
 
     /// Takes one measure that is not a graph search.

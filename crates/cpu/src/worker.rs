@@ -1,10 +1,10 @@
 //! One thread's means to score a batch of keys on any set of measures.
 
-use starmaze_core::{Measure, Measures, Order, Score};
+use starmaze_core::{Count, Measure, Measures, Method, Order, Score, Search};
 
 use crate::choice::Instructions;
-use crate::feed::Source;
-use crate::graph::{Search, is_unique_sink_orientation};
+use crate::feed::Keys;
+use crate::graph::{Tarjan, is_unique_sink_orientation};
 use crate::kernel::Kernel;
 
 /// The scores of a batch, one column for each measure.
@@ -41,7 +41,7 @@ pub(crate) struct Worker {
     order: Order,
     /// Empty unless a measure is a graph search.
     patterns: Vec<u32>,
-    search: Search,
+    tarjan: Tarjan,
 }
 
 impl Worker {
@@ -52,7 +52,7 @@ impl Worker {
         let columns = Columns { measures, width, keys: 0, values };
         let searches = measures.iter().any(Measure::is_graph_search);
         let corners = if searches { order.corners() as usize } else { 0 };
-        Self { kernel, columns, order, patterns: vec![0; corners], search: Search::new(corners) }
+        Self { kernel, columns, order, patterns: vec![0; corners], tarjan: Tarjan::new(corners) }
     }
 
     /// A new worker for the same job.
@@ -74,7 +74,7 @@ impl Worker {
     pub(crate) fn bytes(&self) -> usize {
         // A kernel's tables are smaller than its keys.
         let kernel = 2 * self.columns.width * self.order.words() * size_of::<u32>();
-        kernel + self.patterns.len() * (size_of::<u32>() + Search::BYTES_PER_CORNER)
+        kernel + self.patterns.len() * (size_of::<u32>() + Tarjan::BYTES_PER_CORNER)
     }
 
     fn searches(&self) -> bool {
@@ -83,14 +83,12 @@ impl Worker {
 
     /// Scores the first `keys` keys of `source`, a batch at a time. `each` also gets the number of
     /// keys before its batch.
-    pub(crate) fn score(&mut self, source: Source, keys: u64, mut each: impl FnMut(u64, &Columns)) {
+    pub(crate) fn score(&mut self, source: Keys, keys: u64, mut each: impl FnMut(u64, &Columns)) {
         let Columns { measures, width, .. } = self.columns;
         for done in (0..keys).step_by(width) {
             self.columns.keys = (keys - done).min(width as u64) as usize;
             self.kernel.load(source.skip(done));
-            for measure in measures.iter().filter(|measure| !measure.is_graph_search()) {
-                self.count(measure);
-            }
+            measures.iter().for_each(|measure| self.count(measure));
             if self.searches() {
                 self.search_graphs(measures);
             }
@@ -98,16 +96,16 @@ impl Worker {
         }
     }
 
-    /// Fills the column of a measure that is not a graph search.
+    /// Fills a measure's column, unless that takes a search.
     pub(crate) fn count(&mut self, measure: Measure) {
+        let Method::Count(count) = measure.method() else { return };
         let values = self.columns.whole_mut(measure);
-        match measure {
-            Measure::Coverage => self.kernel.coverage(values),
-            Measure::Cycles => self.kernel.cycles(values),
-            Measure::Ones => self.kernel.ones(values),
-            Measure::Sinks => self.kernel.uniform_corners(false, values),
-            Measure::Sources => self.kernel.uniform_corners(true, values),
-            _ => unreachable!("no kernel counts {measure}"),
+        match count {
+            Count::Coverage => self.kernel.coverage(values),
+            Count::Cycles => self.kernel.cycles(values),
+            Count::Ones => self.kernel.ones(values),
+            Count::Sinks => self.kernel.uniform_corners(false, values),
+            Count::Sources => self.kernel.uniform_corners(true, values),
         }
     }
 
@@ -123,13 +121,18 @@ impl Worker {
             if may_be_uso || needs_components {
                 self.kernel.patterns(key, &mut self.patterns);
             }
-            let found = needs_components.then(|| self.search.connectivity(&self.patterns));
+            let found = needs_components.then(|| self.tarjan.connectivity(&self.patterns));
             let found = found.unwrap_or_default();
             let is_uso = may_be_uso && is_unique_sink_orientation(&self.patterns);
-            self.columns.whole_mut(Components)[key] = found.components;
-            self.columns.whole_mut(Traps)[key] = found.traps;
-            self.columns.whole_mut(Acyclic)[key] = u32::from(found.components == corners);
-            self.columns.whole_mut(Uso)[key] = u32::from(is_uso);
+            for measure in measures.iter() {
+                let Method::Search(search) = measure.method() else { continue };
+                self.columns.whole_mut(measure)[key] = match search {
+                    Search::Components => found.components,
+                    Search::Traps => found.traps,
+                    Search::Acyclic => u32::from(found.components == corners),
+                    Search::Uso => u32::from(is_uso),
+                };
+            }
         }
     }
 }

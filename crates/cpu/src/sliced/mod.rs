@@ -10,7 +10,7 @@ use starmaze_core::Order;
 use self::coverage::Coverage;
 use crate::bits::{insert_zero, remove_bit, transpose};
 use crate::counter::BitCounter;
-use crate::feed::{Feed, Source};
+use crate::feed::{Feed, Keys};
 use crate::kernel::Kernel;
 use crate::simd::{Vector, lanes};
 
@@ -52,7 +52,7 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
         32 * V::LANES
     }
 
-    fn load(&mut self, source: Source) {
+    fn load(&mut self, source: Keys) {
         V::compiled(
             #[inline(always)]
             || {

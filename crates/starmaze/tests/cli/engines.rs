@@ -35,12 +35,12 @@ fn eval_keeps_mixed_orders_in_place_and_stops_at_the_first_bad_row() {
     let ended = scratch.run_with_input("eval -", format!("{keys}d,0110\u{20}01\ne,3:0\n"));
     ended.assert_error(2, "line 6");
     assert_eq!(ended.stdout, scored);
-    let ended = scratch.run_with_input("eval - --backend cpu", keys);
-    ended.assert_error(
-        2,
-        "line 3: the cpu back end takes orders 2 to 16, not 1; use --backend auto",
-    );
-    assert_eq!(ended.stdout.lines().count(), 2);
+    if with_gpu() {
+        let ended = scratch.run_with_input("eval - --backend gpu", keys);
+        let refusal = "line 3: the gpu back end takes orders 2 to 12, not 1; use --backend auto\n";
+        assert!(ended.code == Some(2) && ended.stderr.ends_with(refusal), "{ended:#?}");
+        assert_eq!(ended.stdout.lines().count(), 2);
+    }
     scratch.refused("eval nowhere.txt", "cannot read nowhere.txt");
 }
 
@@ -66,9 +66,10 @@ fn selftest_passes_on_every_device_that_devices_lists() {
     let devices = scratch.json("devices");
     let count = |list: &serde_json::Value| list.as_array().unwrap().len();
     for backend in backends() {
+        // AVX-512 has a second kernel if the CPU has GFNI, and every adapter has two forms.
         let engines = match backend {
-            "cpu" => count(&devices["cpu"]["simd"]),
-            "gpu" => count(&devices["adapters"]),
+            "cpu" => count(&devices["cpu"]["simd"]) + usize::from(devices["cpu"]["kernels"]["9"] == "matrix"),
+            "gpu" => 2 * count(&devices["adapters"]),
             _ => 1,
         };
         let report = scratch.json(&format!("selftest --backend {backend}"));
@@ -96,7 +97,8 @@ fn bench_times_every_engine_and_writes_a_table_and_a_chart() {
     assert!(
         table.starts_with("order,p,backend,device,software,keys,repeats,median_keys_per_second,")
     );
-    assert_eq!(table.contains("\n4,0.5,gpu,"), with_gpu());
+    assert_eq!([",shifts\n", ",dots\n"].map(|form| table.contains(form)), [with_gpu(); 2]);
+    assert!(table.contains(",sliced\n") && report.contains("sliced"), "{table}");
     assert_eq!(
         table.contains(",true,5000,"),
         report.contains("is software: its speed says nothing about a GPU")

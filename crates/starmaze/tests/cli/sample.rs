@@ -120,15 +120,14 @@ fn sampled_means_and_spreads_are_the_known_ones() {
 }
 
 #[test]
-fn auto_gives_each_order_to_an_engine_that_takes_it() {
+fn the_cpu_takes_every_order_and_the_record_names_the_kernels_that_devices_lists() {
     let scratch = Scratch::new();
-    scratch.ok("sample --order 1,2,17 --keys 2 --seed 1 --out sweep");
-    let runs = scratch.record("sweep")["runs"].as_array().unwrap().clone();
-    let keys: Vec<_> = runs
-        .iter()
-        .map(|run| (run["backend"].as_str().unwrap(), run["keys"].as_u64().unwrap()))
-        .collect();
-    assert_eq!(keys, [("reference", 4), ("cpu", 2)]);
+    scratch.ok("sample --order 1,9,14,17 --keys 2 --seed 1 --backend cpu --out sweep");
+    let (runs, devices) = (scratch.record("sweep")["runs"].take(), scratch.json("devices"));
+    let mut kernels = ["1", "9", "14", "17"].map(|n| devices["cpu"]["kernels"][n].clone()).to_vec();
+    kernels.dedup();
+    assert!(runs[0]["keys"] == 8 && kernels.len() >= 3, "{runs} {devices}");
+    assert_eq!(runs[0]["kernels"].as_array(), Some(&kernels));
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn another_walk_or_a_shorter_one_is_refused_and_nothing_is_lost() {
         (|plan| plan.measure = Measure::Cycles, "coverage 2 to 16 where this has cycles 0 to 16"),
         (|plan| plan.min = Some(4), "coverage 4 to 16"),
         (|plan| plan.seed = Some(2), "seed 1 where"),
-        (|plan| plan.budget = Budget::Steps(300_000), "use --steps 320000 or more"),
+        (|plan| plan.budget = Budget::Steps(300_000), "use `Budget::Steps` 320000 or more"),
     ];
     for (change, expected) in changes {
         let mut other = plan.clone();

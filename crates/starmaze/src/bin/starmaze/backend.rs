@@ -9,7 +9,7 @@ use crate::values;
 enum BackendName {
     /// The CPU at once, joined by each hardware GPU when it is ready
     Auto,
-    /// SIMD kernels on all threads; orders 2 to 16
+    /// SIMD kernels on all threads; orders 1 to 20
     Cpu,
     /// Any adapters, even software ones; orders 2 to 12
     Gpu,
