@@ -75,7 +75,9 @@ impl Tally {
     /// Adds another tally to this one. Counts stop at 2^64 - 1.
     pub fn add(&mut self, other: &Self) {
         if other.joint.len() < self.joint.len() / 16 {
-            other.joint().for_each(|(coverage, cycles, keys)| self.add_joint(coverage, cycles, keys));
+            other
+                .joint()
+                .for_each(|(coverage, cycles, keys)| self.add_joint(coverage, cycles, keys));
         } else {
             self.merge_joint(other);
         }

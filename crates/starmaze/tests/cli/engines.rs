@@ -68,7 +68,10 @@ fn selftest_passes_on_every_device_that_devices_lists() {
     for backend in backends() {
         // AVX-512 has a second kernel if the CPU has GFNI, and every adapter has two forms.
         let engines = match backend {
-            "cpu" => count(&devices["cpu"]["simd"]) + usize::from(devices["cpu"]["kernels"]["9"] == "matrix"),
+            "cpu" => {
+                count(&devices["cpu"]["simd"])
+                    + usize::from(devices["cpu"]["kernels"]["9"] == "matrix")
+            }
             "gpu" => 2 * count(&devices["adapters"]),
             _ => 1,
         };
