@@ -34,6 +34,8 @@ mod range;
 mod reference;
 mod stream;
 mod tally;
+#[doc(hidden)]
+pub mod text;
 
 pub use dice::{Block, Dice, Probability};
 pub use engine::{Engine, EngineInfo};

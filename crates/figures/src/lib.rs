@@ -21,7 +21,9 @@ mod palette;
 mod shape;
 
 #[doc(hidden)]
-pub use chart::{Band, Bin, Heading, Scale, Series, Speed, SweepPoint, Swept, TailPoint};
+pub use chart::{
+    Frequency, Heading, Highlight, Scale, Series, Speed, SweepPoint, Swept, TailPoint,
+};
 pub use figure::{Figure, FigureError};
 #[doc(hidden)]
 pub use font::missing_letters;

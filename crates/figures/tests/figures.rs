@@ -5,7 +5,8 @@ use std::io::Cursor;
 use resvg::usvg::roxmltree::{Document, Node};
 use starmaze_core::Measure;
 use starmaze_figures::{
-    Band, Bin, Figure, FigureError, Heading, Scale, Series, Speed, SweepPoint, Swept, TailPoint,
+    Figure, FigureError, Frequency, Heading, Highlight, Scale, Series, Speed, SweepPoint, Swept,
+    TailPoint,
 };
 
 fn of_class<T>(figure: &Figure, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
@@ -35,11 +36,11 @@ fn assert_near(found: f64, expected: f64) {
     assert!((found - expected).abs() < 0.05, "{found} is not {expected}");
 }
 
-fn bin(value: u32, fraction: f64) -> Bin {
-    Bin { value, fraction, ci_low: fraction * 0.9, ci_high: fraction * 1.1 }
+fn bin(value: u32, fraction: f64) -> Frequency {
+    Frequency { value, fraction, ci_low: fraction * 0.9, ci_high: fraction * 1.1 }
 }
 
-fn histogram(bins: &[Bin], scale: Scale) -> Figure {
+fn histogram(bins: &[Frequency], scale: Scale) -> Figure {
     Figure::histogram(&Heading::default(), Measure::Coverage, bins, scale, None)
 }
 
@@ -75,13 +76,14 @@ fn an_interval_spans_its_ends_and_a_census_has_none() {
     assert_near(stem[1] - stem[3], 0.2 * heights(&sample, "bars")[0]);
     assert_eq!(texts(&sample, "legend"), ["95% interval"]);
 
-    let census = histogram(&[Bin { ci_low: 0.5, ci_high: 0.5, ..bin(4, 0.5) }], Scale::Linear);
+    let census =
+        histogram(&[Frequency { ci_low: 0.5, ci_high: 0.5, ..bin(4, 0.5) }], Scale::Linear);
     assert!(outlines(&census, "intervals").is_empty() && texts(&census, "legend").is_empty());
 }
 
 #[test]
 fn a_band_holds_both_of_its_ends_and_no_more() {
-    let band = Band { low: 308, high: 343, label: "Cartan's 60–67%".into() };
+    let band = Highlight { low: 308, high: 343, label: "Cartan's 60–67%".into() };
     let bins = [307, 308, 343, 344].map(|value| bin(value, 0.25));
     let figure =
         Figure::histogram(&Heading::default(), Measure::Coverage, &bins, Scale::Log, Some(&band));
@@ -94,8 +96,8 @@ fn a_band_holds_both_of_its_ends_and_no_more() {
 
 #[test]
 fn an_answer_that_never_came_has_an_interval_but_no_bar() {
-    let never = Bin { value: 1, fraction: 0.0, ci_low: 0.0, ci_high: 1e-6 };
-    let bins = [Bin { value: 0, fraction: 1.0, ci_low: 1.0 - 1e-6, ci_high: 1.0 }, never];
+    let never = Frequency { value: 1, fraction: 0.0, ci_low: 0.0, ci_high: 1e-6 };
+    let bins = [Frequency { value: 0, fraction: 1.0, ci_low: 1.0 - 1e-6, ci_high: 1.0 }, never];
     let figure = Figure::histogram(&Heading::default(), Measure::Uso, &bins, Scale::Log, None);
     assert_eq!(texts(&figure, "x-label"), ["no", "yes"]);
     assert_eq!(outlines(&figure, "bars").len(), 1);
@@ -217,7 +219,8 @@ fn odd_numbers_are_drawn_on_the_page_or_not_at_all() {
     let odd = [f64::NAN, f64::INFINITY, f64::MIN, 0.0, 5e-324, 1.0, f64::MAX];
     for (a, b) in odd.into_iter().flat_map(|a| odd.map(|b| (a, b))) {
         for (scale, swept) in [(Scale::Linear, Swept::P), (Scale::Log, Swept::Order)] {
-            let bins = [0, u32::MAX].map(|value| Bin { value, fraction: a, ci_low: b, ci_high: a });
+            let bins =
+                [0, u32::MAX].map(|value| Frequency { value, fraction: a, ci_low: b, ci_high: a });
             assert_on_page(histogram(&bins, scale));
             let point = SweepPoint { x: a, mean: b, sd: Some(a), min: a, max: b, exact_mean: None };
             let points = vec![point, SweepPoint { x: b, mean: a, exact_mean: Some(b), ..point }];
@@ -226,7 +229,7 @@ fn odd_numbers_are_drawn_on_the_page_or_not_at_all() {
         }
         assert_on_page(Figure::benchmark(&heading, &[Speed { min: b, ..speed("", "", a) }]));
     }
-    let band = Band { low: u32::MAX, high: 0, label: "x".repeat(1000) };
+    let band = Highlight { low: u32::MAX, high: 0, label: "x".repeat(1000) };
     let bins = [bin(7, 0.5)];
     assert_on_page(Figure::histogram(&heading, Measure::Uso, &bins, Scale::Log, Some(&band)));
     let most = (u32::MAX, u32::MAX, u64::MAX);

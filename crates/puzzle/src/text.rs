@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use starmaze_core::text::quoted;
+
 /// Whether a character shows nothing: any space, or an invisible mark that pasting leaves behind.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace()
@@ -34,17 +36,12 @@ pub(crate) struct Excerpt(String);
 
 impl From<&str> for Excerpt {
     fn from(text: &str) -> Self {
-        let mut rest = text.chars().map(|c| if c.is_control() || is_blank(c) { ' ' } else { c });
-        let mut start: String = rest.by_ref().take(40).collect();
-        if rest.next().is_some() {
-            start.push_str("...");
-        }
-        Self(start)
+        Self(quoted(text).replace(|c: char| c.is_control() || is_blank(c), " "))
     }
 }
 
 impl fmt::Display for Excerpt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "'{}'", self.0)
+        f.write_str(&self.0)
     }
 }

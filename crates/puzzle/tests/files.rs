@@ -56,6 +56,10 @@ impl Read for Trickle<'_> {
     }
 }
 
+fn utf16(text: &str) -> [Vec<u8>; 2] {
+    [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| text.encode_utf16().flat_map(bytes).collect())
+}
+
 #[test]
 fn saved_files_of_one_key() {
     for file in ["as-printed.txt", "notepad.txt", "powershell.txt", "pasted-from-web.txt"] {
@@ -99,11 +103,8 @@ fn encodings_line_ends_and_delimiters_change_nothing() {
                 .replace('\n', line_end);
             let marked = format!("\u{feff}{text}");
             let mut files = vec![encoding_rs::WINDOWS_1252.encode(&text).0.into_owned()];
-            for text in [&text, &marked] {
-                files.push(text.as_bytes().into());
-                files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-                files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-            }
+            files.extend([&text, &marked].map(|text| text.as_bytes().into()));
+            files.extend(utf16(&marked));
             let expected = [row(3, "café €", CUBE), row(5, "a \"b\"", "2:6")];
             for file in files {
                 assert_eq!(rows(&file[..]).unwrap(), expected, "{file:?}");
@@ -111,6 +112,22 @@ fn encodings_line_ends_and_delimiters_change_nothing() {
             }
         }
     }
+}
+
+#[test]
+fn utf16_needs_no_mark_but_a_run_of_nuls_is_damage() {
+    for file in utf16("name,key\r\n\r\na,3:1619\r\nb,0110\r\n") {
+        let expected = [row(3, "a", CUBE), row(4, "b", "2:6")];
+        assert_eq!(rows(&file[..]).unwrap(), expected);
+        assert_eq!(rows(Trickle(&file)).unwrap(), expected);
+    }
+    assert_refused(rows("key\n3:16\0\0\0\0\n".as_bytes()), "line 2");
+}
+
+#[test]
+fn a_code_page_may_show_only_far_down() {
+    let file = [b"name,key\n", &b"a,3:1619\n".repeat(10_000)[..], b"W\xfcrfel,3:1619\n"].concat();
+    assert_eq!(rows(&file[..]).unwrap().pop(), Some(row(10_002, "Würfel", CUBE)));
 }
 
 #[test]
@@ -140,6 +157,7 @@ fn tables_keep_every_row() {
         ("# name,key\na,\"=\"\"011001010011\"\"\"\n", vec![row(2, "a", CUBE)]),
         ("```csv\nkey\n3:1619\n```\n", vec![row(3, "starmaze:3", CUBE)]),
         ("2010-01-01 10:00\nname,key\na,3:1619\n", vec![row(3, "a", CUBE)]),
+        ("name, key\n \"a, b\" , \"rules:3,7,5\" \n", vec![row(2, "a, b", CUBE)]),
         ("name,key\n", vec![]),
     ] {
         assert_eq!(rows(file.as_bytes()).unwrap(), expected, "{file}");

@@ -19,12 +19,12 @@ const MAX_COLUMNS: u32 = 800;
 const BAR: Paint = Paint::fill(SKY);
 const WHISKER: Paint = Paint::stroke(INK, 0.6);
 const STRIP: Paint = Paint::tint(INK, 0.3);
-const BAND: Paint = Paint::tint(ORANGE, 0.16);
-const BAND_EDGE: Paint = Paint::stroke(VERMILION, 0.7).dashed();
+const HIGHLIGHT: Paint = Paint::tint(ORANGE, 0.16);
+const HIGHLIGHT_EDGE: Paint = Paint::stroke(VERMILION, 0.7).dashed();
 
 /// One value of a measure, and the share of keys that have it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bin {
+pub struct Frequency {
     /// The value.
     pub value: u32,
     /// The share of keys, from 0 to 1.
@@ -37,16 +37,16 @@ pub struct Bin {
 
 /// A range of values to shade behind a histogram.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Band {
-    /// The first value in the band.
+pub struct Highlight {
+    /// The first value in the highlight.
     pub low: u32,
-    /// The last value in the band.
+    /// The last value in the highlight.
     pub high: u32,
     /// What the legend calls it.
     pub label: String,
 }
 
-impl Band {
+impl Highlight {
     fn edges(&self) -> (f64, f64) {
         (f64::from(self.low.min(self.high)) - 0.5, f64::from(self.low.max(self.high)) + 0.5)
     }
@@ -56,21 +56,22 @@ impl Band {
 impl Figure {
     /// A bar for each bin, with its interval. `scale` is that of the shares.
     ///
-    /// The axis stretches to show the band. Bins whose numbers are not from 0 to 1 are left out.
+    /// The axis stretches to show the highlight. Bins whose numbers are not from 0 to 1 are left out.
     /// Where bins are too close to print apart, the tallest bar and the widest interval show.
     pub fn histogram(
         heading: &Heading,
         measure: Measure,
-        bins: &[Bin],
+        bins: &[Frequency],
         scale: Scale,
-        band: Option<&Band>,
+        highlight: Option<&Highlight>,
     ) -> Self {
-        let is_valid = |bin: &Bin| shares(bin).iter().all(|share| (0.0..=1.0).contains(share));
-        let mut bins: Vec<Bin> = bins.iter().copied().filter(is_valid).collect();
+        let is_valid =
+            |bin: &Frequency| shares(bin).iter().all(|share| (0.0..=1.0).contains(share));
+        let mut bins: Vec<Frequency> = bins.iter().copied().filter(is_valid).collect();
         bins.sort_by_key(|bin| bin.value);
         let lattice = Lattice::of(bins.iter().map(|bin| bin.value));
         let step = lattice.map_or(1, |lattice| lattice.step);
-        let (low, high) = extent(lattice, band);
+        let (low, high) = extent(lattice, highlight);
         let places = ((high - low) / f64::from(step)) as u32;
         let is_separate = places <= MAX_SEPARATE_BARS;
 
@@ -79,8 +80,9 @@ impl Figure {
             let sample = if is_separate { Sample::Whisker(WHISKER) } else { Sample::Patch(STRIP) };
             entries.push(Entry::new("95% interval", [sample]));
         }
-        entries
-            .extend(band.map(|band| Entry::new(&band.label, [BAND, BAND_EDGE].map(Sample::Patch))));
+        entries.extend(highlight.map(|highlight| {
+            Entry::new(&highlight.label, [HIGHLIGHT, HIGHLIGHT_EDGE].map(Sample::Patch))
+        }));
         let x_axis = if measure.is_yes_or_no() && high < 2.0 {
             Axis::named(&axis_title(measure), vec!["no".into(), "yes".into()])
         } else {
@@ -90,9 +92,9 @@ impl Figure {
         let mut frame = Frame::new(heading, x_axis, share_axis(&bins, scale), layout);
 
         frame.rule_across();
-        if let Some((low, high)) = band.map(Band::edges) {
+        if let Some((low, high)) = highlight.map(Highlight::edges) {
             let area = Rect { left: frame.x(low), right: frame.x(high), ..frame.plot };
-            frame.canvas.draw("band", Shape::new().rect(area), BAND);
+            frame.canvas.draw("highlight", Shape::new().rect(area), HIGHLIGHT);
         }
         if bins.is_empty() {
             frame.note_no_data();
@@ -101,10 +103,10 @@ impl Figure {
         } else {
             draw_columns(&mut frame, &bins, step, places.div_ceil(MAX_COLUMNS));
         }
-        // Bars can hide most of the band, so its edges go over them.
-        for edge in band.map(Band::edges).into_iter().flat_map(<[f64; 2]>::from) {
+        // Bars can hide most of the highlight, so its edges go over them.
+        for edge in highlight.map(Highlight::edges).into_iter().flat_map(<[f64; 2]>::from) {
             let ends = [frame.plot.top, frame.plot.bottom].map(|y| (frame.x(edge), y));
-            frame.canvas.draw("band-edge", Shape::new().line(ends), BAND_EDGE);
+            frame.canvas.draw("highlight-edge", Shape::new().line(ends), HIGHLIGHT_EDGE);
         }
         frame.finish()
     }
@@ -127,24 +129,24 @@ pub(super) fn axis_title(measure: Measure) -> String {
     title.into()
 }
 
-fn shares(bin: &Bin) -> [f64; 3] {
+fn shares(bin: &Frequency) -> [f64; 3] {
     [bin.fraction, bin.ci_low, bin.ci_high]
 }
 
-fn has_interval(bin: &Bin) -> bool {
+fn has_interval(bin: &Frequency) -> bool {
     bin.ci_low < bin.ci_high
 }
 
-/// The outer edges of the bars and the band.
-fn extent(lattice: Option<Lattice>, band: Option<&Band>) -> (f64, f64) {
+/// The outer edges of the bars and the highlight.
+fn extent(lattice: Option<Lattice>, highlight: Option<&Highlight>) -> (f64, f64) {
     let bars = lattice.map(|Lattice { first, last, step }| {
         (f64::from(first) - f64::from(step) / 2.0, f64::from(last) + f64::from(step) / 2.0)
     });
-    let parts = bars.into_iter().chain(band.map(Band::edges));
+    let parts = bars.into_iter().chain(highlight.map(Highlight::edges));
     parts.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((-0.5, 0.5))
 }
 
-fn share_axis(bins: &[Bin], scale: Scale) -> Axis {
+fn share_axis(bins: &[Frequency], scale: Scale) -> Axis {
     let title = "Share of keys";
     let shares = bins.iter().flat_map(shares).filter(|&share| share > 1e-99);
     let (least, most) =
@@ -159,7 +161,7 @@ fn share_axis(bins: &[Bin], scale: Scale) -> Axis {
     }
 }
 
-fn draw_bars(frame: &mut Frame, bins: &[Bin], step: f64) {
+fn draw_bars(frame: &mut Frame, bins: &[Frequency], step: f64) {
     let (mut bars, mut whiskers) = (Shape::new(), Shape::new());
     for bin in bins {
         let value = f64::from(bin.value);
@@ -177,9 +179,9 @@ fn draw_bars(frame: &mut Frame, bins: &[Bin], step: f64) {
 }
 
 /// Draws touching columns, each standing for `group` places of the lattice.
-fn draw_columns(frame: &mut Frame, bins: &[Bin], step: u32, group: u32) {
+fn draw_columns(frame: &mut Frame, bins: &[Frequency], step: u32, group: u32) {
     let first = bins[0].value;
-    let column_of = |bin: &Bin| (bin.value - first) / step / group;
+    let column_of = |bin: &Frequency| (bin.value - first) / step / group;
     let edge = |column: f64| f64::from(first) + (column * f64::from(group) - 0.5) * f64::from(step);
     let (mut bars, mut strip) = (Shape::new(), Shape::new());
     for bins in bins.chunk_by(|a, b| column_of(a) == column_of(b)) {

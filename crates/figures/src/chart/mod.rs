@@ -14,6 +14,6 @@ mod tails;
 pub use axis::Scale;
 pub use benchmark::Speed;
 pub use frame::Heading;
-pub use histogram::{Band, Bin};
+pub use histogram::{Frequency, Highlight};
 pub use sweep::{Series, SweepPoint, Swept};
 pub use tails::TailPoint;

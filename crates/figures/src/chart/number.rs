@@ -1,5 +1,7 @@
 //! Numbers as labels.
 
+use starmaze_core::text;
+
 use crate::font::superscript;
 
 pub(super) fn power_of_ten(exponent: i32) -> f64 {
@@ -16,9 +18,7 @@ pub(super) fn fixed(x: f64, decimals: i32) -> String {
     let mut text = format!("{:.*}", decimals.max(0) as usize, x.abs());
     let whole_digits = text.find('.').unwrap_or(text.len());
     if whole_digits > 4 {
-        for at in (1..whole_digits - 2).rev().step_by(3) {
-            text.insert(at, ',');
-        }
+        text.replace_range(..whole_digits, &text::grouped_digits(&text[..whole_digits]));
     }
     if x < 0.0 { format!("−{text}") } else { text }
 }
@@ -41,9 +41,7 @@ pub(super) fn abbreviated(x: f64) -> String {
     if !(1.0..1e15).contains(&rounded) {
         return scientific(rounded);
     }
-    let decade = decade(rounded);
-    let suffix = ["", " k", " M", " G", " T"][decade as usize / 3];
-    fixed(rounded / power_of_ten(decade - decade % 3), 2 - decade % 3) + suffix
+    text::abbreviated(rounded, " ")
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use starmaze_core::Measure;
 
 use super::axis::Axis;
 use super::frame::{Frame, Heading, Layout};
-use super::histogram::{Bin, axis_title};
+use super::histogram::{Frequency, axis_title};
 use super::legend::{Entry, Sample};
 use crate::Figure;
 use crate::canvas::Paint;
@@ -50,7 +50,7 @@ impl Figure {
         heading: &Heading,
         measure: Measure,
         points: &[TailPoint],
-        sample: &[Bin],
+        sample: &[Frequency],
         sample_label: &str,
     ) -> Self {
         let mut points = points.to_vec();
@@ -113,7 +113,7 @@ fn draw_estimates(frame: &mut Frame, points: &[TailPoint]) {
 }
 
 /// Rings that would overlap the one before them are left out.
-fn draw_sample(frame: &mut Frame, sample: &[&Bin]) {
+fn draw_sample(frame: &mut Frame, sample: &[&Frequency]) {
     let (mut rings, mut last) = (Shape::new(), None);
     for bin in sample {
         let (x, y) = frame.point(bin.value.into(), libm::log10(bin.fraction));
@@ -130,6 +130,6 @@ fn draw_sample(frame: &mut Frame, sample: &[&Bin]) {
     frame.canvas.draw("sample-bins", &rings, SAMPLED);
 }
 
-fn is_wider_than_a_ring(frame: &Frame, bin: &Bin) -> bool {
+fn is_wider_than_a_ring(frame: &Frame, bin: &Frequency) -> bool {
     frame.y(libm::log10(bin.ci_low)) - frame.y(libm::log10(bin.ci_high)) > 2.0 * RING_RADIUS
 }

@@ -1,8 +1,9 @@
-//! Splitting a CSV row into cells.
-//!
-//! The `csv` crate is not used because it forgives a stray quote, which can swallow whole rows.
+//! The cells of a CSV row, as slices of it, so that an error can name its column.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+
+use csv_core::{Reader, ReaderBuilder, Terminator};
 
 use crate::text::{is_blank, trim};
 
@@ -56,21 +57,58 @@ pub(super) fn ends_open(row: &str, delimiter: Option<char>) -> bool {
 }
 
 fn split_first(row: &str, delimiter: Option<char>) -> Result<(Cell<'_>, Option<&str>), BadQuote> {
-    let until_delimiter = |text| match delimiter.and_then(|d| str::split_once(text, d)) {
-        Some((cell, rest)) => (trim(cell), Some(rest)),
-        None => (trim(text), None),
-    };
+    // People type a space before a quote, which the parser would then take for plain text.
     let start = row.trim_start_matches(|c| is_blank(c) && Some(c) != delimiter);
-    let Some(inside) = start.strip_prefix('"') else {
-        let (raw, rest) = until_delimiter(start);
+    let length = PARSER.with_borrow_mut(|parser| parser.cell_length(start, delimiter))?;
+    let (raw, rest) = (trim(&start[..length]), start.get(length + 1..));
+    let Some(inside) = raw.strip_prefix('"') else {
         return Ok((Cell { raw, quoted: false }, rest));
     };
-    let mut end = inside.find('"').ok_or(BadQuote::Open)?;
-    while let Some(after_pair) = inside[end..].strip_prefix("\"\"") {
-        end += 2 + after_pair.find('"').ok_or(BadQuote::Open)?;
-    }
-    match until_delimiter(&inside[end + 1..]) {
-        ("", rest) => Ok((Cell { raw: trim(&inside[..end]), quoted: true }, rest)),
-        _ => Err(BadQuote::Stray),
+    // The parser forgives a stray quote, which can swallow whole rows.
+    let is_sound = |inside: &&str| !inside.split("\"\"").any(|part| part.contains('"'));
+    let inside = inside.strip_suffix('"').filter(is_sound).ok_or(BadQuote::Stray)?;
+    Ok((Cell { raw: trim(inside), quoted: true }, rest))
+}
+
+thread_local! {
+    /// Building a parser takes far longer than reading a row.
+    static PARSER: RefCell<Parser> =
+        const { RefCell::new(Parser { by_delimiter: Vec::new(), scratch: [0; 1024] }) };
+}
+
+struct Parser {
+    by_delimiter: Vec<(u8, Reader)>,
+    scratch: [u8; 1024],
+}
+
+impl Parser {
+    // Neither byte occurs in UTF-8.
+    const NO_DELIMITER: u8 = 0xfe;
+    const NO_TERMINATOR: Terminator = Terminator::Any(0xff);
+
+    /// The number of bytes in the first cell of `text`, with its quotes.
+    fn cell_length(&mut self, text: &str, delimiter: Option<char>) -> Result<usize, BadQuote> {
+        let delimiter = delimiter.map_or(Self::NO_DELIMITER, |delimiter| delimiter as u8);
+        let known = self.by_delimiter.iter().position(|(known, _)| *known == delimiter);
+        let index = known.unwrap_or_else(|| {
+            let reader =
+                ReaderBuilder::new().delimiter(delimiter).terminator(Self::NO_TERMINATOR).build();
+            self.by_delimiter.push((delimiter, reader));
+            self.by_delimiter.len() - 1
+        });
+        let reader = &mut self.by_delimiter[index].1;
+        reader.reset();
+        let mut length = 0;
+        // With a delimiter after the text, only an open quote keeps the cell from ending.
+        for mut input in [text.as_bytes(), &[delimiter]] {
+            while !input.is_empty() {
+                let (_, read, _, ended) = reader.read_record(input, &mut self.scratch, &mut [0]);
+                (input, length) = (&input[read..], length + read);
+                if ended == 1 {
+                    return Ok(length - 1);
+                }
+            }
+        }
+        Err(BadQuote::Open)
     }
 }

@@ -1,11 +1,9 @@
-//! Bytes in any common encoding, as numbered lines of bounded length.
+//! A file as numbered lines of bounded length.
 
 use std::collections::VecDeque;
-use std::io::{ErrorKind, Read};
+use std::io::{BufRead, ErrorKind, Read};
 
-use encoding_rs::{Decoder, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-
-use super::code_page::CodePage;
+use super::decode::{Decoded, decode};
 use crate::error::{KeyError, Problem};
 use crate::spreadsheet;
 use crate::text::{is_blank, trim};
@@ -13,7 +11,7 @@ use crate::text::{is_blank, trim};
 /// Enough for an order-20 key with a comma and a space after every digit.
 pub(super) const MAX_LINE_MEBIBYTES: usize = 32;
 const MAX_LINES_AHEAD: usize = 100;
-const CHUNK_BYTES: usize = 1 << 16;
+const MAX_BYTES_AHEAD: usize = 1 << 16;
 
 pub(super) struct Line {
     /// Counted from 1.
@@ -47,17 +45,12 @@ impl Line {
     }
 }
 
-/// Reads UTF-16, with or without a byte-order mark, and otherwise UTF-8 or a Windows code page.
 /// A line ends at LF, CR LF or CR.
 pub(super) struct Lines<R> {
-    reader: R,
-    /// Input, already turned into UTF-8 if it was UTF-16.
-    chunk: Vec<u8>,
-    consumed: usize,
-    utf16: Option<Decoder>,
-    code_page: CodePage,
-    started: bool,
-    ended: bool,
+    /// The input, until the first line is asked for.
+    unread: Option<R>,
+    /// The input, from then until it ends.
+    text: Option<Decoded<R>>,
     after_carriage_return: bool,
     number: u64,
     /// Lines that were looked at and are still to be given out.
@@ -67,13 +60,8 @@ pub(super) struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub(super) fn new(reader: R) -> Self {
         Self {
-            reader,
-            chunk: Vec::new(),
-            consumed: 0,
-            utf16: None,
-            code_page: CodePage::new(),
-            started: false,
-            ended: false,
+            unread: Some(reader),
+            text: None,
             after_carriage_return: false,
             number: 0,
             ahead: VecDeque::new(),
@@ -96,7 +84,7 @@ impl<R: Read> Lines<R> {
             bytes += line.text.len();
             if !line.is_empty() && !line.is_comment() {
                 return Ok(self.ahead.get(index));
-            } else if bytes > CHUNK_BYTES {
+            } else if bytes > MAX_BYTES_AHEAD {
                 break;
             }
         }
@@ -104,19 +92,18 @@ impl<R: Read> Lines<R> {
     }
 
     fn read_line(&mut self) -> Result<Option<Line>, KeyError> {
+        if let Some(reader) = self.unread.take() {
+            self.text = Some(decode(reader)?);
+        }
         let mut bytes = Vec::new();
-        loop {
-            let rest = &self.chunk[self.consumed..];
-            let Some(&first) = rest.first() else {
-                if self.ended {
-                    return Ok((!bytes.is_empty()).then(|| self.finish_line(bytes)));
-                }
-                self.refill()?;
-                continue;
+        while let Some(text) = &mut self.text {
+            let rest = match text.fill_buf() {
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                result => result.map_err(Problem::Io)?,
             };
-            if std::mem::take(&mut self.after_carriage_return) && first == b'\n' {
-                self.consumed += 1;
-                continue;
+            if rest.is_empty() {
+                self.text = None;
+                break;
             }
             let end = memchr::memchr2(b'\n', b'\r', rest);
             let length = end.unwrap_or(rest.len());
@@ -125,72 +112,26 @@ impl<R: Read> Lines<R> {
                 return Err(KeyError::from(problem).on_line(self.number + 1));
             }
             bytes.extend_from_slice(&rest[..length]);
-            self.consumed += length;
-            if let Some(end) = end {
-                self.after_carriage_return = rest[end] == b'\r';
-                self.consumed += 1;
+            let ending = end.map(|end| rest[end]);
+            text.consume(length + usize::from(ending.is_some()));
+            let Some(ending) = ending else { continue };
+            let follows_return =
+                std::mem::replace(&mut self.after_carriage_return, ending == b'\r');
+            if !(follows_return && ending == b'\n' && matches!(bytes[..], [] | [0])) {
                 return Ok(Some(self.finish_line(bytes)));
             }
+            bytes.clear();
         }
+        Ok((!bytes.is_empty()).then(|| self.finish_line(bytes)))
     }
 
-    fn finish_line(&mut self, bytes: Vec<u8>) -> Line {
+    fn finish_line(&mut self, mut bytes: Vec<u8>) -> Line {
         self.number += 1;
-        let text = String::from_utf8(bytes)
-            .unwrap_or_else(|error| self.code_page.decode(error.as_bytes()));
-        Line { number: self.number, text }
-    }
-
-    fn refill(&mut self) -> Result<(), Problem> {
-        self.consumed = 0;
-        if self.started {
-            self.read_chunk()?;
-        } else {
-            self.read_signature()?;
+        // Lone NULs are what is left of UTF-16 with no mark. A run of them is damage, and stays.
+        if memchr::memchr(0, &bytes).is_some() && memchr::memmem::find(&bytes, &[0; 3]).is_none() {
+            bytes.retain(|&byte| byte != 0);
         }
-        if let Some(decoder) = &mut self.utf16 {
-            // A unit of two bytes becomes at most three, and a split one may be left from before.
-            let mut text = String::with_capacity(2 * self.chunk.len() + 16);
-            let _ = decoder.decode_to_string(&self.chunk, &mut text, self.ended);
-            self.chunk = text.into_bytes();
-        }
-        Ok(())
-    }
-
-    fn read_chunk(&mut self) -> Result<(), Problem> {
-        self.chunk.resize(CHUNK_BYTES, 0);
-        let length = loop {
-            match self.reader.read(&mut self.chunk) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                result => break result.map_err(Problem::Io)?,
-            }
-        };
-        self.chunk.truncate(length);
-        self.ended = length == 0;
-        Ok(())
-    }
-
-    /// Reads the first four bytes, which tell the encoding.
-    fn read_signature(&mut self) -> Result<(), Problem> {
-        self.started = true;
-        let length = self.reader.by_ref().take(4).read_to_end(&mut self.chunk);
-        self.ended = length.map_err(Problem::Io)? < 4;
-        let utf16 = match self.chunk[..] {
-            [0xff, 0xfe, 0, 0] | [0, 0, 0xfe, 0xff] => return Err(Problem::NotText("UTF-32")),
-            [b'P', b'K', 3, 4] | [0xd0, 0xcf, 0x11, 0xe0] => {
-                return Err(Problem::NotText("a workbook, document or archive"));
-            }
-            [0x1f, 0x8b, ..] => return Err(Problem::NotText("a gzip file")),
-            [0xff, 0xfe, ..] | [1..=0xff, 0, ..] => Some(UTF_16LE),
-            [0xfe, 0xff, ..] | [0, 1..=0xff, ..] => Some(UTF_16BE),
-            _ => None,
-        };
-        self.utf16 = utf16.map(Encoding::new_decoder_with_bom_removal);
-        if let Some((encoding, length)) = Encoding::for_bom(&self.chunk)
-            && encoding == UTF_8
-        {
-            self.consumed = length;
-        }
-        Ok(())
+        // The decoder gives only UTF-8, so nothing is lost.
+        Line { number: self.number, text: String::from_utf8(bytes).unwrap_or_default() }
     }
 }

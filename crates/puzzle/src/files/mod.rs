@@ -1,7 +1,7 @@
 //! Keys in files, as people and their programs save them.
 
 mod cells;
-mod code_page;
+mod decode;
 mod header;
 mod lines;
 mod many;

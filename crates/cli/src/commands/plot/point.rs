@@ -1,7 +1,7 @@
 //! The histograms and the heat map of one point of a study.
 
 use starmaze_core::Measure;
-use starmaze_figures::{Band, Bin, Figure, Heading, Scale};
+use starmaze_figures::{Figure, Frequency, Heading, Highlight, Scale};
 use starmaze_study::{Point, Study};
 
 use super::title;
@@ -17,7 +17,7 @@ pub(super) fn figures(study: &Study, point: &Point) -> Vec<(String, Figure)> {
     let is_cartans_experiment = point.order().get() == 9
         && point.p().is_fair()
         && study.dice(point).is_some_and(|dice| dice.block().get() == 1);
-    let band = Band {
+    let band = Highlight {
         low: *CARTANS_BAND.start(),
         high: *CARTANS_BAND.end(),
         label: "Cartan's 60-67%".into(),
@@ -39,8 +39,8 @@ pub(super) fn figures(study: &Study, point: &Point) -> Vec<(String, Figure)> {
     figures
 }
 
-pub(super) fn bins(study: &Study, point: &Point, measure: Measure) -> Vec<Bin> {
-    let bin = |bin: starmaze_study::Bin| Bin {
+pub(super) fn bins(study: &Study, point: &Point, measure: Measure) -> Vec<Frequency> {
+    let bin = |bin: starmaze_study::Bin| Frequency {
         value: bin.value,
         fraction: bin.fraction,
         ci_low: bin.interval.0,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use starmaze_cpu::CpuEngine;
-use starmaze_figures::{Bin, Figure, Heading, TailPoint};
+use starmaze_figures::{Figure, Frequency, Heading, TailPoint};
 use starmaze_study::{Engines, Plan, Point, Run, Study, Tails, Unwatched};
 
 use super::{point, title};
@@ -50,7 +50,7 @@ fn estimate(tails: &Tails, value: u32) -> Option<TailPoint> {
 }
 
 /// The values of the bins, with a margin.
-fn reach(bins: &[Bin]) -> Option<(u32, u32)> {
+fn reach(bins: &[Frequency]) -> Option<(u32, u32)> {
     let (low, high) = (bins.first()?.value, bins.last()?.value);
     let margin = (high - low) / 12;
     Some((low.saturating_sub(margin), high + margin))
