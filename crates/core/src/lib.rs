@@ -36,6 +36,8 @@ mod range;
 mod reference;
 mod stream;
 mod tally;
+#[doc(hidden)]
+pub mod text;
 
 pub use coin::{Block, Probability};
 pub use dice::Dice;

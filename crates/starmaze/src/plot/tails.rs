@@ -1,7 +1,7 @@
 //! The curve of a walk, with plain sampling laid over it.
 
 use starmaze_core::Family;
-use starmaze_figures::{Bin, Figure, Heading, TailPoint};
+use starmaze_figures::{Figure, Frequency, Heading, TailPoint};
 use starmaze_study::{Plan, Point, RefusalKind, Setting, Study, Tails};
 
 use super::point;
@@ -49,7 +49,7 @@ fn estimate(tails: &Tails, value: u32) -> Option<TailPoint> {
 }
 
 /// The values of the bins, with a margin.
-fn reach(bins: &[Bin]) -> Option<(u32, u32)> {
+fn reach(bins: &[Frequency]) -> Option<(u32, u32)> {
     let (low, high) = (bins.first()?.value, bins.last()?.value);
     let margin = (high - low) / 12;
     Some((low.saturating_sub(margin), high + margin))

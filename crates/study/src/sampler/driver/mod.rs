@@ -56,7 +56,8 @@ impl Driver {
 
         // All are enrolled before any starts, so that each knows what to leave to the others.
         let shared = Shared::new(Scheduler::new(work));
-        let mut threads: Vec<(EngineThread, fn(&mut EngineThread))> = Vec::new();
+        type Work = fn(&mut EngineThread);
+        let mut threads: Vec<(EngineThread, Work)> = Vec::new();
         for card in cards {
             threads.push((enrol(&shared, card, Role::Card), card::work));
         }
