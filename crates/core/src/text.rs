@@ -32,15 +32,14 @@ pub fn runs(numbers: &[u32], dash: &str) -> Vec<String> {
     numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b)).map(name).collect()
 }
 
-/// The first `count` characters.
-pub fn start(text: &str, count: usize) -> &str {
-    text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
+/// The first `most` characters, with dots if there were more.
+pub fn abridged(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
 }
 
 /// A user's text for a message: in quotes, and cut short if it is long.
 pub fn quoted(text: &str) -> String {
-    let start = start(text, 40);
-    format!("'{start}{}'", if start.len() < text.len() { "..." } else { "" })
+    format!("'{}'", abridged(text, 40))
 }
 
 #[cfg(test)]

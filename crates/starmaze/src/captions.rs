@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
 use starmaze_study::{Point, Study, Tails};
 
@@ -60,13 +61,6 @@ pub fn title(measure: Measure) -> String {
         Measure::Acyclic => "Acyclic keys".into(),
         _ => measure.name()[..1].to_uppercase() + &measure.name()[1..],
     }
-}
-
-/// A whole number with its thousands set apart: `10,000,000`.
-pub fn grouped(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }
 
 /// A count and its noun: `1 key`, `1,000 keys`.

@@ -2,10 +2,11 @@
 
 use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
+use starmaze_core::text::quoted;
 use starmaze_core::{Order, Probability};
 use starmaze_study::Plan;
 
-use super::numbers::{exact_probability, order, probability, quoted, rounded_probability};
+use super::numbers::{exact_probability, order, probability, rounded_probability};
 
 /// The values in one list. Clap would read a plain `Vec` as a flag that may be repeated.
 #[derive(Clone, Debug)]

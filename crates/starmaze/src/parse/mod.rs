@@ -6,4 +6,4 @@ mod numbers;
 
 pub use self::duration::duration;
 pub use self::lists::{List, orders, probabilities};
-pub use self::numbers::{count, order, probability, quoted};
+pub use self::numbers::{count, order, probability};

@@ -2,6 +2,7 @@
 
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
+use starmaze_core::text::quoted;
 use starmaze_core::{InputError, Order, Probability};
 
 /// With these limits, no number is slow to read or too small for a float.
@@ -104,12 +105,6 @@ fn whole(digits: &str) -> Option<BigRational> {
 
 fn power_of_ten(exponent: i32) -> BigRational {
     BigRational::from_integer(10.into()).pow(exponent)
-}
-
-/// The user's text for a message, cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
-    format!("'{start}{}'", if start.len() < text.len() { "..." } else { "" })
 }
 
 #[cfg(test)]

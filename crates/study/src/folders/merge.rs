@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use starmaze_core::text::runs;
 use starmaze_core::{IndexRange, Order};
 
 use super::verify::verified;
@@ -198,7 +199,7 @@ impl Sum {
                     "{} of {count} shards missing{cause}; run sample with {Shard} {first}/{count}{}, or on Slurm run {JobArray}{}",
                     missing.len(),
                     if missing.len() > 1 { " and the rest" } else { "" },
-                    slurm_array(&missing)
+                    runs(&missing, "-").join(",")
                 );
             }
         }
@@ -226,13 +227,4 @@ impl Sum {
         let segments = self.stretches.into_values().map(|(_, segment)| segment).collect();
         Ok((Study { stints: self.stints, ..study }, segments))
     }
-}
-
-/// Rising numbers as Slurm's `--array` takes them, such as `1,3-5`.
-fn slurm_array(numbers: &[u32]) -> String {
-    let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    });
-    runs.collect::<Vec<_>>().join(",")
 }

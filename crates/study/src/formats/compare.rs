@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use starmaze_core::text::abridged;
+
 use crate::error::{IoContext, Result, damaged};
 
 /// Written floats have 12 digits, of which a later version's method may change the last.
@@ -28,7 +30,7 @@ pub(crate) fn compare_table(
 
 fn first_difference(found: &str, expected: &str, authority: &str) -> Option<String> {
     let columns: Vec<_> = expected.lines().next()?.split(',').collect();
-    let shown = |cell: &str| cell.chars().take(40).collect::<String>();
+    let shown = |cell: &str| abridged(cell, 40);
     for (line, (found, expected)) in (1..).zip(found.lines().zip(expected.lines())) {
         if found.split(',').count() != columns.len() {
             return Some(format!("line {line} does not have {} cells", columns.len()));

@@ -1,6 +1,7 @@
 //! What all the points of a study have in common, apart from their family of keys.
 
 use serde::{Deserialize, Serialize};
+use starmaze_core::text::abridged;
 use starmaze_core::{Dice, Filter, IndexRange, Key, Measures, Order, Query};
 
 use super::point::Point;
@@ -82,10 +83,6 @@ pub(super) fn numbered_key(order: Order, number: u32) -> Key {
 /// The first pair of settings that differ.
 pub(crate) fn first_difference(ours: &[String], theirs: &[String]) -> Option<(String, String)> {
     let (ours, theirs) = ours.iter().zip(theirs).find(|(ours, theirs)| ours != theirs)?;
-    Some((abridged(ours.clone()), abridged(theirs.clone())))
-}
-
-/// A base can run to millions of characters.
-fn abridged(text: String) -> String {
-    text.get(..90).map_or_else(|| text.clone(), |start| format!("{start}..."))
+    // A base can run to millions of characters.
+    Some((abridged(ours, 90), abridged(theirs, 90)))
 }

@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-pub(crate) use starmaze::captions::{counted, grouped};
+pub(crate) use starmaze::captions::counted;
+use starmaze_core::text::abbreviated;
+pub(crate) use starmaze_core::text::grouped;
 
 /// The `--json` flag of a command that prints a report.
 #[derive(clap::Args, Clone, Copy)]
@@ -46,12 +48,7 @@ pub(crate) fn is_closed_pipe(error: &io::Error) -> bool {
 
 /// A positive amount to three digits, with the suffixes that `--keys` takes: `4.52M`.
 pub(crate) fn rounded(amount: f64) -> String {
-    let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
-    let (unit, suffix) =
-        units.into_iter().find(|(unit, _)| amount >= 0.9995 * unit).unwrap_or((1.0, ""));
-    let scaled = amount / unit;
-    let decimals = usize::from(scaled < 99.95) + usize::from(scaled < 9.995);
-    format!("{scaled:.decimals$}{suffix}")
+    abbreviated(amount, "")
 }
 
 pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
@@ -94,15 +91,6 @@ pub(crate) use cells;
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn numbers_are_easy_to_read() {
-        assert_eq!([0u32, 999, 1000, 10_000_000].map(grouped), ["0", "999", "1,000", "10,000,000"]);
-        assert_eq!(
-            [2.0, 45_678.0, 999_700.0, 2.1e9].map(rounded),
-            ["2.00", "45.7k", "1.00M", "2.10G"]
-        );
-    }
 
     #[test]
     fn columns_line_up() {

@@ -4,11 +4,11 @@ mod mazes;
 mod named_key;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use starmaze::parse::quoted;
 pub(crate) use starmaze::parse::{
     List, count, duration, order, orders, probabilities, probability,
 };
 use starmaze::{Block, Measure, Measures, Shard, Simd};
+use starmaze_core::text::quoted;
 
 pub(crate) use self::mazes::{spot, starmaze};
 pub(crate) use self::named_key::{named_key, note_guesses};

@@ -93,11 +93,7 @@ fn full_coverage(tails: &Tails) -> Option<String> {
 fn gaps(tails: &Tails) -> Option<String> {
     let missed: Vec<_> =
         tails.range().filter(|&value| tails.status(value) == Status::NotReached).collect();
-    let name = |run: &[u32]| match run {
-        [first, .., last] => format!("{first} to {last}"),
-        _ => run[0].to_string(),
-    };
-    let runs: Vec<_> = missed.chunk_by(|a, b| a + 1 == *b).map(name).collect();
+    let runs = starmaze_core::text::runs(&missed, " to ");
     let listed = runs[..runs.len().min(MOST_LISTED_GAPS)].join(", ");
     let more = if runs.len() > MOST_LISTED_GAPS { " and more" } else { "" };
     (!runs.is_empty()).then(|| format!("Not reached: {} {listed}{more}.\n", tails.measure()))
