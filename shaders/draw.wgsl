@@ -9,14 +9,6 @@ fn place_of_words(key: u32, w: u32) -> u32 {
     return (key / DRAW_KEYS * (WORDS / 4u) + w / 4u) * DRAW_KEYS + key % DRAW_KEYS;
 }
 
-// `drawn` is never cleared, so a key whose drawing was dropped would be some earlier key. Each new
-// one leaves this receipt in place of its score. With no coverage, it cannot pass for a score.
-const RECEIPT = 1u << 16u;
-
-fn is_stored(key: u32) -> bool {
-    return scores[key] == RECEIPT;
-}
-
 fn stored_word(key: u32, w: u32) -> u32 {
     return drawn[place_of_words(key, w)][w % 4u];
 }

@@ -11,7 +11,7 @@ use std::ops::{Range, RangeInclusive};
 
 /// The orders that have shaders.
 pub const ORDERS: RangeInclusive<u32> = 2..=12;
-/// Keys for each workgroup of the `draw` pass.
+/// Keys that the `draw` pass interleaves, and unless they are landscapes, gives to a workgroup.
 pub const DRAW_KEYS: u32 = 64;
 /// Keys for each workgroup of the `keep` pass.
 pub const KEEP_KEYS: u32 = 256;
@@ -24,6 +24,8 @@ pub const NEAR_BINS: u32 = 63 * 128;
 const MAX_SOLO_ORDER: u32 = 9;
 /// The words of a key that are drawn together. See `source_dice.wgsl`.
 const BATCH_WORDS: u32 = 24;
+/// Invocations that draw landscapes in one workgroup. Their noise fills the default 16 KiB.
+const LANDSCAPE_PARTS: u32 = 128;
 const NVIDIA: u32 = 0x10DE;
 
 /// Where a shader's keys come from.
@@ -31,10 +33,19 @@ const NVIDIA: u32 = 0x10DE;
 pub enum Source {
     /// Fair dice, with no base or block.
     Fair,
-    /// Any dice.
+    /// Any coins.
     Dice,
+    /// An exact number of flips, in the key or in each cell.
+    Flips,
+    /// Random heights on a slope.
+    Landscape,
     /// A buffer that the host fills.
     Given,
+}
+
+impl Source {
+    /// Every source.
+    pub const ALL: &[Self] = &[Self::Fair, Self::Dice, Self::Flips, Self::Landscape, Self::Given];
 }
 
 /// A way of writing the kernels that suits some vendors' hardware. Every form gives the same answers.
@@ -82,7 +93,28 @@ pub struct Variant {
 impl Variant {
     /// Whether the `draw` pass must write the keys out before `score` can run.
     pub fn draws_first(self) -> bool {
-        self.order > MAX_SOLO_ORDER && self.source != Source::Given
+        match self.source {
+            Source::Fair | Source::Dice => self.order > MAX_SOLO_ORDER,
+            Source::Flips | Source::Landscape => true,
+            Source::Given => false,
+        }
+    }
+
+    /// Keys for each workgroup of the `draw` pass.
+    pub fn draw_keys(self) -> u32 {
+        match self.source {
+            Source::Landscape => LANDSCAPE_PARTS >> self.order.saturating_sub(5),
+            _ => DRAW_KEYS,
+        }
+    }
+
+    /// The words that each key takes in the buffer of whole keys, working memory included.
+    pub fn stored_words(self) -> u32 {
+        match self.source {
+            Source::Fair | Source::Dice if !self.draws_first() => 0,
+            Source::Flips => 2 * self.key_words(),
+            _ => self.key_words(),
+        }
     }
 
     /// The words in one key.
@@ -108,13 +140,18 @@ impl Variant {
         };
         // Each source has `open_key`, then `draw_words_before` for each batch of words, and
         // `next_word` for each word of it in turn.
-        let source = match self.source {
-            Source::Fair => concat!(include_str!("stream.wgsl"), include_str!("source_fair.wgsl")),
-            Source::Dice => concat!(include_str!("stream.wgsl"), include_str!("source_dice.wgsl")),
-            Source::Given => include_str!("source_given.wgsl"),
+        let (stream, stored) = (include_str!("stream.wgsl"), include_str!("stored.wgsl"));
+        let draw = if self.draws_first() { include_str!("draw.wgsl") } else { "" };
+        let made = include_str!("made.wgsl");
+        let source: &[&str] = match self.source {
+            Source::Fair => &[stream, include_str!("source_fair.wgsl"), draw],
+            Source::Dice => &[stream, include_str!("source_dice.wgsl"), draw],
+            Source::Flips => &[stream, made, include_str!("source_flips.wgsl"), stored],
+            Source::Landscape => &[stream, made, include_str!("source_landscape.wgsl"), stored],
+            Source::Given => &[include_str!("source_given.wgsl"), stored],
         };
         let (steps, entry_point) = if self.order <= MAX_SOLO_ORDER {
-            (include_str!("score_solo.wgsl"), solo::entry_point(self.order))
+            (include_str!("score_solo.wgsl"), solo::entry_point(self.order, self.draws_first()))
         } else {
             (include_str!("score_team.wgsl"), team::entry_point(self.order))
         };
@@ -124,8 +161,8 @@ impl Variant {
             include_str!("parameters.wgsl"),
             include_str!("bits.wgsl"),
             form,
-            source,
-            if self.draws_first() { include_str!("draw.wgsl") } else { "" },
+            &source.join("\n"),
+            if self.draws_first() { include_str!("receipt.wgsl") } else { "" },
             steps,
             &entry_point,
             include_str!("tally.wgsl"),
@@ -138,6 +175,8 @@ impl Variant {
         let numbers = [
             ("ORDER", self.order),
             ("WORDS", self.key_words()),
+            ("STORED_WORDS", self.stored_words()),
+            ("LANDSCAPE_PARTS", LANDSCAPE_PARTS),
             ("BATCH_WORDS", BATCH_WORDS),
             ("REPEAT_BITS", 6u32.saturating_sub(self.order)),
             ("PLANES", self.planes()),

@@ -25,6 +25,7 @@ struct Parameters {
     keys: u32,
     // The keys in earlier dispatches of the same submission.
     keys_before: u32,
+    // The family's parameter in Threefry's key: a threshold, or a count of flips.
     threshold: u32,
     // All ones if p = 1, which the 32-bit threshold cannot say.
     certain: u32,
@@ -42,7 +43,12 @@ struct Parameters {
     planes: array<Plane, 3>,
     // Keys for each workgroup of the `tally` pass.
     tally_keys: u32,
-    // The key that the coins flip.
+    // The family's tag in Threefry's counter.
+    tag: u32,
+    // How many digits to pick from each span of how many.
+    picks: u32,
+    span_digits: u32,
+    // The key in which the coins or the picks flip digits.
     base: array<vec4<u32>, (WORDS + 3u) / 4u>,
 }
 
@@ -53,7 +59,7 @@ const ROWS_OFFERED = 1u;
 const KEYS_SIFTED = 2u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
-// Binding 1 has whole keys, as `draw.wgsl` or `source_given.wgsl` declares them.
+// Binding 1 has whole keys, as `draw.wgsl`, `made.wgsl` or `source_given.wgsl` declares them.
 // Whole planes, one after another. The first starts as zeros.
 @group(0) @binding(2) var<storage, read_write> scores: array<u32>;
 @group(0) @binding(3) var<storage, read_write> results: array<atomic<u32>>;

@@ -19,7 +19,8 @@ macro_rules! emit {
     };
 }
 
-pub(crate) fn entry_point(order: u32) -> String {
+pub(crate) fn entry_point(order: u32, needs_receipt: bool) -> String {
+    let or_undrawn = if needs_receipt { " || !is_stored(id.x)" } else { "" };
     let mut writer = Writer { order, code: String::new() };
     let low_dimensions = order.min(6);
     emit!(writer, "var cycles = 0u;");
@@ -36,7 +37,7 @@ pub(crate) fn entry_point(order: u32) -> String {
         "
 @compute @workgroup_size(SCORE_KEYS)
 fn score(@builtin(global_invocation_id) id: vec3<u32>) {{
-    if id.x >= parameters.keys {{
+    if id.x >= parameters.keys{or_undrawn} {{
         return;
     }}
     table = id.x % SCORE_KEYS / 32u;

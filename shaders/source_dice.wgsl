@@ -32,7 +32,7 @@ fn start_word() {
 }
 
 fn open_key(key: u32) {
-    seed_generator(key);
+    seed_generator(key, 0u, 0u);
     column = key % DRAW_KEYS;
     parking_place = column;
     start_word();

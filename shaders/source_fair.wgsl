@@ -1,7 +1,7 @@
 // Keys from fair dice with no base or block: each word is one draw.
 
 fn open_key(key: u32) {
-    seed_generator(key);
+    seed_generator(key, 0u, 0u);
 }
 
 fn draw_words_before(end: u32) {}

@@ -9,15 +9,3 @@ fn is_stored(key: u32) -> bool {
 fn stored_word(key: u32, w: u32) -> u32 {
     return given[key * WORDS + w];
 }
-
-var<private> opened: u32;
-
-fn open_key(key: u32) {
-    opened = key;
-}
-
-fn draw_words_before(end: u32) {}
-
-fn next_word(w: u32) -> u32 {
-    return stored_word(opened, w);
-}

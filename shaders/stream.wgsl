@@ -22,12 +22,12 @@ fn odd_rounds(x: vec4<u32>) -> vec4<u32> {
     return two_rounds(two_rounds(x, vec4(6u, 20u, 17u, 11u)), vec4(25u, 10u, 18u, 20u));
 }
 
-fn seed_generator(key: u32) {
+fn seed_generator(key: u32, tag: u32, part: u32) {
     let k = vec4(parameters.seed, parameters.threshold, ORDER);
     let parity = 0x1BD11BDAu ^ k.x ^ k.y ^ k.z ^ k.w;
     let low = parameters.first.x + key;
     let high = parameters.first.y + u32(low < key);
-    var x = vec4(low, high, 0u, 0u) + k;
+    var x = vec4(low, high, tag, part) + k;
     x = even_rounds(x) + vec4(k.yzw, parity + 1u);
     x = odd_rounds(x) + vec4(k.zw, parity, k.x + 2u);
     x = even_rounds(x) + vec4(k.w, parity, k.x, k.y + 3u);

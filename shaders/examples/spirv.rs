@@ -30,6 +30,8 @@ fn named(path: &Path) -> Option<(&str, Variant)> {
     let source = match source {
         "fair" => Source::Fair,
         "dice" => Source::Dice,
+        "flips" => Source::Flips,
+        "landscape" => Source::Landscape,
         "given" => Source::Given,
         _ => return None,
     };

@@ -11,7 +11,7 @@ fn variants() -> impl Iterator<Item = Variant> {
     let extras = [(false, false), (true, true), (true, false), (false, true)];
     assert!(Form::ALL.len() <= extras.len());
     ORDERS.flat_map(move |order| {
-        [Source::Fair, Source::Dice, Source::Given].into_iter().flat_map(move |source| {
+        Source::ALL.iter().flat_map(move |&source| {
             let choices = Form::ALL.iter().cycle().zip(extras);
             choices.map(move |(&form, (ones, sinks_and_sources))| Variant {
                 order,

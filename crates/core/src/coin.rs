@@ -31,6 +31,12 @@ impl Probability {
         Ok(Self { value: p.abs(), threshold }) // -0 would print its sign
     }
 
+    /// The probability that the dice have nearest to `p`, which is from 0 to 1.
+    pub(crate) fn nearest(p: f64) -> Self {
+        let threshold = (p * Self::CERTAIN_THRESHOLD as f64).round() as u64;
+        Self::new(p).unwrap_or(Self { value: p.round(), threshold })
+    }
+
     /// The probability as given.
     pub fn get(self) -> f64 {
         self.value

@@ -19,6 +19,15 @@ pub(crate) fn coverage(patterns: &[u32]) -> u32 {
     seen.into_iter().map(u32::from).sum()
 }
 
+/// How many corners show each possible pattern.
+pub(crate) fn showings(patterns: &[u32]) -> impl Iterator<Item = u32> {
+    let mut corners = vec![0; patterns.len()];
+    for &pattern in patterns {
+        corners[pattern as usize] += 1;
+    }
+    corners.into_iter()
+}
+
 /// The number of square faces whose four edges run round in one direction.
 pub(crate) fn cycles(patterns: &[u32]) -> u32 {
     let runs_round = |start: usize, i: u32, j: u32| {

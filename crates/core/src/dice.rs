@@ -1,6 +1,6 @@
 //! Everything that a sampled key depends on, besides its index.
 
-use crate::{Block, Coins, Family, InputError, Key, Order, Probability};
+use crate::{Block, Coins, Family, Flips, InputError, Key, Order, Probability};
 
 /// A numbered supply of random keys, the same on every machine.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,15 +21,24 @@ impl Dice {
         Self { family, seed }
     }
 
-    /// These dice, with each coin that is 1 flipping the digits of `base`.
+    /// These dice, flipping the digits of `base`. A landscape takes none.
     pub fn with_base(self, base: Key) -> Result<Self, InputError> {
-        Ok(Self::of(Family::Coins(self.coins().clone().with_base(base)?), self.seed))
+        base.check_as_base(self.order())?;
+        let family = match self.family {
+            Family::Coins(coins) => Family::Coins(Coins { base: base.into(), ..coins }),
+            Family::Flips(old) => Family::Flips(Flips::new(old.scope(), old.count(), base.into())?),
+            Family::Landscape(_) => return Err(InputError::BaseOfLandscape),
+        };
+        Ok(Self { family, ..self })
     }
 
-    /// These dice, with one coin for each `block` of digits.
+    /// These dice, with one coin for each `block` of digits. Dice with no coins stay as they are.
     #[must_use]
-    pub fn with_block(self, block: Block) -> Self {
-        Self::of(Family::Coins(Coins { block, ..self.coins().clone() }), self.seed)
+    pub fn with_block(mut self, block: Block) -> Self {
+        if let Family::Coins(coins) = &mut self.family {
+            coins.block = block;
+        }
+        self
     }
 
     /// These dice, with another seed.
@@ -55,9 +64,16 @@ impl Dice {
         self.family.order()
     }
 
-    /// The chance that a coin is 1.
+    /// The chance that a coin is 1. For dice with no coins, the chance that any one digit differs
+    /// from the base's.
     pub fn p(&self) -> Probability {
-        self.coins().p
+        match &self.family {
+            Family::Coins(coins) => coins.p,
+            Family::Flips(flips) => {
+                Probability::nearest(f64::from(flips.count()) / f64::from(flips.span_digits()))
+            }
+            Family::Landscape(landscape) => Probability::nearest(landscape.share_of_ones()),
+        }
     }
 
     /// The seed.
@@ -65,18 +81,13 @@ impl Dice {
         self.seed
     }
 
-    /// The key that the coins flip.
+    /// The key whose digits are flipped. A landscape's is all zeros.
     pub fn base(&self) -> &Key {
-        &self.coins().base
+        self.family.given_base().unwrap_or(Key::shared_zeros(self.order()))
     }
 
-    /// How many digits share a coin.
+    /// How many digits share a coin, or 1 if there are no coins.
     pub fn block(&self) -> Block {
-        self.coins().block
-    }
-
-    fn coins(&self) -> &Coins {
-        let Family::Coins(coins) = &self.family;
-        coins
+        self.family.block().unwrap_or(Block::ONE)
     }
 }

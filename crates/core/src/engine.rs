@@ -19,7 +19,7 @@ pub trait Engine: Send {
     #[doc(hidden)]
     fn check_family(&self, family: &Family) -> Result<(), EngineError> {
         match family {
-            Family::Coins(_) => Ok(()),
+            Family::Coins(_) | Family::Flips(_) | Family::Landscape(_) => Ok(()),
         }
     }
 

@@ -21,6 +21,16 @@ pub enum InputError {
         "the base has order {base} but the keys have order {order}; use a base of order {order}, or sample at order {base}"
     )]
     BaseOrder { base: Order, order: Order },
+    #[error("a key of order {order} cannot have {count} flips; use 0 to {most}, its digits")]
+    Flips { count: u32, order: Order, most: u32 },
+    #[error(
+        "a key of order {order} cannot have {count} flips in each cell; use 0 to {most}, a cell's digits"
+    )]
+    FlipsPerCell { count: u32, order: Order, most: u32 },
+    #[error("a landscape cannot have the slope {0}; use a number from 0, such as 0.25")]
+    Slope(f64),
+    #[error("a landscape flips no digits, so it takes no base; leave the base out")]
+    BaseOfLandscape,
     #[error("a stored key must be written as ORDER:0xHEX, padded with zeros")]
     KeyText,
     #[error("there is nothing to do with 0 keys; ask for at least 1")]
@@ -52,7 +62,7 @@ pub enum EngineError {
     #[allow(missing_docs)]
     Order { backend: &'static str, min: u32, max: u32, order: Order },
     /// The engine has no kernel for the measure.
-    #[error("the GPU cannot compute {0}, which takes a search through each key's graph")]
+    #[error("the GPU cannot compute {0}, which takes a search through each key's patterns")]
     Measure(Measure),
     /// The engine has no generator for the family of keys.
     #[error("the {backend} back end cannot draw keys at {family}")]

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use crate::{InputError, Order};
 
@@ -18,6 +19,13 @@ impl Key {
     /// The key whose digits are all 0.
     pub fn zeros(order: Order) -> Self {
         Self { order, words: vec![0; order.words()] }
+    }
+
+    /// One copy of [`Key::zeros`] for all who need it, since it can take megabytes.
+    #[doc(hidden)]
+    pub fn shared_zeros(order: Order) -> &'static Arc<Self> {
+        static ZEROS: [OnceLock<Arc<Key>>; Order::MAX as usize] = [const { OnceLock::new() }; _];
+        ZEROS[order.get() as usize - 1].get_or_init(|| Self::zeros(order).into())
     }
 
     /// The key whose digit number `j`, counted from the left from 0, is `digit(j)`.
@@ -56,6 +64,17 @@ impl Key {
     /// The pattern of each corner. Bit `d` is set when the edge along dimension `d` leaves it.
     pub fn patterns(&self) -> Vec<u32> {
         (0..self.order.corners()).map(|corner| self.pattern(corner)).collect()
+    }
+
+    /// Checks that keys of this order can have this one for their base.
+    #[doc(hidden)]
+    pub fn check_as_base(&self, order: Order) -> Result<(), InputError> {
+        (self.order == order).then_some(()).ok_or(InputError::BaseOrder { base: self.order, order })
+    }
+
+    pub(crate) fn unless_zeros(&self) -> Option<&Self> {
+        let is_shared_zeros = std::ptr::eq(self, &**Self::shared_zeros(self.order));
+        (!is_shared_zeros && self.words.iter().any(|&word| word != 0)).then_some(self)
     }
 
     pub(crate) fn digit(&self, j: usize) -> bool {

@@ -27,6 +27,7 @@ mod error;
 mod family;
 mod filter;
 mod graph;
+mod joint;
 mod key;
 mod measure;
 mod order;
@@ -57,7 +58,7 @@ pub use tally::{Extremes, Histogram, Tally, Witness};
 pub use {
     batch::KeyBatch,
     engine::{Outcome, Query, Row},
-    family::{Coins, Family},
+    family::{Coins, Family, Flips, Landscape, Scope},
     filter::{Comparison, Relation},
     measure::{Count, Method, Search},
     pacer::Pacer,

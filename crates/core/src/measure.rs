@@ -63,6 +63,10 @@ measures! {
     Acyclic = "acyclic" by Search,
     /// 1 if every subcube has exactly one sink, else 0.
     Uso = "uso" by Search,
+    /// Patterns that exactly one corner shows.
+    Unique = "unique" by Search,
+    /// The most corners that share one pattern.
+    Multiplicity = "multiplicity" by Search,
 }
 
 /// The two ways in which engines find a measure.
@@ -85,7 +89,7 @@ pub enum Count {
     Sources,
 }
 
-/// The measures that take a search through a key's graph.
+/// The measures that take a search through a key's patterns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Search {
@@ -93,6 +97,8 @@ pub enum Search {
     Traps,
     Acyclic,
     Uso,
+    Unique,
+    Multiplicity,
 }
 
 impl Measure {
@@ -102,9 +108,9 @@ impl Measure {
         matches!(self, Self::Acyclic | Self::Uso)
     }
 
-    /// Whether the measure takes a search through the key's graph.
+    /// Whether the measure takes a search through the key's patterns.
     #[doc(hidden)]
-    pub fn is_graph_search(self) -> bool {
+    pub fn is_search(self) -> bool {
         matches!(self.method(), Method::Search(_))
     }
 
@@ -112,10 +118,11 @@ impl Measure {
     #[doc(hidden)]
     pub fn ceiling(self, order: Order) -> u32 {
         match self {
-            Self::Coverage | Self::Components => order.corners(),
+            Self::Coverage | Self::Components | Self::Unique => order.corners(),
             Self::Cycles => order.max_cycles(),
             Self::Ones => order.digits() as u32,
-            Self::Sinks | Self::Sources => order.corners() / 2,
+            // Neighbours never show the same pattern.
+            Self::Sinks | Self::Sources | Self::Multiplicity => order.corners() / 2,
             Self::Traps => order.corners() / 4,
             Self::Acyclic | Self::Uso => 1,
         }
@@ -127,7 +134,7 @@ impl Measure {
         value > self.ceiling(order)
             || match self {
                 Self::Coverage => [0, 1, 3, order.corners() - 1].contains(&value),
-                Self::Components => value == 0,
+                Self::Components | Self::Multiplicity => value == 0,
                 _ => false,
             }
     }
@@ -207,6 +214,8 @@ impl Score {
             Measure::Traps => components.traps(&patterns),
             Measure::Acyclic => u32::from(components.count() == corners),
             Measure::Uso => u32::from(cube::is_unique_sink_orientation(&patterns)),
+            Measure::Unique => cube::showings(&patterns).map(|times| u32::from(times == 1)).sum(),
+            Measure::Multiplicity => cube::showings(&patterns).max().unwrap_or(0),
         })
     }
 

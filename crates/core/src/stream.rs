@@ -1,39 +1,41 @@
-//! The key stream: which coins a seed and an index give. See `docs/key-stream.md`.
+//! The random words behind every family of keys. See `docs/key-stream.md`.
 
 use rand_xoshiro::Xoshiro128PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::{Key, Order, Probability};
+use crate::Order;
 
 /// The version of the key stream. A seed and an index give the same key for as long as it stands.
 pub const STREAM_VERSION: u32 = 1;
 
-/// One coin for each digit of a key, each 1 with probability `threshold` / 2^32.
-pub(crate) fn coins(order: Order, threshold: u64, seed: u64, index: u64) -> Key {
-    let key = [seed as u32, (seed >> 32) as u32, threshold as u32, order.get()];
-    let counter = [index as u32, (index >> 32) as u32, 0, 0];
-    let mut state = [0; 16];
-    state.copy_from_slice(threefry(counter, key).map(u32::to_le_bytes).as_flattened());
-    let mut generator = Xoshiro128PlusPlus::from_seed(state);
-    let words = (0..order.words()).map(|_| toss_32_coins(&mut generator, threshold));
-    Key::from_words(order, words.collect())
+/// All that the random words of one key depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub(crate) order: Order,
+    pub(crate) tag: u32,
+    pub(crate) parameter: u32,
+    pub(crate) seed: u64,
+    pub(crate) index: u64,
 }
 
-/// Each coin is decided by the first draw that has its bit set, and takes that draw's bit of the
-/// threshold. Draw k decides it with chance 2^-k, so the chances add up to the threshold.
-fn toss_32_coins(generator: &mut Xoshiro128PlusPlus, threshold: u64) -> u32 {
-    let mut word = if threshold == Probability::CERTAIN_THRESHOLD { u32::MAX } else { 0 };
-    let mut undecided = u32::MAX;
-    let mut rest = threshold as u32;
-    while rest != 0 && undecided != 0 {
-        let draw = generator.next_u32();
-        if rest >> 31 == 1 {
-            word |= undecided & draw;
-        }
-        undecided &= !draw;
-        rest <<= 1;
+impl Source {
+    /// The generator of one part of the key.
+    pub(crate) fn generator(self, part: u32) -> Generator {
+        let Self { order, tag, parameter, seed, index } = self;
+        let key = [seed as u32, (seed >> 32) as u32, parameter, order.get()];
+        let counter = [index as u32, (index >> 32) as u32, tag, part];
+        let mut state = [0; 16];
+        state.copy_from_slice(threefry(counter, key).map(u32::to_le_bytes).as_flattened());
+        Generator(Xoshiro128PlusPlus::from_seed(state))
     }
-    word
+}
+
+pub(crate) struct Generator(Xoshiro128PlusPlus);
+
+impl Generator {
+    pub(crate) fn draw(&mut self) -> u32 {
+        self.0.next_u32()
+    }
 }
 
 /// One block of Threefry-4x32-20 (Salmon, Moraes, Dror and Shaw, Random123).

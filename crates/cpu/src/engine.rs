@@ -96,13 +96,15 @@ impl CpuEngine {
     }
 
     /// Runs `work` on as many workers as the shares can keep busy, and joins their results.
+    /// Each takes `bytes` of memory.
     fn run<T: Default + Send>(
         &mut self,
         shares: u64,
+        bytes: usize,
         work: impl Fn(&mut Worker) -> T + Send + Sync,
         join: impl Fn(T, T) -> T + Send + Sync,
     ) -> T {
-        let most = self.pool.current_num_threads().min(MAX_BYTES / self.workers[0].bytes());
+        let most = self.pool.current_num_threads().min(MAX_BYTES / bytes);
         let wanted = shares.min(most as u64) as usize;
         if wanted <= 1 {
             return work(&mut self.workers[0]);
@@ -145,14 +147,15 @@ impl Engine for CpuEngine {
         let work = |worker: &mut Worker| {
             let mut collector = Collector::new(simd, query);
             while let Some(rest) = claim() {
-                let source = Keys::Drawn { stream: &stream, first: rest.first() };
-                worker.score(source, rest.count().min(share), |done, columns| {
+                let draw = |worker: &mut Worker, done| worker.draw(&stream, rest.first() + done);
+                worker.score(rest.count().min(share), draw, |done, columns| {
                     collector.add(rest.first() + done, columns);
                 });
             }
             collector.finish()
         };
-        let mut total = self.run(range.count().div_ceil(share), work, |mut total, more| {
+        let bytes = self.workers[0].bytes() + self.workers[0].bytes_for(&stream);
+        let mut total = self.run(range.count().div_ceil(share), bytes, work, |mut total, more| {
             total.append(more);
             total
         });
@@ -169,7 +172,9 @@ impl Engine for CpuEngine {
         let claim = || shares.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = |worker: &mut Worker| {
             while let Some((start, scores)) = claim() {
-                worker.score(source.skip(start), scores.len() as u64, |done, columns| {
+                let load =
+                    |worker: &mut Worker, done| worker.kernel.load(source.skip(start + done));
+                worker.score(scores.len() as u64, load, |done, columns| {
                     let scores = &mut scores[done as usize..][..columns.len()];
                     for (key, score) in scores.iter_mut().enumerate() {
                         *score = columns.score(key);
@@ -177,7 +182,7 @@ impl Engine for CpuEngine {
                 });
             }
         };
-        self.run(keys.len().div_ceil(share) as u64, work, |(), ()| ());
+        self.run(keys.len().div_ceil(share) as u64, self.workers[0].bytes(), work, |(), ()| ());
         Ok(scores)
     }
 }

@@ -130,7 +130,7 @@ impl<V: Vector> Kernel for Packed<V> {
         )
     }
 
-    fn patterns(&self, key: usize, patterns: &mut [u32]) {
+    fn patterns(&mut self, key: usize, patterns: &mut [u32]) {
         V::compiled(
             #[inline(always)]
             || {

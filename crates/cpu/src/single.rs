@@ -199,7 +199,7 @@ impl<V: Vector> Kernel for Single<V> {
         ));
     }
 
-    fn patterns(&self, _: usize, patterns: &mut [u32]) {
+    fn patterns(&mut self, _: usize, patterns: &mut [u32]) {
         V::compiled(
             #[inline(always)]
             || {

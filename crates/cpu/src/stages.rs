@@ -6,7 +6,7 @@ use starmaze_core::{Measure, Query};
 
 use crate::choice::Instructions;
 use crate::collector::Collector;
-use crate::feed::{Keys, Stream};
+use crate::feed::Stream;
 use crate::simd::Simd;
 use crate::worker::Worker;
 
@@ -25,7 +25,7 @@ impl<'a> Stages<'a> {
         let mut worker =
             Worker::new(Instructions::best(simd), query.dice().order(), query.measures());
         let keys = worker.kernel.width() as u64;
-        worker.score(Keys::Drawn { stream: &stream, first: 0 }, keys, |_, _| {});
+        worker.score(keys, |worker, first| worker.draw(&stream, first), |_, _| {});
         Self { stream, first: 0, worker, collector: Collector::new(simd, query) }
     }
 
@@ -38,10 +38,10 @@ impl<'a> Stages<'a> {
     /// would learn the branches of loaded dice by heart.
     pub fn stream(&mut self) {
         self.first += self.keys();
-        self.worker.kernel.load(Keys::Drawn { stream: &self.stream, first: self.first });
+        self.worker.draw(&self.stream, self.first);
     }
 
-    /// Takes one measure that is not a graph search.
+    /// Takes one measure that is not a search.
     pub fn measure(&mut self, measure: Measure) {
         black_box(&mut self.worker).count(measure);
     }

@@ -2,10 +2,12 @@
 
 use starmaze_core::{Count, Measure, Measures, Method, Order, Score, Search};
 
+use crate::batch::Batch;
 use crate::choice::Instructions;
-use crate::feed::Keys;
+use crate::feed::{Keys, Stream};
 use crate::graph::{Tarjan, is_unique_sink_orientation};
 use crate::kernel::Kernel;
+use crate::repeats::Repeats;
 
 /// The scores of a batch, one column for each measure.
 pub(crate) struct Columns {
@@ -39,9 +41,11 @@ pub(crate) struct Worker {
     pub(crate) kernel: Box<dyn Kernel>,
     pub(crate) columns: Columns,
     order: Order,
-    /// Empty unless a measure is a graph search.
+    batch: Batch,
+    /// Empty unless a measure is a search.
     patterns: Vec<u32>,
     tarjan: Tarjan,
+    showings: Vec<u32>,
 }
 
 impl Worker {
@@ -50,9 +54,11 @@ impl Worker {
         let width = kernel.width();
         let values = vec![0; Measures::ALL.iter().count() * width];
         let columns = Columns { measures, width, keys: 0, values };
-        let searches = measures.iter().any(Measure::is_graph_search);
+        let searches = measures.iter().any(Measure::is_search);
         let corners = if searches { order.corners() as usize } else { 0 };
-        Self { kernel, columns, order, patterns: vec![0; corners], tarjan: Tarjan::new(corners) }
+        let batch = Batch::new(instructions.simd, order, width);
+        let (patterns, showings) = (vec![0; corners], vec![0; corners]);
+        Self { kernel, columns, order, batch, patterns, tarjan: Tarjan::new(corners), showings }
     }
 
     /// A new worker for the same job.
@@ -74,23 +80,44 @@ impl Worker {
     pub(crate) fn bytes(&self) -> usize {
         // A kernel's tables are smaller than its keys.
         let kernel = 2 * self.columns.width * self.order.words() * size_of::<u32>();
-        kernel + self.patterns.len() * (size_of::<u32>() + Tarjan::BYTES_PER_CORNER)
+        kernel + self.patterns.len() * (2 * size_of::<u32>() + Tarjan::BYTES_PER_CORNER)
+    }
+
+    /// The same for the further memory that it needs to draw from `stream`.
+    pub(crate) fn bytes_for(&self, stream: &Stream) -> usize {
+        match stream {
+            Stream::Tossed(_) => 0,
+            Stream::Made(recipe) => self.batch.bytes(recipe),
+        }
     }
 
     fn searches(&self) -> bool {
         !self.patterns.is_empty()
     }
 
-    /// Scores the first `keys` keys of `source`, a batch at a time. `each` also gets the number of
-    /// keys before its batch.
-    pub(crate) fn score(&mut self, source: Keys, keys: u64, mut each: impl FnMut(u64, &Columns)) {
+    /// Gives the kernel the batch of keys that starts at index `first`.
+    pub(crate) fn draw(&mut self, stream: &Stream, first: u64) {
+        self.kernel.load(match stream {
+            Stream::Tossed(stream) => Keys::Tossed { stream, first },
+            Stream::Made(recipe) => self.batch.make(recipe, first),
+        });
+    }
+
+    /// Scores `keys` keys, a batch at a time. `load` gives the kernel each batch, and `each` takes
+    /// its scores. Both also get the number of keys before it.
+    pub(crate) fn score(
+        &mut self,
+        keys: u64,
+        load: impl Fn(&mut Self, u64),
+        mut each: impl FnMut(u64, &Columns),
+    ) {
         let Columns { measures, width, .. } = self.columns;
         for done in (0..keys).step_by(width) {
             self.columns.keys = (keys - done).min(width as u64) as usize;
-            self.kernel.load(source.skip(done));
+            load(self, done);
             measures.iter().for_each(|measure| self.count(measure));
             if self.searches() {
-                self.search_graphs(measures);
+                self.search(measures);
             }
             each(done, &self.columns);
         }
@@ -109,21 +136,24 @@ impl Worker {
         }
     }
 
-    fn search_graphs(&mut self, measures: Measures) {
-        use Measure::{Acyclic, Components, Coverage, Cycles, Traps, Uso};
+    fn search(&mut self, measures: Measures) {
+        use Measure::{Acyclic, Components, Coverage, Cycles, Multiplicity, Traps, Unique, Uso};
         let corners = self.order.corners();
+        let needs_repeats = measures.contains(Unique) || measures.contains(Multiplicity);
         for key in 0..self.columns.keys {
             // Most random keys are settled by what the kernel has already found.
             let may_be_uso = measures.contains(Uso) && self.columns.get(Coverage)[key] == corners;
             let needs_components = measures.contains(Components)
                 || measures.contains(Traps)
                 || measures.contains(Acyclic) && self.columns.get(Cycles)[key] == 0;
-            if may_be_uso || needs_components {
+            if may_be_uso || needs_components || needs_repeats {
                 self.kernel.patterns(key, &mut self.patterns);
             }
             let found = needs_components.then(|| self.tarjan.connectivity(&self.patterns));
             let found = found.unwrap_or_default();
             let is_uso = may_be_uso && is_unique_sink_orientation(&self.patterns);
+            let repeats = needs_repeats.then(|| Repeats::of(&self.patterns, &mut self.showings));
+            let repeats = repeats.unwrap_or_default();
             for measure in measures.iter() {
                 let Method::Search(search) = measure.method() else { continue };
                 self.columns.whole_mut(measure)[key] = match search {
@@ -131,6 +161,8 @@ impl Worker {
                     Search::Traps => found.traps,
                     Search::Acyclic => u32::from(found.components == corners),
                     Search::Uso => u32::from(is_uso),
+                    Search::Unique => repeats.unique,
+                    Search::Multiplicity => repeats.multiplicity,
                 };
             }
         }

@@ -17,7 +17,7 @@ use crate::session::Session;
 /// The batches in flight take a sound device a fraction of this.
 const CLOSING_TIME: Duration = Duration::from_secs(2);
 
-/// The GPU engine, for orders 2 to 12 and the measures that need no search of a key's graph.
+/// The GPU engine, for orders 2 to 12 and the measures that need no search of a key's patterns.
 ///
 /// Before it gives any result for some dice, it runs known answers through the same pipeline, and
 /// fails with [`EngineError::WrongAnswer`] if the device gets them wrong.
@@ -78,7 +78,7 @@ impl GpuEngine {
     #[doc(hidden)]
     pub fn supports_family(family: &Family) -> Result<(), EngineError> {
         match family {
-            Family::Coins(_) => Ok(()),
+            Family::Coins(_) | Family::Flips(_) | Family::Landscape(_) => Ok(()),
         }
     }
 

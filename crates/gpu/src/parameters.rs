@@ -51,28 +51,43 @@ pub(crate) struct Parameters {
     pub(crate) windows_at: [u32; 4],
     pub(crate) planes: [Plane; 3],
     pub(crate) tally_keys: u32,
-    pub(crate) padding: [u32; 3],
+    pub(crate) tag: u32,
+    pub(crate) picks: u32,
+    pub(crate) span_digits: u32,
 }
 
 impl Parameters {
     /// Parameters with the dice filled in.
     pub(crate) fn with_dice(dice: &Dice) -> Self {
-        let Family::Coins(coins) = dice.family();
-        let threshold = coins.p.threshold();
-        let block_ones = u32::MAX >> (32 - coins.block.get());
-        Self {
-            seed: words(dice.seed()),
-            threshold: threshold as u32,
-            certain: if threshold == Probability::CERTAIN_THRESHOLD { u32::MAX } else { 0 },
-            block_starts: u32::MAX / block_ones,
-            block_ones,
-            ..Self::default()
+        let (tag, threshold) = dice.family().stream_words();
+        let seeded = Self { seed: words(dice.seed()), tag, threshold, ..Self::default() };
+        match dice.family() {
+            Family::Coins(coins) => {
+                let is_certain = coins.p.threshold() == Probability::CERTAIN_THRESHOLD;
+                let block_ones = u32::MAX >> (32 - coins.block.get());
+                let certain = if is_certain { u32::MAX } else { 0 };
+                Self { certain, block_starts: u32::MAX / block_ones, block_ones, ..seeded }
+            }
+            Family::Flips(flips) => {
+                Self { picks: flips.picks(), span_digits: flips.span_digits(), ..seeded }
+            }
+            Family::Landscape(_) => seeded,
         }
     }
 
     /// The workgroups of the `tally` pass, for each plane.
     pub(crate) fn tally_workgroups(&self) -> u32 {
         self.keys.div_ceil(self.tally_keys)
+    }
+}
+
+/// The key in which the coins or the picks flip digits.
+pub(crate) fn base_words(family: &Family) -> Vec<u32> {
+    match family {
+        Family::Flips(flips) if flips.picks_the_rest() => {
+            flips.base().words().iter().map(|word| !word).collect()
+        }
+        _ => family.given_base().map(|base| base.words().to_vec()).unwrap_or_default(),
     }
 }
 

@@ -11,7 +11,7 @@ use starmaze_core::{
 use starmaze_shaders::{Form, Source, Variant};
 
 use crate::device::{Device, failure};
-use crate::parameters::Parameters;
+use crate::parameters::{Parameters, base_words};
 use crate::planes::{pairs, place_windows};
 use crate::results::ROW_ROOM;
 use crate::submission::Submission;
@@ -157,11 +157,7 @@ impl Session {
 
     fn variant_for(&self, query: &Query) -> Variant {
         let dice = query.dice();
-        let source = match dice.family() {
-            Family::Coins(coins) if coins.p.is_fair() && coins.are_the_digits() => Source::Fair,
-            Family::Coins(_) => Source::Dice,
-        };
-        self.variant(dice.order(), source, query.measures())
+        self.variant(dice.order(), source_of(dice.family()), query.measures())
     }
 
     fn variant(&self, order: Order, source: Source, measures: Measures) -> Variant {
@@ -204,8 +200,7 @@ impl Session {
         let mut workload =
             self.workload(dice.order(), self.variant_for(query), query.measures())?;
         workload.parameters = Parameters::with_dice(dice);
-        let Family::Coins(coins) = dice.family();
-        workload.base = coins.base.words().to_vec();
+        workload.base = base_words(dice.family());
         workload.tallies = true;
         for (plane, &pair) in workload.parameters.planes.iter_mut().zip(&workload.pairs) {
             *plane = place_windows(pair, &expected.tally);
@@ -257,6 +252,15 @@ impl Session {
             scores.extend(outcome.rows.into_iter().map(|row| row.score));
         }
         Ok(scores)
+    }
+}
+
+pub(crate) fn source_of(family: &Family) -> Source {
+    match family {
+        Family::Coins(coins) if coins.p.is_fair() && coins.are_the_digits() => Source::Fair,
+        Family::Coins(_) => Source::Dice,
+        Family::Flips(_) => Source::Flips,
+        Family::Landscape(_) => Source::Landscape,
     }
 }
 

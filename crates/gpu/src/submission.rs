@@ -41,12 +41,12 @@ impl Submission {
         };
         let uniforms = uniform_words(&dispatches, &workload.base, variant.key_words());
         let parameter_bytes = size_of_val(uniforms.as_slice()) / dispatches.len();
-        let drawn_keys = if variant.draws_first() { keys.next_multiple_of(DRAW_KEYS) } else { 0 };
+        let drawn_words = keys.next_multiple_of(DRAW_KEYS) * variant.stored_words();
         let buffers = [
             upload(&uniforms, BufferUsages::UNIFORM),
             match variant.source {
                 Source::Given => upload(given, BufferUsages::STORAGE),
-                _ => device.drawn.with_room_for(drawn_keys * variant.key_words(), gpu),
+                _ => device.drawn.with_room_for(drawn_words, gpu),
             },
             device.scores.with_room_for(keys * variant.planes(), gpu),
             buffer(gpu, result_words, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
@@ -105,7 +105,7 @@ fn bind(device: &Device, buffers: &[wgpu::Buffer], parameter_bytes: usize) -> wg
 fn dispatch(pass: &mut wgpu::ComputePass, workload: &Workload, parameters: &Parameters) {
     let Pipelines { draw, score, tally, keep, .. } = &workload.pipelines;
     let stages = [
-        (draw.as_ref(), DRAW_KEYS, 1),
+        (draw.as_ref(), workload.variant.draw_keys(), 1),
         (Some(score), workload.variant.score_keys(), 1),
         (workload.tallies.then_some(tally), parameters.tally_keys, workload.variant.planes()),
         (workload.filter.is_some().then_some(keep), KEEP_KEYS, 1),

@@ -1,5 +1,7 @@
 //! One player's progress through a puzzle.
 
+use std::mem;
+
 use starmaze_core::{Key, Order};
 
 use crate::{MazeError, Spot, Starmaze, Way};
@@ -26,6 +28,8 @@ pub struct Game {
     trail: Vec<u32>,
     /// Whether each pattern has been on show. Undoing a move does not unsee it.
     seen: Vec<bool>,
+    seen_count: u32,
+    coverage: u32,
 }
 
 impl Game {
@@ -52,8 +56,12 @@ impl Game {
             None => patterns.iter().position(|&pattern| pattern != 0).unwrap_or_default() as u32,
         };
         let mut seen = vec![false; patterns.len()];
-        seen[patterns[corner as usize] as usize] = true;
-        Ok(Self { order: key.order(), patterns, goal, corner, trail: Vec::new(), seen })
+        patterns.iter().for_each(|&pattern| seen[pattern as usize] = true);
+        let coverage = seen.iter_mut().map(|is_shown| u32::from(mem::take(is_shown))).sum();
+        let (order, trail) = (key.order(), Vec::new());
+        let mut game = Self { order, patterns, goal, corner, trail, seen, seen_count: 0, coverage };
+        game.look();
+        Ok(game)
     }
 
     /// The number of cells.
@@ -91,6 +99,11 @@ impl Game {
         Way::through([&self.trail[..], &[self.corner]].concat(), &self.patterns)
     }
 
+    /// How many distinct patterns have been on show, and how many the key has.
+    pub fn patterns_seen(&self) -> (u32, u32) {
+        (self.seen_count, self.coverage)
+    }
+
     /// Moves through an open cell.
     pub fn choose(&mut self, cell: u32) -> Result<(), MazeError> {
         let pattern = self.pattern();
@@ -103,8 +116,13 @@ impl Game {
         }
         self.trail.push(self.corner);
         self.corner ^= 1 << (cell - 1);
-        self.seen[self.patterns[self.corner as usize] as usize] = true;
+        self.look();
         Ok(())
+    }
+
+    fn look(&mut self) {
+        let pattern = self.pattern() as usize;
+        self.seen_count += u32::from(!mem::replace(&mut self.seen[pattern], true));
     }
 
     /// Takes back the last move, and says whether there was one.

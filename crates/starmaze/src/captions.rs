@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use starmaze_core::Measure;
 use starmaze_core::text::grouped;
-use starmaze_core::{Family, Measure};
 use starmaze_study::{Point, Study, Tails};
 
 /// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
@@ -22,8 +22,7 @@ pub fn headline(study: &Study) -> String {
 
 /// What one of its points is.
 pub fn describe(study: &Study, point: &Point) -> String {
-    let (axis, value) = point.family().axis();
-    let place = study.seed().map(|_| format!(", {axis} = {value}")).unwrap_or_default();
+    let place = study.seed().map(|_| format!(", {}", parameter(point))).unwrap_or_default();
     format!(
         "{} of order {}{place}, {}",
         counted(point.tally().keys(), "key"),
@@ -32,17 +31,22 @@ pub fn describe(study: &Study, point: &Point) -> String {
     )
 }
 
+/// Where a point lies along its sweep, such as "p = 0.5".
+pub fn parameter(point: &Point) -> String {
+    let (name, value) = point.parameter();
+    format!("{} = {value}", name.replace('_', " "))
+}
+
 /// What all the points share.
 fn settings(study: &Study) -> String {
     let Some(seed) = study.seed() else { return "exact census".into() };
     let mut settings = format!("seed {seed}");
     if let Some(family) = study.points().first().map(Point::family) {
-        let Family::Coins(coins) = family;
-        if coins.given_base().is_some() {
+        if family.given_base().is_some() {
             settings += ", on a base key";
         }
-        if coins.block.get() > 1 {
-            settings += &format!(", block {}", coins.block.get());
+        if let Some(block) = family.block().filter(|block| block.get() > 1) {
+            settings += &format!(", block {}", block.get());
         }
     }
     settings + &study.shard().map(|shard| format!(", shard {shard}")).unwrap_or_default()
@@ -58,6 +62,7 @@ pub fn describe_walk(tails: &Tails) -> String {
 pub fn title(measure: Measure) -> String {
     match measure {
         Measure::Uso => "Unique-sink orientations".into(),
+        Measure::Unique => "Unique patterns".into(),
         Measure::Acyclic => "Acyclic keys".into(),
         _ => measure.name()[..1].to_uppercase() + &measure.name()[1..],
     }

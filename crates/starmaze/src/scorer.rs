@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::options::Options;
 
 /// The effort of the keys that an engine gets at once. It bounds their copy to 8 MB, and keeps a
-/// stop prompt. A search through each key's graph takes far longer, and gets fewer.
+/// stop prompt. A search through each key's patterns takes far longer, and gets fewer.
 const BATCH_EFFORT: u64 = 1 << 26;
 const BATCH_EFFORT_OF_SEARCHES: u64 = 1 << 24;
 
@@ -24,7 +24,7 @@ impl Options<'_> {
     /// Measures keys of any orders, and gives their scores in the same order.
     pub fn score(mut self, keys: &[Key], measures: Measures) -> Result<Vec<Score>> {
         let mut scorer = self.scorer(measures)?;
-        let searches = measures.iter().any(Measure::is_graph_search);
+        let searches = measures.iter().any(Measure::is_search);
         let most_effort = if searches { BATCH_EFFORT_OF_SEARCHES } else { BATCH_EFFORT };
         let least_keys = self.threads.unwrap_or_else(crate::machine::threads);
         let mut scores = Vec::with_capacity(keys.len());

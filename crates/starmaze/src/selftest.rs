@@ -1,19 +1,21 @@
 //! Known answers for any engine. Those in `data/` were computed apart from this program.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use starmaze_core::{
     Block, Dice, Engine, IndexRange, Key, KeyBatch, Measure, Measures, Order, Probability, Query,
     Reference, Tally,
 };
 use starmaze_puzzle::parse_key;
+use starmaze_study::Plan;
 
 use crate::machine::Candidate;
 
 type Check = fn(&mut dyn Engine) -> Result<()>;
 
-const CHECKS: [(&str, Check); 4] = [
+const CHECKS: [(&str, Check); 5] = [
     ("the key stream's known keys", stream_vectors),
+    ("the known keys with flips or a slope", family_vectors),
     ("Cartan's named keys", catalogue),
     ("Cartan's table of all 4096 cubes", all_cubes),
     ("the reference's tallies at orders 2 to 12", agreement),
@@ -60,6 +62,47 @@ fn stream_vectors(engine: &mut dyn Engine) -> Result<()> {
             outcome.tally.joint().eq([(known.coverage, known.cycles, 1)]),
             "the vector on line {line} scores wrong"
         );
+    }
+    Ok(())
+}
+
+#[derive(Deserialize)]
+struct FamilyVector {
+    order: u32,
+    family: String,
+    value: f64,
+    seed: u64,
+    index: u64,
+    base: Option<String>,
+    coverage: u32,
+    cycles: u32,
+    key: String,
+}
+
+fn family_vectors(engine: &mut dyn Engine) -> Result<()> {
+    let file = include_bytes!("../data/family-vectors.csv").as_slice();
+    for (line, vector) in (2..).zip(csv::Reader::from_reader(file).deserialize()) {
+        let (known, mut plan): (FamilyVector, _) = (vector?, Plan::default());
+        (plan.orders, plan.seed) = (vec![Order::new(known.order)?], Some(known.seed));
+        plan.base = known.base.as_deref().map(parse_key).transpose()?;
+        match known.family.as_str() {
+            "flips" => plan.flips = vec![known.value as u32],
+            "flips_per_cell" => plan.flips_per_cell = vec![known.value as u32],
+            "slope" => plan.slopes = vec![known.value],
+            other => bail!("there is no family called {other}"),
+        }
+        let query = &plan.queries()?[0];
+        let key = query.dice().key(known.index).to_string();
+        ensure!(key == known.key, "the vector on line {line} gives another key");
+        let outcome = engine.sample(query, IndexRange::new(known.index, 1)?)?;
+        ensure!(
+            outcome.tally.joint().eq([(known.coverage, known.cycles, 1)]),
+            "the vector on line {line} scores wrong"
+        );
+        // One key leaves all the other lanes untried.
+        let range = IndexRange::new((1 << 32) - 40, 80)?;
+        let agrees = engine.sample(query, range)? == Reference.sample(query, range)?;
+        ensure!(agrees, "{} differs from the reference", query.dice().family());
     }
     Ok(())
 }

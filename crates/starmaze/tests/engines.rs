@@ -7,8 +7,8 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro128PlusPlus;
 use starmaze_core::{
-    Block, Dice, Engine, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order, Outcome,
-    Probability, Query, Reference,
+    Block, Dice, Engine, Family, Filter, Flips, IndexRange, Key, KeyBatch, Landscape, Measure,
+    Measures, Order, Outcome, Probability, Query, Reference, Scope,
 };
 use starmaze_cpu::{CpuEngine, Simd};
 use starmaze_gpu::{Adapter, GpuEngine};
@@ -51,7 +51,7 @@ fn engines() -> MutexGuard<'static, Engines> {
 /// Stated here, not asked of the engines, so that none can pass by refusing its work.
 fn must_take(engine: &dyn Engine, order: Order, measures: Measures) -> bool {
     let takes = engine.info().backend != "gpu"
-        || (2..=12).contains(&order.get()) && !measures.iter().any(Measure::is_graph_search);
+        || (2..=12).contains(&order.get()) && !measures.iter().any(Measure::is_search);
     assert_eq!(engine.check(order, measures).is_ok(), takes, "{}, order {order}", engine.info());
     takes
 }
@@ -87,14 +87,7 @@ fn assert_agreement(query: &Query, first: u64, keys: u64) {
         engines().iter_mut().filter(|engine| must_take(&***engine, dice.order(), query.measures()))
     {
         let agrees = engine.sample(query, range).unwrap() == expected;
-        assert!(
-            agrees,
-            "{}: order {}, p = {}, {:?}, {range:?}",
-            engine.info(),
-            dice.order(),
-            dice.p(),
-            dice.block()
-        );
+        assert!(agrees, "{}: {}, {:?}, {range:?}", engine.info(), dice.family(), dice.block());
     }
 }
 
@@ -179,6 +172,64 @@ fn a_base_with_every_block() {
             assert_agreement(&Query::new(dice, Measures::PLAIN), 0, some_keys(order));
         }
     }
+}
+
+fn flips(base: &Key, scope: Scope, count: u32) -> Dice {
+    let flips = Flips::new(scope, count, base.clone().into()).unwrap();
+    Dice::of(Family::Flips(flips), 0xFEDC_BA98_7654_3210)
+}
+
+fn landscapes(order: Order, slope: f64) -> Dice {
+    Dice::of(Family::Landscape(Landscape::new(order, slope).unwrap()), 0xFEDC_BA98_7654_3210)
+}
+
+/// Each key has its row, so that no two lanes can swap. The indices carry into their high word.
+#[track_caller]
+fn assert_same_keys(dice: Dice, keys: u64) {
+    let query = Query::new(dice, Measures::PLAIN).with_rows(Filter::EVERY_KEY);
+    assert_agreement(&query, (1 << 32) - keys / 2, keys);
+}
+
+/// Darts give way to halving just past one flip for each word, from either end.
+#[test]
+fn flips_at_every_order() {
+    for order in orders(1, 17) {
+        let base = dice(order, 0.4).key(0);
+        for scope in [Scope::Key, Scope::Cell] {
+            let all = scope.digits(order);
+            let keys = some_keys(order).min(if order.get() <= 12 { 70 } else { 2 });
+            for count in [0, all / 32, all / 32 + 1, all / 2, all - all / 32, all] {
+                assert_same_keys(flips(&base, scope, count), keys);
+            }
+        }
+    }
+}
+
+#[test]
+fn landscapes_at_every_order() {
+    for order in orders(1, 17) {
+        for slope in [0.0, 0.3, 1.0] {
+            assert_same_keys(landscapes(order, slope), some_keys(order).min(140));
+        }
+    }
+}
+
+#[test]
+fn flips_and_landscapes_over_several_batches_with_further_measures() {
+    let base = parse_key("starmaze").unwrap();
+    let (few, half) = (flips(&base, Scope::Key, 29), flips(&base, Scope::Cell, 128));
+    for dice in [few, half, landscapes(base.order(), 0.1)] {
+        let query = Query::new(dice, counted_measures()).with_rows(Filter::EVERY_KEY);
+        assert_agreement(&query, u64::MAX - 1099, 1100);
+    }
+}
+
+/// Only here are darts often thrown again for landing unevenly.
+#[test]
+fn flips_and_landscapes_at_the_largest_order() {
+    let base = Key::zeros(Order::new(Order::MAX).unwrap());
+    assert_same_keys(flips(&base, Scope::Key, 300_000), 1);
+    assert_same_keys(landscapes(base.order(), 0.01), 1);
 }
 
 /// Vectors have 4, 8 or 16 lanes, sliced batches 32 times as many keys, and matrix batches 64.

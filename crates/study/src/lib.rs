@@ -40,5 +40,7 @@ pub use watcher::{Unwatched, Watcher};
 #[doc(hidden)]
 pub use {
     folders::{merge_into, recompute as recomputed, verified},
+    provenance::new_seed,
     refusal::Setting,
+    watcher::Saving,
 };

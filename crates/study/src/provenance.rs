@@ -8,6 +8,6 @@ pub(crate) fn now() -> String {
 }
 
 /// A seed from the operating system. Its 15 digits survive a spreadsheet.
-pub(crate) fn new_seed() -> u64 {
+pub fn new_seed() -> u64 {
     rand::random_range(0..10u64.pow(15))
 }

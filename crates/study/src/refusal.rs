@@ -12,7 +12,7 @@ pub enum RefusalKind {
     TooLarge,
     /// The folder cannot be made or written to.
     Unwritable,
-    /// The folder holds a file that is no part of a study.
+    /// The study would overwrite a file that is no part of it.
     ForeignFile,
     /// Another process is working in the folder.
     Busy,
@@ -79,6 +79,12 @@ pub enum Setting {
     Keys,
     First,
     P,
+    Block,
+    Flips,
+    FlipsPerCell,
+    Slope,
+    Time,
+    UntilSe,
     Seed,
     Shard,
     Rows,
@@ -94,11 +100,31 @@ pub enum Setting {
 }
 
 impl Setting {
-    const ALL: [Self; 16] = {
+    const ALL: [Self; 22] = {
         use Setting::*;
         [
-            Out, Keys, First, P, Seed, Shard, Rows, Keep, MaxRows, Min, Max, Steps, Sample, Tails,
-            JobArray, Overlay,
+            Out,
+            Keys,
+            First,
+            P,
+            Block,
+            Flips,
+            FlipsPerCell,
+            Slope,
+            Time,
+            UntilSe,
+            Seed,
+            Shard,
+            Rows,
+            Keep,
+            MaxRows,
+            Min,
+            Max,
+            Steps,
+            Sample,
+            Tails,
+            JobArray,
+            Overlay,
         ]
     };
 
@@ -108,6 +134,12 @@ impl Setting {
             Self::Keys => "`keys`",
             Self::First => "`first`",
             Self::P => "`probabilities`",
+            Self::Block => "`block`",
+            Self::Flips => "`flips`",
+            Self::FlipsPerCell => "`flips_per_cell`",
+            Self::Slope => "`slopes`",
+            Self::Time => "`time`",
+            Self::UntilSe => "`until_se`",
             Self::Seed => "`seed`",
             Self::Shard => "`shard`",
             Self::Rows => "`rows`",

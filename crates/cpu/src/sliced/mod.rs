@@ -24,6 +24,9 @@ pub(crate) struct Sliced<V, const TEAM: usize> {
     /// Between them, these read 32 vectors of keys.
     feeds: Vec<Feed<V, TEAM>>,
     coverage: Coverage<V>,
+    /// Each corner's pattern in the keys of one bit, and which bit that is.
+    patterns: Vec<V>,
+    patterns_bit: Option<usize>,
 }
 
 impl<V: Vector, const TEAM: usize> Sliced<V, TEAM> {
@@ -33,6 +36,8 @@ impl<V: Vector, const TEAM: usize> Sliced<V, TEAM> {
             words: bytemuck::zeroed_vec(order.words()),
             feeds: vec![Feed::new(); 32 / TEAM],
             coverage: Coverage::new(order),
+            patterns: bytemuck::zeroed_vec(order.corners() as usize),
+            patterns_bit: None,
         }
     }
 
@@ -53,6 +58,7 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
     }
 
     fn load(&mut self, source: Keys) {
+        self.patterns_bit = None;
         V::compiled(
             #[inline(always)]
             || {
@@ -107,14 +113,33 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
         )
     }
 
-    fn patterns(&self, key: usize, patterns: &mut [u32]) {
+    fn patterns(&mut self, key: usize, patterns: &mut [u32]) {
         let (lane, bit) = (key % V::LANES, key / V::LANES);
-        patterns.fill(0);
-        for (d, digits) in self.digits().chunks(patterns.len() / 2).enumerate() {
-            for (edge, vector) in lanes(digits).chunks_exact(V::LANES).enumerate() {
-                // A 1 leaves the edge's lower corner, and a 0 its upper one.
-                let digit = (vector[lane] >> bit & 1) as usize;
-                patterns[insert_zero(edge, d) | (digit ^ 1) << d] |= 1 << d;
+        if self.patterns_bit.replace(bit) != Some(bit) {
+            let digits = &self.words.as_flattened()[..self.order.digits()];
+            V::compiled(
+                #[inline(always)]
+                || find_patterns(digits, bit as u32, &mut self.patterns),
+            );
+        }
+        for (pattern, row) in patterns.iter_mut().zip(lanes(&self.patterns).chunks_exact(V::LANES))
+        {
+            *pattern = row[lane];
+        }
+    }
+}
+
+#[inline(always)]
+fn find_patterns<V: Vector>(digits: &[V], bit: u32, patterns: &mut [V]) {
+    // A 1 leaves the edge's lower corner, and a 0 its upper one.
+    for (corner, pattern) in (0..).zip(&mut *patterns) {
+        *pattern = V::splat(corner);
+    }
+    for (d, digits) in digits.chunks(patterns.len() / 2).enumerate() {
+        for (edge, &digit) in digits.iter().enumerate() {
+            let (cell, lower) = ((digit >> bit & V::splat(1)) << d as u32, insert_zero(edge, d));
+            for corner in [lower, lower | 1 << d] {
+                patterns[corner] = patterns[corner] ^ cell;
             }
         }
     }

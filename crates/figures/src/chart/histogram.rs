@@ -124,6 +124,8 @@ pub(super) fn axis_title(measure: Measure) -> String {
         Measure::Traps => "Traps",
         Measure::Acyclic => "Acyclic",
         Measure::Uso => "Unique-sink orientation",
+        Measure::Unique => "Patterns that just one corner shows",
+        Measure::Multiplicity => "Most corners with one pattern",
         other => other.name(),
     };
     title.into()

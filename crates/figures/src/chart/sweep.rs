@@ -25,12 +25,18 @@ pub enum Swept {
     P,
     /// The number of dimensions.
     Order,
+    /// The digits that are flipped.
+    Flips,
+    /// The digits that are flipped in each dimension.
+    FlipsPerCell,
+    /// The slope of a landscape.
+    Slope,
 }
 
 /// The summary of a measure at one point of a sweep.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SweepPoint {
-    /// The point's p or order.
+    /// The point's order, or its p or other parameter.
     pub x: f64,
     /// The mean.
     pub mean: f64,
@@ -98,13 +104,17 @@ impl Figure {
 }
 
 fn x_axis(swept: Swept, values: impl Iterator<Item = f64> + Clone) -> Axis {
+    let counting = |title| {
+        let counts = values.clone().map(|count| count.clamp(0.0, u32::MAX.into()));
+        let low = counts.clone().reduce(f64::min).unwrap_or(1.0);
+        Axis::linear(title, low - 0.4, counts.fold(low, f64::max) + 0.4, 1.0)
+    };
     match swept {
         Swept::P => Axis::holding("p (chance that a coin is 1)", Scale::Linear, values),
-        Swept::Order => {
-            let orders = values.map(|order| order.clamp(0.0, u32::MAX.into()));
-            let low = orders.clone().reduce(f64::min).unwrap_or(1.0);
-            Axis::linear("Order", low - 0.4, orders.fold(low, f64::max) + 0.4, 1.0)
-        }
+        Swept::Slope => Axis::holding("Slope of the landscape", Scale::Linear, values),
+        Swept::Order => counting("Order"),
+        Swept::Flips => counting("Flipped digits"),
+        Swept::FlipsPerCell => counting("Flipped digits in each cell"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use starmaze_shaders::{DRAW_KEYS, MOST_TALLY_KEYS, Source, Variant};
+use starmaze_shaders::{DRAW_KEYS, MOST_TALLY_KEYS, Variant};
 use wgpu::BufferUsages;
 
 /// Enough for 65,535 keys of order 12, which is a whole dispatch on most devices.
@@ -25,13 +25,12 @@ fn most_words(limits: &wgpu::Limits) -> u32 {
     (bytes.min(MOST_BUFFER_BYTES) / 4) as u32
 }
 
-/// The most keys in one dispatch. Of all the passes, `score` needs the most workgroups.
+/// The most keys in one dispatch. Of all the passes, `draw` or `score` needs the most workgroups.
 pub(crate) fn dispatch_keys(variant: Variant, limits: &wgpu::Limits) -> u32 {
-    let stores_keys = variant.draws_first() || variant.source == Source::Given;
-    let words_for_a_key = variant.planes().max(if stores_keys { variant.key_words() } else { 0 });
+    let words_for_a_key = variant.planes().max(variant.stored_words());
     let by_memory = most_words(limits) / words_for_a_key / DRAW_KEYS * DRAW_KEYS;
-    let by_workgroups =
-        limits.max_compute_workgroups_per_dimension.saturating_mul(variant.score_keys());
+    let fewest_keys = variant.score_keys().min(variant.draw_keys());
+    let by_workgroups = limits.max_compute_workgroups_per_dimension.saturating_mul(fewest_keys);
     by_memory.min(by_workgroups).clamp(1, TALLY_WORKGROUPS * MOST_TALLY_KEYS)
 }
 

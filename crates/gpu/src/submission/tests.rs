@@ -1,7 +1,8 @@
 //! The seams of a submission: its dispatches, and the buffers that it shares with others.
 
 use starmaze_core::{
-    Dice, Engine, Filter, Measure, Measures, Order, Probability, Query, Reference,
+    Dice, Engine, Family, Filter, Landscape, Measure, Measures, Order, Probability, Query,
+    Reference,
 };
 use starmaze_shaders::{Form, Variant};
 
@@ -9,6 +10,7 @@ use super::*;
 use crate::Adapter;
 use crate::device::memory::{TALLY_WORKGROUPS, dispatch_keys};
 use crate::planes::{pairs, place_windows};
+use crate::session::source_of;
 
 /// `None` only when `STARMAZE_SKIP_GPU` is set; `scripts/test` reports that.
 fn device(limits: wgpu::Limits) -> Option<Device> {
@@ -42,8 +44,7 @@ fn variant(order: u32, source: Source) -> Variant {
 
 fn workload(device: &mut Device, query: &Query, wgsl: fn(Variant) -> String) -> Workload {
     let (dice, pairs) = (query.dice(), pairs(query.measures()));
-    let source = if dice.p().is_fair() { Source::Fair } else { Source::Dice };
-    let variant = variant(dice.order().get(), source);
+    let variant = variant(dice.order().get(), source_of(dice.family()));
     let pilot = Reference.sample(query, range(16)).unwrap().tally;
     let mut parameters = Parameters::with_dice(dice);
     for (plane, &pair) in parameters.planes.iter_mut().zip(&pairs) {
@@ -79,6 +80,9 @@ fn a_dispatch_takes_what_the_tightest_limit_allows() {
     assert_eq!(dispatch_keys(variant(12, Source::Dice), &limits(65_535, 128 << 20)), 43_648);
     assert_eq!(dispatch_keys(variant(12, Source::Given), &vast), 87_360);
     assert_eq!(dispatch_keys(variant(9, Source::Fair), &vast), 1 << 24);
+    // Flips need as much again to work in, and a landscape of order 9 takes 16 invocations.
+    assert_eq!(dispatch_keys(variant(12, Source::Flips), &vast), 43_648);
+    assert_eq!(dispatch_keys(variant(9, Source::Landscape), &usual), 65_535 * 8);
 }
 
 #[test]
@@ -114,8 +118,17 @@ fn submissions_in_flight_share_buffers_that_grow_under_them() {
 #[test]
 fn a_dropped_pass_is_noticed_whatever_the_shared_buffers_hold() {
     let Some(mut device) = device(wgpu::Limits::default()) else { return };
-    let query = query(10, 0.5).with_rows("cycles=0".parse().unwrap());
-    let whole = workload(&mut device, &query, Variant::wgsl);
+    let small = Family::Landscape(Landscape::new(Order::new(4).unwrap(), 0.1).unwrap());
+    for query in [query(10, 0.5), Query::new(Dice::of(small, 3), query(4, 0.5).measures())] {
+        assert_dropped_passes_are_noticed(
+            &mut device,
+            query.with_rows("cycles=0".parse().unwrap()),
+        );
+    }
+}
+
+fn assert_dropped_passes_are_noticed(device: &mut Device, query: Query) {
+    let whole = workload(device, &query, Variant::wgsl);
     let nothing = |_| {
         let pass = |name| format!("@compute @workgroup_size(1) fn {name}() {{}}");
         ["draw", "score", "tally", "keep"].map(pass).concat()
@@ -129,8 +142,8 @@ fn a_dropped_pass_is_noticed_whatever_the_shared_buffers_hold() {
         Pipelines { tally: idle.clone(), ..passes() },
         Pipelines { keep: idle.clone(), ..passes() },
     ] {
-        assert!(run(&device, &whole, 20) == expected(&query, 20));
-        let result = run(&device, &Workload { pipelines, ..whole.clone() }, 20);
+        assert!(run(device, &whole, 20) == expected(&query, 20));
+        let result = run(device, &Workload { pipelines, ..whole.clone() }, 20);
         assert_eq!(result, Err(failure("it counted 0 keys in a batch of 20")));
     }
 }
@@ -157,7 +170,8 @@ fn the_parameters_have_the_layout_that_the_shaders_read() {
         ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Parameters, $field))),*] };
     }
     let host = offsets!(seed first keys keys_before threshold certain block_starts block_ones
-        witnesses_at outliers_at outlier_room rows_at row_room zero windows_at planes tally_keys);
+        witnesses_at outliers_at outlier_room rows_at row_room zero windows_at planes tally_keys
+        tag picks span_digits);
 
     let module = wgpu::naga::front::wgsl::parse_str(&variant(2, Source::Fair).wgsl()).unwrap();
     let (_, parameters) =

@@ -6,7 +6,9 @@ use starmaze_core::text::quoted;
 use starmaze_core::{Order, Probability};
 use starmaze_study::Plan;
 
-use super::numbers::{exact_probability, order, probability, rounded_probability};
+use super::numbers::{
+    exact_probability, exact_slope, flip_count, nearest_float, order, rounded_probability,
+};
 
 /// The values in one list. Clap would read a plain `Vec` as a flag that may be repeated.
 #[derive(Clone, Debug)]
@@ -23,8 +25,9 @@ pub fn orders(text: &str) -> Result<List<Order>, String> {
         };
         let (first, last) = (order(first)?, order(last)?);
         let span = last.get().checked_sub(first.get()).ok_or_else(|| backwards(text))?;
-        let step = step.trim().parse().ok().filter(|&step| step > 0 && span.is_multiple_of(step));
-        let step = step.ok_or_else(|| misses_end(text))?;
+        let whole = step.trim().parse().ok().filter(|&step| step > 0);
+        let step = whole.ok_or_else(|| no_step(step, "a whole number from 1, as in 10:20:5"))?;
+        span.is_multiple_of(step).then_some(()).ok_or_else(|| misses_end(text))?;
         Ok(Order::all()
             .filter(|order| (first..=last).contains(order))
             .step_by(step as usize)
@@ -32,8 +35,58 @@ pub fn orders(text: &str) -> Result<List<Order>, String> {
     })
 }
 
+/// Counts of flips, such as `29`, `1,2,4` or `0:256:16`.
+pub fn flip_counts(text: &str) -> Result<List<u32>, String> {
+    if text.split(',').skip(1).any(|item| item.len() == 3 && item.starts_with('0')) {
+        let hint = "but a comma separates values; write 1000 for a thousand";
+        return Err(format!("{} may have a comma after its thousands, {hint}", quoted(text)));
+    }
+    let exact = |text: &str| Ok(BigRational::from_integer(flip_count(text)?.into()));
+    let rounded = |count: &BigRational| count.to_u32().ok_or_else(too_many);
+    list(text, |parts| match *parts {
+        [first, last] => range(text, &[first, last, "1"], exact, rounded),
+        _ => range(text, parts, exact, rounded),
+    })
+}
+
 /// Probabilities, such as `0.5,90%` or `0:1:0.1`.
 pub fn probabilities(text: &str) -> Result<List<Probability>, String> {
+    refuse_decimal_comma(text)?;
+    list(text, |parts| range(text, parts, exact_probability, rounded_probability))
+}
+
+/// Slopes, such as `0,0.25` or `0:1:1/8`.
+pub fn slopes(text: &str) -> Result<List<f64>, String> {
+    refuse_decimal_comma(text)?;
+    list(text, |parts| range(text, parts, exact_slope, |exact| Ok(nearest_float(exact))))
+}
+
+/// One value, or a range with a step. Each value is exact until it is rounded, so none drifts.
+fn range<T>(
+    text: &str,
+    parts: &[&str],
+    exact: impl Fn(&str) -> Result<BigRational, String>,
+    rounded: impl Fn(&BigRational) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    let (first, last, step) = match *parts {
+        [only] => return Ok(vec![rounded(&exact(only)?)?]),
+        [first, last, step] => (exact(first)?, exact(last)?, step),
+        [_, _] => {
+            return Err(format!("the range in {} needs a step; write it as 0:1:0.1", quoted(text)));
+        }
+        _ => return Err(malformed_range(text)),
+    };
+    if last < first {
+        return Err(backwards(text));
+    }
+    let step = exact(step).ok().filter(|step| !step.is_zero()).ok_or_else(|| misses_end(text))?;
+    let steps = Some((last - &first) / &step).filter(BigRational::is_integer);
+    let steps = steps.ok_or_else(|| misses_end(text))?;
+    let steps = steps.to_usize().filter(|&steps| steps < Plan::MAX_POINTS).ok_or_else(too_many)?;
+    (0..=steps).map(|i| rounded(&(&first + &step * BigRational::from_integer(i.into())))).collect()
+}
+
+fn refuse_decimal_comma(text: &str) -> Result<(), String> {
     if looks_like_decimal_comma(text) {
         let hint = "write a point, as in 0.9; for a list of 0 and 1, write 0.0,1.0";
         return Err(format!(
@@ -41,31 +94,7 @@ pub fn probabilities(text: &str) -> Result<List<Probability>, String> {
             quoted(text)
         ));
     }
-    list(text, |parts| match *parts {
-        [only] => Ok(vec![probability(only)?]),
-        [_, _] => Err(format!("the range in {} needs a step; write it as 0:1:0.1", quoted(text))),
-        [first, last, step] => {
-            let (first, last) = (exact_probability(first)?, exact_probability(last)?);
-            if last < first {
-                return Err(backwards(text));
-            }
-            let step = exact_probability(step)
-                .ok()
-                .filter(|step| !step.is_zero())
-                .ok_or_else(|| misses_end(text))?;
-            let steps = Some((last - &first) / &step)
-                .filter(BigRational::is_integer)
-                .ok_or_else(|| misses_end(text))?;
-            let steps =
-                steps.to_usize().filter(|&steps| steps < Plan::MAX_POINTS).ok_or_else(too_many)?;
-            (0..=steps)
-                .map(|i| {
-                    rounded_probability(&(&first + &step * BigRational::from_integer(i.into())))
-                })
-                .collect()
-        }
-        _ => Err(malformed_range(text)),
-    })
+    Ok(())
 }
 
 /// Whether there is no decimal point, and a comma between a bare whole number and more digits.
@@ -105,11 +134,12 @@ fn backwards(text: &str) -> String {
     format!("the range in {} runs backwards; put the lower end first", quoted(text))
 }
 
+fn no_step(step: &str, wanted: &str) -> String {
+    format!("{} is no step; use {wanted}, or list the values", quoted(step))
+}
+
 fn misses_end(text: &str) -> String {
-    format!(
-        "the range in {} does not land on its end; use a positive step that divides it",
-        quoted(text)
-    )
+    format!("the range in {} does not land on its end; use a step that divides it", quoted(text))
 }
 
 #[cfg(test)]
@@ -128,6 +158,22 @@ mod tests {
         assert_eq!(ps("0:0.4:0.1"), [0.0, 0.1, 0.2, 0.3, 0.4]);
         assert_eq!(ps("0:1:1/3"), [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0]);
         assert_eq!(ps("0:1:0.02").len(), 51);
+        assert_eq!(ps("0:1:0.0001").len(), 10_001);
+    }
+
+    #[test]
+    fn flips_and_slopes_have_lists_and_ranges() {
+        assert_eq!(flip_counts("29,1:3,1k:2k:500").unwrap().0, [29, 1, 2, 3, 1000, 1500, 2000]);
+        assert_eq!(slopes("0:0.3:0.1,3/2").unwrap().0, [0.0, 0.1, 0.2, 0.3, 1.5]);
+        for (text, expected) in
+            [("1,024", "thousands"), ("-1", "no number of flips"), ("0:9:2", "does not land")]
+        {
+            assert!(flip_counts(text).unwrap_err().contains(expected), "{text}");
+        }
+        for (text, expected) in [("0,5", "decimal comma"), ("-0.5", "no slope"), ("0:2", "a step")]
+        {
+            assert!(slopes(text).unwrap_err().contains(expected), "{text}");
+        }
     }
 
     #[test]
@@ -146,7 +192,8 @@ mod tests {
         let cases = [
             ("0:1", "needs a step"),
             ("0:1:0.3", "does not land"),
-            ("0:1:0", "does not land"),
+            ("0:1:0", "'0' is no step"),
+            ("1e-4:1e-1:log", "'log' is no step"),
             ("1:0:0.5", "backwards"),
             ("0:1:1e-9", "larger step"),
         ];
@@ -156,6 +203,7 @@ mod tests {
         for (text, expected) in [
             ("9:5", "backwards"),
             ("5:10:2", "does not land"),
+            ("5:10:log", "'log' is no step"),
             ("5:40", "1 to 20"),
             ("9,", "no order"),
         ] {

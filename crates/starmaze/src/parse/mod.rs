@@ -5,5 +5,5 @@ mod lists;
 mod numbers;
 
 pub use self::duration::duration;
-pub use self::lists::{List, orders, probabilities};
-pub use self::numbers::{count, order, probability};
+pub use self::lists::{List, flip_counts, orders, probabilities, slopes};
+pub use self::numbers::{count, flip_count, order, probability, slope, standard_error};

@@ -1,4 +1,4 @@
-//! Counts, orders and probabilities. They are read as exact fractions, never through a float.
+//! Counts, orders, probabilities and slopes. They are read as exact fractions, never through a float.
 
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
@@ -62,27 +62,60 @@ pub fn probability(text: &str) -> Result<Probability, String> {
     rounded_probability(&exact_probability(text)?)
 }
 
-pub(super) fn exact_probability(text: &str) -> Result<BigRational, String> {
+/// How many digits to flip.
+pub fn flip_count(text: &str) -> Result<u32, String> {
+    count(text).ok().and_then(|count| count.try_into().ok()).ok_or_else(|| {
+        format!("{} is no number of flips; use a whole number from 0 to the digits", quoted(text))
+    })
+}
+
+/// A landscape's slope, such as `0.25` or `1/4`.
+pub fn slope(text: &str) -> Result<f64, String> {
+    Ok(nearest_float(&exact_slope(text)?))
+}
+
+/// A standard error to reach, such as `0.001`.
+pub fn standard_error(text: &str) -> Result<f64, String> {
+    let exact = decimal(&text.trim().to_ascii_lowercase()).filter(BigRational::is_positive);
+    exact.as_ref().map(nearest_float).ok_or_else(|| {
+        format!("{} is no standard error; use a number above 0, such as 0.001", quoted(text))
+    })
+}
+
+pub(super) fn exact_slope(text: &str) -> Result<BigRational, String> {
+    fraction(text)
+        .ok_or_else(|| format!("{} is no slope; use a number from 0, such as 0.25", quoted(text)))
+}
+
+pub(super) fn nearest_float(exact: &BigRational) -> f64 {
+    exact.to_f64().unwrap_or(f64::NAN)
+}
+
+/// A decimal, a percentage or a ratio, with no sign.
+fn fraction(text: &str) -> Option<BigRational> {
     let trimmed = text.trim().to_ascii_lowercase();
-    let value = match (trimmed.strip_suffix('%'), trimmed.split_once('/')) {
+    match (trimmed.strip_suffix('%'), trimmed.split_once('/')) {
         (Some(percent), _) => decimal(percent.trim_end()).map(|percent| percent * power_of_ten(-2)),
         (_, Some((above, below))) => {
             let below = whole(below.trim()).filter(BigRational::is_positive);
             whole(above.trim()).zip(below).map(|(above, below)| above / below)
         }
         _ => decimal(&trimmed),
-    };
+    }
+}
+
+pub(super) fn exact_probability(text: &str) -> Result<BigRational, String> {
     let refusal = || {
         format!(
             "{} is not a probability; use a value from 0 to 1, such as 0.9, 90% or 9/10",
             quoted(text)
         )
     };
-    value.filter(|value| *value <= BigRational::one()).ok_or_else(refusal)
+    fraction(text).filter(|value| *value <= BigRational::one()).ok_or_else(refusal)
 }
 
 pub(super) fn rounded_probability(exact: &BigRational) -> Result<Probability, String> {
-    let p = exact.to_f64().unwrap_or(f64::NAN);
+    let p = nearest_float(exact);
     if p == 1.0 && !exact.is_one() || p == 0.0 && !exact.is_zero() {
         return Err(InputError::ProbabilityTooFine(p.clamp(f64::MIN_POSITIVE, 1f64.next_down()))
             .to_string());

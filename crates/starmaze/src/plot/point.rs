@@ -19,6 +19,7 @@ pub fn point(study: &Study, point: &Point) -> Vec<(String, Figure)> {
         Family::Coins(coins) => {
             point.order().get() == 9 && coins.p.is_fair() && coins.block.get() == 1
         }
+        Family::Flips(_) | Family::Landscape(_) => false,
     };
     let band = Highlight {
         low: *CARTANS_BAND.start(),

@@ -1,34 +1,47 @@
-//! Each measure of a study against p and against order.
+//! Each measure of a study against its parameter and against order.
 
-use starmaze_core::Measure;
+use starmaze_core::{Family, Measure, Scope};
 use starmaze_figures::{Figure, Heading, Scale, Series, SweepPoint, Swept};
 use starmaze_study::{Point, Study};
 
-use crate::captions::{headline, title};
+use crate::captions::{headline, parameter, title};
 
-/// Each measure against p, a line for each order, and against order, a line for each p. A study
-/// of one point has none.
+/// Each measure against p, or the parameter that takes its place, with a line for each order; and
+/// against order, with a line for each p. A study of one point has none.
 pub fn sweeps(study: &Study) -> Vec<(String, Figure)> {
+    let Some(first) = study.points().first() else { return Vec::new() };
+    let along = |point: &Point| point.family().place().1;
     let by_order: Vec<_> = study.points().iter().collect();
-    let mut by_p = by_order.clone();
-    by_p.sort_by_key(|point| point.p().threshold());
-    let against_p: Vec<_> = by_order.chunk_by(|a, b| a.order() == b.order()).collect();
-    let against_order: Vec<_> =
-        by_p.chunk_by(|a, b| a.p().threshold() == b.p().threshold()).collect();
+    let mut by_parameter = by_order.clone();
+    by_parameter.sort_by_key(|point| along(point));
+    let of_each_order: Vec<_> = by_order.chunk_by(|a, b| a.order() == b.order()).collect();
+    let of_each_value: Vec<_> = by_parameter.chunk_by(|a, b| along(a) == along(b)).collect();
+    let second_axis = match first.family() {
+        Family::Coins(_) => Swept::P,
+        Family::Flips(flips) if flips.scope() == Scope::Key => Swept::Flips,
+        Family::Flips(_) => Swept::FlipsPerCell,
+        Family::Landscape(_) => Swept::Slope,
+    };
 
     let mut figures = Vec::new();
-    for (swept, name, lines) in [(Swept::P, "p", against_p), (Swept::Order, "order", against_order)]
+    for (swept, name, lines) in
+        [(second_axis, first.parameter().0, of_each_order), (Swept::Order, "order", of_each_value)]
     {
         if lines.iter().any(|line| line.len() > 1) {
-            let figure =
-                |measure| (format!("{measure}-by-{name}"), sweep(study, measure, swept, &lines));
-            figures.extend(study.measures().iter().map(figure));
+            figures.extend(study.measures().iter().map(|measure| {
+                (format!("{measure}-by-{name}"), sweep(study, measure, (swept, name), &lines))
+            }));
         }
     }
     figures
 }
 
-fn sweep(study: &Study, measure: Measure, swept: Swept, lines: &[&[&Point]]) -> Figure {
+fn sweep(
+    study: &Study,
+    measure: Measure,
+    (swept, name): (Swept, &str),
+    lines: &[&[&Point]],
+) -> Figure {
     // Counts double with each order, so that only shares let several orders share an axis.
     let has_many_orders = study.points().windows(2).any(|pair| pair[0].order() != pair[1].order());
     let (axis, is_share) = match measure {
@@ -37,6 +50,7 @@ fn sweep(study: &Study, measure: Measure, swept: Swept, lines: &[&[&Point]]) -> 
         Measure::Cycles if has_many_orders => ("Cycles, % of the most possible".into(), true),
         Measure::Ones if has_many_orders => ("Ones, % of digits".into(), true),
         Measure::Components if has_many_orders => ("Components, % of corners".into(), true),
+        Measure::Unique if has_many_orders => ("Unique patterns, % of all".into(), true),
         _ => (title(measure), false),
     };
     let place = |point: &&Point| {
@@ -50,7 +64,7 @@ fn sweep(study: &Study, measure: Measure, swept: Swept, lines: &[&[&Point]]) -> 
             (summary.sd, summary.min.into(), summary.max.into())
         };
         Some(SweepPoint {
-            x: if swept == Swept::P { point.p().get() } else { point.order().get().into() },
+            x: if swept == Swept::Order { point.order().get().into() } else { point.parameter().1 },
             mean: summary.mean * scale,
             sd: sd.map(|sd| sd * scale),
             min: min * scale,
@@ -59,14 +73,14 @@ fn sweep(study: &Study, measure: Measure, swept: Swept, lines: &[&[&Point]]) -> 
         })
     };
     let series = |line: &&[&Point]| Series {
-        label: if swept == Swept::P {
-            format!("order {}", line[0].order())
+        label: if swept == Swept::Order {
+            parameter(line[0])
         } else {
-            format!("p = {}", line[0].p())
+            format!("order {}", line[0].order())
         },
         points: line.iter().filter_map(place).collect(),
     };
-    let against = if swept == Swept::P { "p" } else { "order" };
+    let against = name.replace('_', " ");
     let heading = Heading::new(format!("{} against {against}", title(measure)), headline(study));
     Figure::sweep(
         &heading,

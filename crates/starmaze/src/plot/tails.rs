@@ -68,6 +68,7 @@ fn same_dice<'a>(tails: &Tails, study: &'a Study) -> Result<&'a Point> {
         Family::Coins(coins) => {
             point.family().place() == (order, p.threshold()) && coins.are_the_digits()
         }
+        Family::Flips(_) | Family::Landscape(_) => false,
     };
     study.points().iter().find(is_same).ok_or_else(|| {
         let lack = format!("has no point at order {order} and p = {p} without a base or block");

@@ -88,8 +88,28 @@ The pit! Every cell is closed. Undo or restart.
 undone: pattern 13 at corner 8; open: 1 3 4
 Hint: cell 1. The goal is 5 moves away.
 start: pattern 16 at corner 26; open: 5
+Seen: 4 of 32 patterns
 ";
     assert_eq!((ended.code, ended.stdout.as_str()), (Some(0), expected));
+}
+
+#[test]
+fn a_random_key_is_new_each_time_and_says_how_to_get_it_again() {
+    let scratch = Scratch::new();
+    let play = |command: &str| scratch.run_with_input(command, "hint").stdout;
+    let first = play("play --random --order 7");
+    assert_ne!(first, play("play --random --order 7"));
+    let commands: Vec<_> = first.lines().filter_map(|l| l.strip_prefix("  starmaze ")).collect();
+    assert_eq!(play(commands[0]), first);
+    scratch.write("key.txt", scratch.ok(commands[1]));
+    assert!(first.ends_with(&play("play key.txt")) && first.contains("Seen: 1 of "));
+
+    // The first known answer of the key stream has coverage 323.
+    let game = played("--random --seed 1", "");
+    assert_eq!(fields(&game, ["seed", "patterns_seen", "coverage"]), json!(["1", 1, 323]));
+    for mistake in ["play --seed 1", "play --order 5", "play gray --random"] {
+        assert_eq!(scratch.run(mistake).code, Some(2), "{mistake}");
+    }
 }
 
 #[test]

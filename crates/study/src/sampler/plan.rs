@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use starmaze_core::{
-    Block, Coins, Family, Filter, IndexRange, Key, Measures, Order, Probability, Query,
+    Block, Coins, Family, Filter, Flips, IndexRange, InputError, Key, Landscape, Measures, Order,
+    Probability, Query, Scope,
 };
 
 use super::design::{Design, Kind};
@@ -11,22 +12,33 @@ use super::point::Point;
 use super::shard::Shard;
 use super::study::Study;
 use crate::error::{Result, refuse};
+use crate::refusal::Setting;
 
 /// A request for a Monte Carlo study. Start from [`Plan::default`] and set the fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Plan {
     /// Each pair of an order and a probability is one point of the study. By default, 9.
+    ///
+    /// One of `flips`, `flips_per_cell` and `slopes` may take the place of the probabilities, which
+    /// must then be left as they are, and `block` too.
     pub orders: Vec<Order>,
     /// By default, one half.
     pub probabilities: Vec<Probability>,
+    /// Flip exactly this many digits of the base. Every set of that many is equally likely.
+    pub flips: Vec<u32>,
+    /// The same within each dimension.
+    pub flips_per_cell: Vec<u32>,
+    /// Draw fitness landscapes, whose edges run uphill. A corner's height is uniform on [0, 1), plus
+    /// the slope for each 1 in its address. They take no base.
+    pub slopes: Vec<f64>,
     /// The first index at each point.
     pub first: u64,
     /// The number of keys at each point. By default, ten million.
     pub keys: u64,
     /// By default, that of the study in the folder, or else a new one from the operating system.
     pub seed: Option<u64>,
-    /// The key that the coins flip. By default, all zeros.
+    /// The key whose digits are flipped. By default, all zeros.
     pub base: Option<Key>,
     /// How many digits share a coin.
     pub block: Block,
@@ -49,6 +61,9 @@ impl Default for Plan {
         Self {
             orders: Order::new(9).into_iter().collect(),
             probabilities: vec![Probability::FAIR],
+            flips: Vec::new(),
+            flips_per_cell: Vec::new(),
+            slopes: Vec::new(),
             first: 0,
             keys: 10_000_000,
             seed: None,
@@ -65,7 +80,7 @@ impl Default for Plan {
 
 impl Plan {
     /// The most points in one study.
-    pub const MAX_POINTS: usize = 10_000;
+    pub const MAX_POINTS: usize = 10_001;
 
     /// Checks the plan, and gives the query at each of its points. An unset seed counts as 0.
     #[doc(hidden)]
@@ -97,17 +112,19 @@ impl Plan {
 
     /// The points, sorted by order and then along the sweep.
     fn points(&self) -> Result<Vec<Point>> {
-        let count = self.orders.len().saturating_mul(self.probabilities.len());
+        let sweep = self.sweep()?;
+        let count = self.orders.len().saturating_mul(sweep.len());
         if !(1..=Self::MAX_POINTS).contains(&count) {
             refuse!(
                 BadPlan,
-                "a study has 1 to {} points, not {count}; use fewer orders or values of p",
-                Self::MAX_POINTS
+                "a study has 1 to {} points, not {count}; use fewer orders or values of {}",
+                Self::MAX_POINTS,
+                sweep.setting()
             );
         }
         let mut families = Vec::new();
         for &order in &self.orders {
-            families.extend(self.families(order)?);
+            families.extend(self.families(sweep, order)?);
         }
         families.sort_by_key(Family::place);
         if let Some([a, b]) = families.windows(2).find(|pair| pair[0].place() == pair[1].place()) {
@@ -123,12 +140,65 @@ impl Plan {
         Ok(families.into_iter().map(Point::new).collect())
     }
 
+    /// Checks that the plan names just one family of keys.
+    fn sweep(&self) -> Result<Sweep<'_>> {
+        let others = [
+            Sweep::Flips(Scope::Key, &self.flips),
+            Sweep::Flips(Scope::Cell, &self.flips_per_cell),
+            Sweep::Slopes(&self.slopes),
+        ];
+        let mut given = others.into_iter().filter(|sweep| sweep.len() > 0);
+        let Some(sweep) = given.next() else { return Ok(Sweep::Coins(&self.probabilities)) };
+        let has_p = !self.probabilities.is_empty() && self.probabilities != [Probability::FAIR];
+        let rival = given.next().map(Sweep::setting).or(has_p.then_some(Setting::P));
+        if let Some(rival) = rival.or((self.block != Block::ONE).then_some(Setting::Block)) {
+            let first = sweep.setting();
+            refuse!(BadPlan, "a study has one family of keys; leave out {first} or {rival}");
+        }
+        Ok(sweep)
+    }
+
     /// The one place that turns the plan's fields into families of keys.
-    fn families(&self, order: Order) -> Result<impl Iterator<Item = Family>> {
-        let coins = Coins::new(order, Probability::FAIR);
-        let base = self.base.clone().map_or(Ok(coins.clone()), |base| coins.with_base(base))?.base;
-        let family =
-            move |&p| Family::Coins(Coins { p, base: Arc::clone(&base), block: self.block });
-        Ok(self.probabilities.iter().map(family))
+    fn families(&self, sweep: Sweep, order: Order) -> Result<Vec<Family>, InputError> {
+        let base = match (&self.base, sweep) {
+            (Some(_), Sweep::Slopes(_)) => return Err(InputError::BaseOfLandscape),
+            (Some(base), _) => base.check_as_base(order).map(|()| Arc::new(base.clone()))?,
+            (None, _) => Key::shared_zeros(order).clone(),
+        };
+        let coins = |&p| Ok(Family::Coins(Coins { p, base: base.clone(), block: self.block }));
+        let flips = |scope, &count| Flips::new(scope, count, base.clone()).map(Family::Flips);
+        let landscape = |&slope| Landscape::new(order, slope).map(Family::Landscape);
+        match sweep {
+            Sweep::Coins(probabilities) => probabilities.iter().map(coins).collect(),
+            Sweep::Flips(scope, counts) => counts.iter().map(|count| flips(scope, count)).collect(),
+            Sweep::Slopes(slopes) => slopes.iter().map(landscape).collect(),
+        }
+    }
+}
+
+/// The values along a study's second axis.
+#[derive(Clone, Copy)]
+enum Sweep<'a> {
+    Coins(&'a [Probability]),
+    Flips(Scope, &'a [u32]),
+    Slopes(&'a [f64]),
+}
+
+impl Sweep<'_> {
+    fn len(self) -> usize {
+        match self {
+            Self::Coins(values) => values.len(),
+            Self::Flips(_, values) => values.len(),
+            Self::Slopes(values) => values.len(),
+        }
+    }
+
+    fn setting(self) -> Setting {
+        match self {
+            Self::Coins(_) => Setting::P,
+            Self::Flips(Scope::Key, _) => Setting::Flips,
+            Self::Flips(Scope::Cell, _) => Setting::FlipsPerCell,
+            Self::Slopes(_) => Setting::Slope,
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! One point of a study: a family of keys, with the keys counted there so far.
 
 use std::fmt;
+use std::ops::Range;
 
 use starmaze_core::{Dice, Family, IndexRange, Order, Probability, Row, Score, Tally};
 
@@ -28,7 +29,7 @@ impl Stretch {
     }
 }
 
-/// One order and probability of a study, and its counts.
+/// One order and one parameter of a study, such as p, and its counts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Point {
     pub(crate) family: Family,
@@ -37,8 +38,8 @@ pub struct Point {
     pub(crate) tally: Tally,
     /// Its rows, in a study that has no folder.
     pub(crate) rows: Vec<Row>,
-    /// The CRC-32 of the point's rows, while they are in a part file of their own.
-    pub(crate) rows_crc: u32,
+    /// The bytes of the folder's spool that hold its rows, in order, until the study is finished.
+    pub(crate) spooled: Vec<Range<u64>>,
 }
 
 impl Point {
@@ -48,7 +49,7 @@ impl Point {
             finished: Vec::new(),
             rows: Vec::new(),
             tally: Tally::default(),
-            rows_crc: 0,
+            spooled: Vec::new(),
         }
     }
 
@@ -68,7 +69,14 @@ impl Point {
         self.family.order()
     }
 
-    /// The chance that a coin is 1.
+    /// The name of the study's second axis, as in its tables, and its value here: `p`, `flips`,
+    /// `flips_per_cell` or `slope`.
+    pub fn parameter(&self) -> (&'static str, f64) {
+        self.family.parameter()
+    }
+
+    /// The chance that a coin is 1. Where there are no coins, the chance that any one digit differs
+    /// from the base's.
     pub fn p(&self) -> Probability {
         Dice::of(self.family.clone(), 0).p()
     }

@@ -72,7 +72,7 @@ impl Study {
         self.points.iter().try_for_each(confirm)
     }
 
-    /// The points, by order and then by p.
+    /// The points, by order and then by their parameter.
     pub fn points(&self) -> &[Point] {
         &self.points
     }

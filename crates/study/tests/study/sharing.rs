@@ -58,9 +58,8 @@ impl<F: FnMut(Call) -> Result<(), EngineError> + Send> Engine for Hooked<F> {
 
     /// And as if it had no generator for blocks.
     fn check_family(&self, family: &Family) -> Result<(), EngineError> {
-        let Family::Coins(coins) = family;
         let refusal = EngineError::Family { backend: "gpu", family: family.to_string() };
-        (coins.block == Block::ONE).then_some(()).ok_or(refusal)
+        (family.block() == Some(Block::ONE)).then_some(()).ok_or(refusal)
     }
 
     fn is_prepared(&self, _: &Query) -> bool {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use starmaze_core::{
-    Block, Coins, Family, Filter, IndexRange, Key, Order, Probability, STREAM_VERSION,
+    Block, Coins, Family, Filter, Flips, IndexRange, InputError, Key, Landscape, Order,
+    Probability, STREAM_VERSION, Scope,
 };
 
 use crate::error::{Result, damaged};
@@ -28,7 +29,7 @@ pub(crate) struct Record {
     keys: u64,
     shard: Option<Shard>,
     base: Option<String>,
-    block: u32,
+    block: Option<u32>,
     measures: Vec<String>,
     rows: bool,
     keep: Option<String>,
@@ -41,9 +42,47 @@ pub(crate) struct Record {
 #[derive(Serialize, Deserialize)]
 struct PointRecord {
     order: u32,
-    p: f64,
-    threshold: u64,
+    #[serde(flatten)]
+    parameter: Parameter,
     finished: Vec<StretchRecord>,
+}
+
+/// Its field says which family a point belongs to.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Parameter {
+    Coins { p: f64, threshold: u64 },
+    Flips { flips: u32 },
+    FlipsPerCell { flips_per_cell: u32 },
+    Landscape { slope: f64, threshold: u32 },
+}
+
+impl Parameter {
+    fn of(family: &Family) -> Self {
+        match family {
+            Family::Coins(Coins { p, .. }) => Self::Coins { p: p.get(), threshold: p.threshold() },
+            Family::Flips(flips) => match flips.scope() {
+                Scope::Key => Self::Flips { flips: flips.count() },
+                Scope::Cell => Self::FlipsPerCell { flips_per_cell: flips.count() },
+            },
+            Family::Landscape(landscape) => {
+                Self::Landscape { slope: landscape.slope(), threshold: landscape.threshold() }
+            }
+        }
+    }
+
+    fn family(&self, base: Arc<Key>, block: Block) -> Result<Family, InputError> {
+        Ok(match *self {
+            Self::Coins { p, .. } => Family::Coins(Coins { p: Probability::new(p)?, base, block }),
+            Self::Flips { flips } => Family::Flips(Flips::new(Scope::Key, flips, base)?),
+            Self::FlipsPerCell { flips_per_cell } => {
+                Family::Flips(Flips::new(Scope::Cell, flips_per_cell, base)?)
+            }
+            Self::Landscape { slope, .. } => {
+                Family::Landscape(Landscape::new(base.order(), slope)?)
+            }
+        })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,18 +103,13 @@ impl Record {
             rows,
             row_bytes,
         };
-        let point = |point: &Point| {
-            let Family::Coins(Coins { p, .. }) = point.family;
-            let finished = point.finished.iter().map(stretch).collect();
-            PointRecord {
-                order: point.order().get(),
-                p: p.get(),
-                threshold: p.threshold(),
-                finished,
-            }
+        let point = |point: &Point| PointRecord {
+            order: point.order().get(),
+            parameter: Parameter::of(&point.family),
+            finished: point.finished.iter().map(stretch).collect(),
         };
         // A study has at least one point, and they all share these settings.
-        let Family::Coins(coins) = &study.points[0].family;
+        let family = &study.points[0].family;
         let audited: u128 = study.stints.iter().map(|stint| u128::from(stint.audited_keys)).sum();
         Self {
             format_version: FORMAT_VERSION,
@@ -88,8 +122,8 @@ impl Record {
             first: design.span.first().to_string(),
             keys: design.span.count(),
             shard: design.shard,
-            base: coins.given_base().map(ToString::to_string),
-            block: coins.block.get(),
+            base: family.given_base().map(ToString::to_string),
+            block: family.block().map(Block::get),
             measures: design.measures.iter().map(|measure| measure.name().into()).collect(),
             rows: design.rows.is_some(),
             keep: design.keep().map(ToString::to_string),
@@ -117,15 +151,18 @@ impl Record {
         };
         let range = design.range()?;
         let base: Option<Key> = self.base.map(|base| base.parse()).transpose()?;
-        let (base, block) = (base.map(Arc::new), Block::new(self.block)?);
+        let (base, block) = (base.map(Arc::new), self.block.map(Block::new).transpose()?);
         let mut points = Vec::new();
         for record in self.points {
-            let (order, p) = (Order::new(record.order)?, Probability::new(record.p)?);
-            let base = base.clone().unwrap_or_else(|| Key::zeros(order).into());
-            let mut point = Point::new(Family::Coins(Coins { p, base, block }));
-            if point.place() != (order, record.threshold)
-                || design.query(&point).measures() != design.measures
-            {
+            let order = Order::new(record.order)?;
+            let flipped = base.as_ref().unwrap_or(Key::shared_zeros(order)).clone();
+            let family = record.parameter.family(flipped, block.unwrap_or(Block::ONE))?;
+            let is_like = |first: &Point| first.parameter().0 == family.parameter().0;
+            let is_consistent = (family.order(), family.block()) == (order, block)
+                && Parameter::of(&family) == record.parameter
+                && points.first().is_none_or(is_like);
+            let mut point = Point::new(family);
+            if !is_consistent || design.query(&point).measures() != design.measures {
                 return Err(format!("its settings for {point} contradict each other").into());
             }
             for StretchRecord { first, keys, rows, row_bytes } in record.finished {

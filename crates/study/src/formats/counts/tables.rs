@@ -36,9 +36,10 @@ pub(super) fn point_cells(family: &Family) -> String {
     format!("{},{}", family.order(), family.axis().1)
 }
 
-/// Compares each table in the folder with what the study's tallies give.
+/// Compares each table that is in the folder with what the study's tallies give.
 pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
-    Table::all(study.design.measures).try_for_each(|table| {
+    let is_there = |table: &Table| folder.join(table.file_name()).exists();
+    Table::all(study.design.measures).filter(is_there).try_for_each(|table| {
         compare_table(&folder.join(table.file_name()), authority, |out| table.write(study, out))
     })
 }
@@ -136,7 +137,6 @@ fn histogram_lines(study: &Study, point: &Point, measure: Measure) -> Vec<String
 
 fn summary_lines(study: &Study, point: &Point) -> Vec<String> {
     let float = |value: Option<f64>| value.map(format_float).unwrap_or_default();
-    let Family::Coins(coins) = &point.family;
     let line = |measure: Measure| {
         let summary = study.summary(point, measure)?;
         let cells = [
@@ -151,8 +151,8 @@ fn summary_lines(study: &Study, point: &Point) -> Vec<String> {
             float(study.exact_mean(point, measure)),
             float(study.z_score(point, measure)),
             study.seed().map(|seed| seed.to_string()).unwrap_or_default(),
-            coins.block.get().to_string(),
-            coins.given_base().map(ToString::to_string).unwrap_or_default(),
+            point.family.block().map(|block| block.get().to_string()).unwrap_or_default(),
+            point.family.given_base().map(ToString::to_string).unwrap_or_default(),
         ];
         Some(cells.join(","))
     };

@@ -4,6 +4,7 @@
 //! operations that IEEE 754 rounds exactly (`+ - * /` and `sqrt`), and the `libm` crate.
 
 mod fair_coverage;
+mod families;
 mod interval;
 mod summary;
 mod theory;

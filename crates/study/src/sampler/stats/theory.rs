@@ -2,12 +2,14 @@
 
 use starmaze_core::{Block, Coins, Family, Measure, Probability};
 
-use super::fair_coverage;
+use super::{fair_coverage, families};
 
 /// The mean of a measure over a family of keys, where it is known.
 pub(crate) fn exact_mean(measure: Measure, family: &Family) -> Option<f64> {
     match family {
         Family::Coins(coins) => under_coins(measure, coins),
+        Family::Flips(flips) => families::under_flips(measure, flips),
+        Family::Landscape(landscape) => families::in_landscapes(measure, *landscape),
     }
 }
 

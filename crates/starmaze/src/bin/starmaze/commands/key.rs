@@ -5,15 +5,13 @@ use std::io;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
-use starmaze_core::{Block, Dice, Key, Measure, Measures, Order, Probability, Score};
+use starmaze::Plan;
+use starmaze_core::{Block, Key, Measure, Measures, Order, Probability, Score};
 use starmaze_puzzle::{ExportError, Format, catalogue};
 
 use crate::exit::bad_input;
 use crate::output::{Style, cells, table};
 use crate::values;
-
-/// As in `sample`.
-const DEFAULT_ORDER: u32 = 9;
 
 /// Print a key in any format, regenerate a sampled key, or list the named keys
 ///
@@ -59,9 +57,18 @@ struct DiceFlags {
     #[arg(long, value_name = "N", value_parser = values::order)]
     order: Option<Order>,
     /// The chance that a coin is 1, as 0.9, 90% or 9/10 [default: 0.5]
-    #[arg(long, value_parser = values::probability)]
+    #[arg(long, value_parser = values::probability, group = "family")]
     p: Option<Probability>,
-    /// The key whose digits the coins flip [default: zeros]
+    /// In place of --p: how many digits are flipped
+    #[arg(long, value_name = "K", value_parser = values::flip_count, group = "family", conflicts_with = "block")]
+    flips: Option<u32>,
+    /// In place of --p: how many digits are flipped in each dimension
+    #[arg(long, value_name = "K", value_parser = values::flip_count, group = "family", conflicts_with = "block")]
+    flips_per_cell: Option<u32>,
+    /// In place of --p: the slope of a random fitness landscape
+    #[arg(long, value_name = "C", value_parser = values::slope, group = "family", conflicts_with = "block")]
+    slope: Option<f64>,
+    /// The key whose digits are flipped [default: zeros]
     #[arg(long, value_name = "KEY")]
     base: Option<String>,
     /// How many digits in a row share one coin: 1, 2, 4, 8, 16 or 32 [default: 1]
@@ -94,7 +101,7 @@ impl Args {
             (None, true) => self.dice.key()?,
             (Some(_), true) => {
                 return Err(bad_input(
-                    "KEY names a key already; leave out either it, or --seed, --index, --order, --p, --base and --block",
+                    "KEY names a key already; leave out either it, or --seed, --index and the other flags of a study",
                 ));
             }
             (None, false) => {
@@ -118,13 +125,17 @@ impl DiceFlags {
                 "a sampled key needs both --seed and --index; a study has them in summary.csv and extremes.csv",
             ));
         };
-        let base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;
-        let order = self.order.or(base.as_ref().map(Key::order));
-        let order = order.map_or(Order::new(DEFAULT_ORDER), Ok)?;
-        let dice = Dice::new(order, self.p.unwrap_or(Probability::FAIR), seed)
-            .with_base(base.unwrap_or_else(|| Key::zeros(order)))?
-            .with_block(self.block.unwrap_or(Block::ONE));
-        Ok(dice.key(index))
+        let mut plan = Plan::default();
+        plan.base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;
+        if let Some(order) = self.order.or(plan.base.as_ref().map(Key::order)) {
+            plan.orders = vec![order];
+        }
+        plan.probabilities = vec![self.p.unwrap_or(Probability::FAIR)];
+        plan.flips.extend(self.flips);
+        plan.flips_per_cell.extend(self.flips_per_cell);
+        plan.slopes.extend(self.slope);
+        (plan.seed, plan.block) = (Some(seed), self.block.unwrap_or(Block::ONE));
+        Ok(plan.queries().map_err(starmaze::Error::from)?[0].dice().key(index))
     }
 }
 

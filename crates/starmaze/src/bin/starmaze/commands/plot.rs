@@ -7,6 +7,7 @@ use anyhow::Result;
 use serde_json::json;
 use starmaze::plot::{self, Figure};
 use starmaze::{Order, Point, Probability, Study, Tails};
+use starmaze_core::{Family, Scope};
 
 use crate::exit::{bad_folder, bad_input};
 use crate::output::{Style, note};
@@ -30,10 +31,19 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LIST", value_parser = values::orders)]
     order: Option<List<Order>>,
     /// Draw histograms and heat maps at these values of p
-    #[arg(long, value_name = "LIST", value_parser = values::probabilities)]
+    #[arg(long, value_name = "LIST", value_parser = values::probabilities, group = "family")]
     p: Option<List<Probability>>,
+    /// Or at these counts of flips
+    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family")]
+    flips: Option<List<u32>>,
+    /// Or at these counts of flips in each cell
+    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family")]
+    flips_per_cell: Option<List<u32>>,
+    /// Or at these slopes
+    #[arg(long, value_name = "LIST", value_parser = values::slopes, group = "family")]
+    slope: Option<List<f64>>,
     /// Over the curve of `tails`, lay this study or census [default: a quick sample]
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["order", "p"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["order", "family"])]
     sample: Option<PathBuf>,
     #[command(flatten)]
     style: Style,
@@ -59,8 +69,10 @@ impl Args {
     }
 
     fn plot_tails(&self) -> Result<Vec<String>> {
-        if self.order.is_some() || self.p.is_some() {
-            return Err(bad_input("a run of tails has one point; leave out --order and --p"));
+        if self.picks_points() {
+            return Err(bad_input(
+                "a run of tails has one point; leave out the flags that pick points",
+            ));
         }
         let tails = starmaze::open_tails(&self.folder).map_err(bad_folder)?;
         let sample = self.sample.as_ref().map(starmaze::open).transpose().map_err(bad_folder)?;
@@ -88,24 +100,48 @@ impl Args {
         Ok(files)
     }
 
+    fn picks_points(&self) -> bool {
+        self.order.is_some() || self.picks_values()
+    }
+
+    fn picks_values(&self) -> bool {
+        let counts = self.flips.as_ref().or(self.flips_per_cell.as_ref());
+        self.p.is_some() || counts.is_some() || self.slope.is_some()
+    }
+
+    fn lists(&self, family: &Family) -> bool {
+        match family {
+            Family::Coins(coins) => {
+                self.p.iter().flat_map(|ps| &ps.0).any(|p| p.threshold() == coins.p.threshold())
+            }
+            Family::Flips(flips) => {
+                let counts =
+                    if flips.scope() == Scope::Key { &self.flips } else { &self.flips_per_cell };
+                counts.iter().any(|counts| counts.0.contains(&flips.count()))
+            }
+            Family::Landscape(landscape) => {
+                self.slope.iter().any(|slopes| slopes.0.contains(&landscape.slope()))
+            }
+        }
+    }
+
     fn picked_points<'a>(&self, study: &'a Study) -> Result<Vec<&'a Point>> {
         let points = study.points();
-        if self.order.is_none() && self.p.is_none() && points.len() > MOST_POINTS_UNASKED {
-            note("note: for the histograms of a sweep, pick its points with --order and --p");
+        let axis = points.first().map_or("", |point| point.parameter().0);
+        if !self.picks_points() && points.len() > MOST_POINTS_UNASKED {
+            let flags = format!("--order and --{}", axis.replace('_', "-"));
+            note(format!("note: for the histograms of a sweep, pick its points with {flags}"));
             return Ok(Vec::new());
         }
         let is_picked = |point: &&Point| {
             self.order.as_ref().is_none_or(|orders| orders.0.contains(&point.order()))
-                && self
-                    .p
-                    .as_ref()
-                    .is_none_or(|ps| ps.0.iter().any(|p| p.threshold() == point.p().threshold()))
+                && (!self.picks_values() || self.lists(point.family()))
         };
         let picked: Vec<_> = points.iter().filter(is_picked).collect();
         if picked.is_empty() {
-            return Err(bad_input(
-                "the study has no such point; summary.csv lists its orders and values of p",
-            ));
+            return Err(bad_input(format!(
+                "the study has no such point; summary.csv lists its orders and values of {axis}"
+            )));
         }
         Ok(picked)
     }

@@ -14,8 +14,8 @@ use crate::values::{self, List, MeasureFlag};
 
 /// Draw random keys, and write histograms of their coverage and cycles
 ///
-/// A key depends only on its order, p, seed, index, base and block, so every back end and every
-/// machine writes the same CSV files. Run the same command with the same --out to resume a study,
+/// A key depends only on its order, its family's settings, the seed and its index, so every back end
+/// and every machine writes the same CSV files. Run the same command with the same --out to resume a study,
 /// or with a larger --keys to extend it.
 #[derive(clap::Args)]
 #[command(
@@ -26,6 +26,8 @@ Examples:
   starmaze sample --p 90% --keys 1M --seed 7 --out loaded
   starmaze sample --order 5:10 --p 0:1:0.02 --keys 1M
   starmaze sample --base repeat:9:0110 --block 4
+  starmaze sample --flips 29 --base neutral:9:5
+  starmaze sample --slope 0:1:0.05 --measure sinks --keys 1M
   starmaze sample --keys 1G --keep 'coverage>=360'"
 )]
 pub(crate) struct Args {
@@ -33,9 +35,18 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LIST", default_value = "9", value_parser = values::orders)]
     order: List<Order>,
     /// The chance that a coin is 1, as 0.9, 90% or 9/10: one, a list, or a range a:b:step
-    #[arg(long, value_name = "LIST", default_value = "0.5", value_parser = values::probabilities)]
+    #[arg(long, value_name = "LIST", default_value = "0.5", value_parser = values::probabilities, group = "family")]
     p: List<Probability>,
-    /// Keys for each order and p, as 1000000, 1e6, 2.5M, 1G or 2^32
+    /// In place of --p: flip exactly this many digits of the base
+    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family", conflicts_with = "block")]
+    flips: Option<List<u32>>,
+    /// In place of --p: flip exactly this many digits in each dimension
+    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family", conflicts_with = "block")]
+    flips_per_cell: Option<List<u32>>,
+    /// In place of --p: random fitness landscapes, from 0 (House of Cards) to 1 (no roughness left)
+    #[arg(long, value_name = "LIST", value_parser = values::slopes, group = "family", conflicts_with = "block")]
+    slope: Option<List<f64>>,
+    /// Keys at each point, as 1000000, 1e6, 2.5M, 1G or 2^32
     #[arg(long, value_name = "N", default_value = "10M", value_parser = values::count)]
     keys: u64,
     /// The index of the first key
@@ -44,7 +55,7 @@ pub(crate) struct Args {
     /// Any whole number below 2^64 [default: a new one, which is printed and recorded]
     #[arg(long, value_name = "S", value_parser = values::count)]
     seed: Option<u64>,
-    /// The key whose digits the coins flip: a name, digits, a recipe or a file [default: zeros]
+    /// The key whose digits are flipped: a name, digits, a recipe or a file [default: zeros]
     #[arg(long, value_name = "KEY")]
     base: Option<String>,
     /// How many digits in a row share one coin: 1, 2, 4, 8, 16 or 32
@@ -101,6 +112,9 @@ impl Args {
         let mut plan = Plan::default();
         plan.orders = self.order.0.clone();
         plan.probabilities = self.p.0.clone();
+        plan.flips = self.flips.clone().map_or(Vec::new(), |list| list.0);
+        plan.flips_per_cell = self.flips_per_cell.clone().map_or(Vec::new(), |list| list.0);
+        plan.slopes = self.slope.clone().map_or(Vec::new(), |list| list.0);
         (plan.first, plan.keys, plan.seed, plan.shard) =
             (self.first, self.keys, self.seed, self.shard);
         plan.base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;

@@ -7,7 +7,8 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 use starmaze::captions::{CARTANS_BAND, headline};
-use starmaze::{Key, Measure, Point, Stint, Study};
+use starmaze::{Measure, Point, Probability, Stint, Study};
+use starmaze_core::Family;
 
 use self::bars::bars;
 use crate::output::{Style, cells, counted, rounded, table};
@@ -35,7 +36,7 @@ fn band_share(point: &Point) -> Option<f64> {
 }
 
 fn as_json(study: &Study, folder: &Path) -> Value {
-    let measure = |point, measure: Measure| {
+    let measure = |point: &Point, measure: Measure| {
         let summary = study.summary(point, measure)?;
         let values = json!({
             "mean": summary.mean,
@@ -48,12 +49,13 @@ fn as_json(study: &Study, folder: &Path) -> Value {
         });
         Some((measure.to_string(), values))
     };
-    let point = |point| {
+    let point = |point: &Point| {
+        let (name, value) = point.parameter();
         let measures: serde_json::Map<_, _> =
             study.measures().iter().filter_map(|m| measure(point, m)).collect();
         json!({
             "order": point.order().get(),
-            "p": point.p().get(),
+            name: if matches!(point.family(), Family::Flips(_)) { json!(value as u32) } else { json!(value) },
             "keys": point.tally().keys(),
             "cartan_band_share": band_share(point),
             "measures": measures,
@@ -114,7 +116,7 @@ fn one_point(study: &Study, point: &Point) -> String {
         let (low, high) = CARTANS_BAND.into_inner();
         format!("\nInside Cartan's 60-67% band (coverage {low} to {high}): {}\n", percent(share))
     });
-    let bars = bars(&point.tally().histogram(Measure::Coverage));
+    let bars = bars(&point.tally().histogram(Measure::Coverage), point.order());
     let best = best_key(study, point).unwrap_or_default();
     format!(
         "{}\n{bars}{}\nextremes.csv has the keys at both ends.{best}\n",
@@ -125,28 +127,30 @@ fn one_point(study: &Study, point: &Point) -> String {
 
 /// The command that prints the key of highest coverage, unless it would need a base.
 fn best_key(study: &Study, point: &Point) -> Option<String> {
-    let (seed, dice) = (study.seed()?, study.dice(point)?);
+    let (seed, family) = (study.seed()?, point.family());
     let index = point.tally().extremes(Measure::Coverage)?.max.index;
     let mut command =
         format!("starmaze key --order {} --seed {seed} --index {index}", point.order());
-    if !point.p().is_fair() {
-        command += &format!(" --p {}", point.p());
+    let (name, value) = point.parameter();
+    if (name, value) != ("p", Probability::FAIR.get()) {
+        command += &format!(" --{} {value}", name.replace('_', "-"));
     }
-    if dice.block().get() > 1 {
-        command += &format!(" --block {}", dice.block().get());
+    if let Some(block) = family.block().filter(|block| block.get() > 1) {
+        command += &format!(" --block {}", block.get());
     }
-    (*dice.base() == Key::zeros(point.order()))
+    (family.given_base().is_none())
         .then(|| format!(" To save the one of highest coverage:\n  {command} > best.txt"))
 }
 
 fn sweep(study: &Study, points: &[Point]) -> String {
+    let axis = points.first().map_or("", |point| point.parameter().0);
     let mut rows =
-        vec![cells!["order", "p", "of full", "coverage", "sd", "range", "cycles", "sd", "range"]];
+        vec![cells!["order", axis, "of full", "coverage", "sd", "range", "cycles", "sd", "range"]];
     for point in points.iter().take(MOST_LISTED_POINTS) {
         let coverage = study.summary(point, Measure::Coverage).map_or(0.0, |summary| summary.mean);
         let mut row = cells![
             point.order(),
-            point.p(),
+            point.parameter().1,
             percent(coverage / f64::from(point.order().corners()))
         ];
         for summary in [Measure::Coverage, Measure::Cycles]

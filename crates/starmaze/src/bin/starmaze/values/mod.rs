@@ -5,7 +5,8 @@ mod named_key;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use starmaze::parse::{
-    List, count, duration, order, orders, probabilities, probability,
+    List, count, duration, flip_count, flip_counts, order, orders, probabilities, probability,
+    slope, slopes, standard_error,
 };
 use starmaze::{Block, Measure, Measures, Shard, Simd};
 use starmaze_core::text::quoted;

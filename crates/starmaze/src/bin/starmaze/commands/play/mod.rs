@@ -15,15 +15,16 @@ mod wording;
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use starmaze_core::Key;
+use starmaze_core::{Dice, Key, Order, Probability};
 use starmaze_puzzle::maps::Map;
 use starmaze_puzzle::{Game, Spot, parse_key};
+use starmaze_study::new_seed;
 
 use self::layout::Arrangement;
 use self::playthrough::Playthrough;
 use crate::exit::bad_input;
 use crate::output::Style;
-use crate::values::{named_key, spot};
+use crate::values::{self, named_key, spot};
 
 /// Play the starmaze, or wander through any key
 ///
@@ -39,11 +40,21 @@ Examples:
   starmaze play
   starmaze play starmaze:13
   starmaze play --chess
+  starmaze play --random --order 5
   starmaze play 50-percent-ones --to cells:1,5
   echo 5 4 3 5 1 4 5 | starmaze play starmaze:5")]
 pub(crate) struct Args {
     /// A key of order up to 20: a name, digits, ORDER:NUMBER, a recipe or a file [default: starmaze]
     key: Option<String>,
+    /// Play a new random key, and say how to get it again
+    #[arg(long, conflicts_with_all = ["key", "chess"])]
+    random: bool,
+    /// With --random: dimensions of the cube, 1 to 20
+    #[arg(long, value_name = "N", default_value = "9", value_parser = values::order, requires = "random")]
+    order: Order,
+    /// With --random: the seed of an earlier game
+    #[arg(long, value_name = "S", value_parser = values::count, requires = "random")]
+    seed: Option<u64>,
     /// Play the starmaze of order 5 on a chessboard
     #[arg(long, conflicts_with_all = ["from", "to"])]
     chess: bool,
@@ -62,14 +73,28 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let key = self.key()?;
+        let seed = self.random.then(|| self.seed.unwrap_or_else(new_seed));
+        let key = match seed {
+            Some(seed) => self.random_key(seed)?,
+            None => self.key()?,
+        };
         let game = Game::new(&key, self.from, self.to)?;
         let mut playthrough = Playthrough::new(game, self.chess.then(Map::chess));
         if self.plain || self.style.json || !has_screen() {
-            script::run(&mut playthrough, self.style)
+            script::run(&mut playthrough, seed, self.style)
         } else {
             terminal::run(&mut playthrough, &Arrangement::of(&key))
         }
+    }
+
+    /// It is announced before the game takes the screen, so that the news outlasts any ending.
+    fn random_key(&self, seed: u64) -> Result<Key> {
+        let flags = format!("--order {} --seed {seed}", self.order);
+        self.style.say(format!(
+            "This key is random. To play it again, or to print it:\n  \
+             starmaze play --random {flags}\n  starmaze key {flags} --index 0\n"
+        ))?;
+        Ok(Dice::new(self.order, Probability::FAIR, seed).key(0))
     }
 
     fn key(&self) -> Result<Key> {

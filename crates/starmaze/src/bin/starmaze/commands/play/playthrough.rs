@@ -4,7 +4,7 @@ use starmaze_puzzle::maps::{Map, Room, Step};
 use starmaze_puzzle::{Game, MazeError, Spot, open_cells};
 
 use super::wording::Wording;
-use crate::output::{counted, spaced};
+use crate::output::{counted, grouped, spaced};
 
 pub(super) struct Playthrough {
     pub(super) game: Game,
@@ -124,7 +124,12 @@ impl Playthrough {
             Status::Pit => "In the pit",
         };
         let listed = if cells.is_empty() { String::new() } else { format!(": {}", spaced(&cells)) };
-        format!("{end} after {}{listed}\n", counted(cells.len() as u64, "move"))
+        format!("{end} after {}{listed}\n{}\n", counted(cells.len() as u64, "move"), self.seen())
+    }
+
+    pub(super) fn seen(&self) -> String {
+        let (seen, all) = self.game.patterns_seen();
+        format!("Seen: {} of {}", grouped(seen), counted(all, "pattern"))
     }
 
     pub(super) fn hint(&self) -> Hint {

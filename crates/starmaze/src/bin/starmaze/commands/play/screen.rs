@@ -38,7 +38,11 @@ pub(super) fn draw(
     ]));
 
     let moves = format!("Moves: {}", playthrough.game.moves());
-    let place = Wording::new(format!("{moves}   {}", playthrough.position())).or(moves);
+    let (seen, (count, all)) = (playthrough.seen(), playthrough.game.patterns_seen());
+    let place = Wording::new(format!("{moves}   {}   {seen}", playthrough.position()))
+        .or(format!("{moves}   {seen}"))
+        .or(format!("{moves}  Seen: {count}/{all}"))
+        .or(moves);
     say(&place, Style::new().bold(), heading, screen);
     say(&playthrough.task(), Style::new(), task, screen);
 

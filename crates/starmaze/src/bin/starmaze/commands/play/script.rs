@@ -12,7 +12,8 @@ use crate::output::{Style, note, spaced};
 
 const MAX_LINE_MEBIBYTES: u64 = 16;
 
-pub(super) fn run(playthrough: &mut Playthrough, style: Style) -> Result<()> {
+/// `seed` is that of a random key.
+pub(super) fn run(playthrough: &mut Playthrough, seed: Option<u64>, style: Style) -> Result<()> {
     style.say(format!("{}\n{}", playthrough.task().full, report("start", playthrough)))?;
     let mut stdin = io::stdin().lock();
     'lines: for number in 1_u64.. {
@@ -35,7 +36,7 @@ pub(super) fn run(playthrough: &mut Playthrough, style: Style) -> Result<()> {
             }
         }
     }
-    let way = playthrough.game.way();
+    let (way, (seen, coverage)) = (playthrough.game.way(), playthrough.game.patterns_seen());
     let outcome = json!({
         "order": playthrough.game.order().get(),
         "status": playthrough.status(),
@@ -45,8 +46,11 @@ pub(super) fn run(playthrough: &mut Playthrough, style: Style) -> Result<()> {
         "pattern": playthrough.game.pattern(),
         "open": playthrough.open_cells(),
         "hint": playthrough.hint().cell,
+        "patterns_seen": seen,
+        "coverage": coverage,
+        "seed": seed.map(|seed| seed.to_string()),
     });
-    style.print(&outcome, String::new)
+    style.print(&outcome, || playthrough.seen() + "\n")
 }
 
 fn read_line(input: &mut impl BufRead) -> Result<Option<String>> {

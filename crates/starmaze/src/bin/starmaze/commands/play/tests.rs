@@ -99,6 +99,16 @@ fn the_classic_maze_is_a_lo_shu_of_circles_and_squares() {
 }
 
 #[test]
+fn the_patterns_seen_count_once_and_outlast_an_undo() {
+    let mut player = Player::new("starmaze", 80, 24);
+    player.sees("Seen: 1 of 512 patterns");
+    player.types("51uur5");
+    player.sees("Seen: 3 of 512 patterns");
+    player.area = Rect::new(0, 0, 24, 8);
+    player.sees("Seen: 3/512");
+}
+
+#[test]
 fn hints_and_enter_win_in_the_fewest_moves() {
     for (name, moves) in [("starmaze", 11), ("starmaze:13", 9), ("chess", 7)] {
         let mut player = Player::new(name, 80, 24);
