@@ -27,6 +27,7 @@ mod error;
 mod family;
 mod filter;
 mod graph;
+mod joint;
 mod key;
 mod measure;
 mod order;

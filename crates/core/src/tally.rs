@@ -1,8 +1,10 @@
 //! Counts of keys by their scores.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use crate::joint::Joint;
 use crate::{Measure, Measures, Score};
 
 /// How many keys had each value. It holds only the values that occurred.
@@ -30,7 +32,7 @@ pub struct Extremes {
 /// Tallies add, in any order, to the same total. Threads, batches and shards all rest on that.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
-    joint: BTreeMap<(u32, u32), u64>,
+    joint: Joint,
     extras: BTreeMap<Measure, Histogram>,
     extremes: BTreeMap<Measure, Extremes>,
 }
@@ -52,7 +54,7 @@ impl Tally {
     #[doc(hidden)]
     pub fn add_joint(&mut self, coverage: u32, cycles: u32, keys: u64) {
         if keys > 0 {
-            count(self.joint.entry((coverage, cycles)).or_default(), keys);
+            count(self.joint.open().entry((coverage, cycles)).or_default(), keys);
         }
     }
 
@@ -74,7 +76,7 @@ impl Tally {
 
     /// Adds another tally to this one. Counts stop at 2^64 - 1.
     pub fn add(&mut self, other: &Self) {
-        if other.joint.len() < self.joint.len() / 16 {
+        if other.joint().len() < self.joint().len() / 16 {
             other
                 .joint()
                 .for_each(|(coverage, cycles, keys)| self.add_joint(coverage, cycles, keys));
@@ -94,34 +96,53 @@ impl Tally {
 
     /// Both are sorted, so one pass along them finds the bins that they share, with no look-ups.
     fn merge_joint(&mut self, other: &Self) {
-        let (mut own, mut new) = (self.joint.iter_mut().peekable(), Vec::new());
-        for (&bin, &keys) in &other.joint {
+        let (mut own, mut new) = (self.joint.open().iter_mut().peekable(), Vec::new());
+        for (coverage, cycles, keys) in other.joint() {
+            let bin = (coverage, cycles);
             while own.next_if(|(own_bin, _)| **own_bin < bin).is_some() {}
             match own.next_if(|(own_bin, _)| **own_bin == bin) {
                 Some((_, total)) => count(total, keys),
                 None => new.push((bin, keys)),
             }
         }
-        self.joint.extend(new);
+        self.joint.open().extend(new);
     }
 
     /// Like [`Tally::add`], but it makes new bins only for the smaller tally.
     #[doc(hidden)]
     pub fn absorb(&mut self, mut other: Self) {
-        if other.joint.len() > self.joint.len() {
+        if other.joint().len() > self.joint().len() {
             std::mem::swap(self, &mut other);
         }
         self.add(&other);
     }
 
+    /// Shrinks it to about a tenth of its size, until it is next added to.
+    #[doc(hidden)]
+    pub fn pack(&mut self) {
+        self.joint.pack();
+    }
+
+    /// The joint table, as a checkpoint holds it.
+    #[doc(hidden)]
+    pub fn packed_joint(&self) -> Cow<'_, [u8]> {
+        self.joint.packed()
+    }
+
+    /// A tally of nothing but the joint table that [`Tally::packed_joint`] gave.
+    #[doc(hidden)]
+    pub fn from_packed_joint(bytes: Vec<u8>) -> Option<Self> {
+        Some(Self { joint: Joint::from_packed(bytes)?, ..Self::default() })
+    }
+
     /// The number of keys counted.
     pub fn keys(&self) -> u64 {
-        self.joint.values().copied().fold(0, u64::saturating_add)
+        self.joint().map(|(_, _, keys)| keys).fold(0, u64::saturating_add)
     }
 
     /// Each (coverage, cycles, keys) that occurred, sorted.
     pub fn joint(&self) -> impl ExactSizeIterator<Item = (u32, u32, u64)> {
-        self.joint.iter().map(|(&(coverage, cycles), &keys)| (coverage, cycles, keys))
+        self.joint.iter()
     }
 
     /// The counts under one measure; empty if it was not taken.

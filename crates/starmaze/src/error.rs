@@ -34,6 +34,9 @@ pub enum Error {
     /// A file could not be read or written.
     #[error("cannot {action} {}: {cause}", path.display())]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
+    /// The folder was removed, moved or replaced during the run, which has not touched it since.
+    #[error("{}", StudyError::FolderLost(.0.clone()))]
+    FolderLost(PathBuf),
     /// The CPU engine cannot start as it was asked to.
     #[error(transparent)]
     Cpu(#[from] CpuError),
@@ -82,6 +85,7 @@ impl From<StudyError> for Error {
             StudyError::Unfinished { folder, command } => Self::Unfinished { folder, command },
             StudyError::Damaged { path, problem } => Self::Damaged { path, problem },
             StudyError::Io { action, path, cause } => Self::Io { action, path, cause },
+            StudyError::FolderLost(folder) => Self::FolderLost(folder),
             StudyError::Engine(error) => Self::Engine(error),
             StudyError::Interrupted => Self::Interrupted,
             StudyError::RowLimit(rows) => Self::RowLimit(rows),

@@ -68,7 +68,7 @@ impl Options<'_> {
         Ok(study)
     }
 
-    /// Does what [`open_tails`](crate::open_tails) does, then takes every step of the walk again.
+    /// Does what [`verify_tails`](crate::verify_tails) does, then takes every step of the walk again.
     pub fn recompute_tails(self, folder: impl AsRef<Path>) -> Result<Tails> {
         let tails = Tails::read(folder.as_ref())?;
         tails.recompute(folder.as_ref(), self.threads, self.watcher)?;

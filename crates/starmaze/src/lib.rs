@@ -41,6 +41,8 @@ mod scorer;
 #[doc(hidden)]
 pub mod captions;
 #[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
 pub mod parse;
@@ -87,19 +89,25 @@ pub fn tails(plan: &TailsPlan) -> Result<Tails> {
     Options::new().tails(plan)
 }
 
-/// Reads a finished sample, census or merge, and checks its checksums and totals.
+/// Reads a finished sample, census or merge, and checks its checksums and totals. It needs only
+/// `run.json`, `joint.csv` and the tables of any further measures.
 pub fn open(folder: impl AsRef<Path>) -> Result<Study> {
     Ok(Study::read(folder.as_ref())?)
 }
 
-/// Reads the folder of [`tails`], and checks that its tables follow from its counts.
+/// Reads the folder of [`tails`], and checks that the tables that it has follow from its counts.
 pub fn open_tails(folder: impl AsRef<Path>) -> Result<Tails> {
-    Ok(Tails::read(folder.as_ref())?)
+    Ok(Tails::read_counts(folder.as_ref())?)
 }
 
-/// Like [`open`], but also derives every table again, and has the reference score the extreme keys.
+/// Like [`open`], but needs every file. It derives each table again, and has the reference score the extreme keys.
 pub fn verify(folder: impl AsRef<Path>) -> Result<Study> {
     Ok(starmaze_study::verified(folder.as_ref())?)
+}
+
+/// Like [`open_tails`], but needs every file.
+pub fn verify_tails(folder: impl AsRef<Path>) -> Result<Tails> {
+    Ok(Tails::read(folder.as_ref())?)
 }
 
 /// Runs known answers on every engine of this machine, and fails at the first that is wrong.

@@ -41,4 +41,5 @@ pub use watcher::{Unwatched, Watcher};
 pub use {
     folders::{merge_into, recompute as recomputed, verified},
     refusal::Setting,
+    watcher::Saving,
 };

@@ -12,7 +12,7 @@ pub enum RefusalKind {
     TooLarge,
     /// The folder cannot be made or written to.
     Unwritable,
-    /// The folder holds a file that is no part of a study.
+    /// The study would overwrite a file that is no part of it.
     ForeignFile,
     /// Another process is working in the folder.
     Busy,

@@ -11,6 +11,10 @@ pub trait Watcher {
     #[doc(hidden)]
     fn remark(&mut self, _message: &str) {}
 
+    /// All the progress so far is being saved, or has been.
+    #[doc(hidden)]
+    fn saving(&mut self, _stage: Saving) {}
+
     /// `done` of `total` keys are finished. The first call gives what earlier runs had done.
     fn progress(&mut self, _done: u128, _total: u128) {}
 
@@ -22,6 +26,14 @@ pub trait Watcher {
     fn should_stop(&mut self) -> bool {
         false
     }
+}
+
+/// How far a save has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Saving {
+    Begun,
+    Done,
 }
 
 /// The watcher that ignores everything.

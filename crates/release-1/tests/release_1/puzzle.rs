@@ -57,7 +57,7 @@ fn formats() -> Outcome {
     assert_eq!(Format::default(), Format::Digits);
 
     let unknown = "morse".parse::<Format>();
-    assert!(matches!(unknown, Err(ExportError::UnknownFormat(name)) if name == "morse"));
+    assert!(matches!(unknown, Err(ExportError::UnknownFormat(name)) if name.contains("morse")));
     let large = Format::Digraph6.write(&Key::zeros(order(20)), io::sink());
     assert!(matches!(large, Err(ExportError::TooLarge { format: Format::Digraph6, .. })));
     assert!(matches!(Format::Hex.write(&cube(), &mut [0; 2][..]), Err(ExportError::Io(_))));

@@ -205,6 +205,35 @@ fn bad_plans_are_refused() -> Outcome {
     Ok(())
 }
 
+/// A user's own engine, which takes no work.
+struct Declining;
+
+impl starmaze_core::Engine for Declining {
+    fn info(&self) -> starmaze_core::EngineInfo {
+        starmaze_core::Engine::info(&Reference)
+    }
+
+    fn check(&self, _: Order, _: Measures) -> Result<(), EngineError> {
+        Err(EngineError::Measure(Measure::Cycles))
+    }
+
+    fn sample(
+        &mut self,
+        _: &starmaze_core::Query,
+        _: starmaze_core::IndexRange,
+    ) -> Result<starmaze_core::Outcome, EngineError> {
+        Err(EngineError::Measure(Measure::Cycles))
+    }
+
+    fn evaluate(
+        &mut self,
+        _: &starmaze_core::KeyBatch,
+        _: Measures,
+    ) -> Result<Vec<starmaze_core::Score>, EngineError> {
+        Err(EngineError::Measure(Measure::Cycles))
+    }
+}
+
 #[test]
 fn runs_stop_for_a_stated_cause() -> Outcome {
     let scratch = tempdir()?;
@@ -218,11 +247,9 @@ fn runs_stop_for_a_stated_cause() -> Outcome {
     (plan.rows, plan.max_rows) = (Some("coverage>0".parse()?), 10);
     assert!(matches!(run(&folder("b"), &plan), Err(StudyError::RowLimit(10))));
 
-    let mut plan = small_plan();
-    plan.orders = vec![order(1)];
-    let cpu = Engines::only(CpuEngine::new(None, Some(1))?);
-    let declined = Run::open(&folder("c"), &plan)?.finish(cpu, &mut Unwatched);
-    assert!(matches!(declined, Err(StudyError::Engine(EngineError::Order { min: 2, .. }))));
+    let plan = small_plan();
+    let declined = Run::open(&folder("c"), &plan)?.finish(Engines::only(Declining), &mut Unwatched);
+    assert!(matches!(declined, Err(StudyError::Engine(EngineError::Measure(_)))));
 
     run(&folder("d"), &plan)?;
     let table = folder("d").join("coverage.csv");

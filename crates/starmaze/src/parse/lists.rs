@@ -23,8 +23,9 @@ pub fn orders(text: &str) -> Result<List<Order>, String> {
         };
         let (first, last) = (order(first)?, order(last)?);
         let span = last.get().checked_sub(first.get()).ok_or_else(|| backwards(text))?;
-        let step = step.trim().parse().ok().filter(|&step| step > 0 && span.is_multiple_of(step));
-        let step = step.ok_or_else(|| misses_end(text))?;
+        let whole = step.trim().parse().ok().filter(|&step| step > 0);
+        let step = whole.ok_or_else(|| no_step(step, "a whole number from 1, as in 10:20:5"))?;
+        span.is_multiple_of(step).then_some(()).ok_or_else(|| misses_end(text))?;
         Ok(Order::all()
             .filter(|order| (first..=last).contains(order))
             .step_by(step as usize)
@@ -52,7 +53,7 @@ pub fn probabilities(text: &str) -> Result<List<Probability>, String> {
             let step = exact_probability(step)
                 .ok()
                 .filter(|step| !step.is_zero())
-                .ok_or_else(|| misses_end(text))?;
+                .ok_or_else(|| no_step(step, "a number above 0 and up to 1, as in 0:1:0.1"))?;
             let steps = Some((last - &first) / &step)
                 .filter(BigRational::is_integer)
                 .ok_or_else(|| misses_end(text))?;
@@ -105,11 +106,12 @@ fn backwards(text: &str) -> String {
     format!("the range in {} runs backwards; put the lower end first", quoted(text))
 }
 
+fn no_step(step: &str, wanted: &str) -> String {
+    format!("{} is no step; use {wanted}, or list the values", quoted(step))
+}
+
 fn misses_end(text: &str) -> String {
-    format!(
-        "the range in {} does not land on its end; use a positive step that divides it",
-        quoted(text)
-    )
+    format!("the range in {} does not land on its end; use a step that divides it", quoted(text))
 }
 
 #[cfg(test)]
@@ -128,6 +130,7 @@ mod tests {
         assert_eq!(ps("0:0.4:0.1"), [0.0, 0.1, 0.2, 0.3, 0.4]);
         assert_eq!(ps("0:1:1/3"), [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0]);
         assert_eq!(ps("0:1:0.02").len(), 51);
+        assert_eq!(ps("0:1:0.0001").len(), 10_001);
     }
 
     #[test]
@@ -146,7 +149,8 @@ mod tests {
         let cases = [
             ("0:1", "needs a step"),
             ("0:1:0.3", "does not land"),
-            ("0:1:0", "does not land"),
+            ("0:1:0", "'0' is no step"),
+            ("1e-4:1e-1:log", "'log' is no step"),
             ("1:0:0.5", "backwards"),
             ("0:1:1e-9", "larger step"),
         ];
@@ -156,6 +160,7 @@ mod tests {
         for (text, expected) in [
             ("9:5", "backwards"),
             ("5:10:2", "does not land"),
+            ("5:10:log", "'log' is no step"),
             ("5:40", "1 to 20"),
             ("9,", "no order"),
         ] {

@@ -18,14 +18,14 @@ pub use starmaze_figures::{Figure, FigureError};
 pub use self::point::point;
 pub use self::sweeps::sweeps;
 pub use self::tails::tails;
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files::write_whole;
 
 /// Writes `NAME.svg` and `NAME.png` into a folder that exists, and returns their paths.
 pub fn save(figure: &Figure, folder: impl AsRef<Path>, name: &str) -> Result<[PathBuf; 2]> {
     let paths = ["svg", "png"].map(|extension| folder.as_ref().join(format!("{name}.{extension}")));
     for (path, bytes) in paths.iter().zip([figure.svg().as_bytes(), &figure.png()?]) {
-        let failure = |cause| Error::Io { action: "write", path: path.clone(), cause };
-        std::fs::write(path, bytes).map_err(failure)?;
+        write_whole(path, bytes)?;
     }
     Ok(paths)
 }

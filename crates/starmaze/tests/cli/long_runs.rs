@@ -1,6 +1,7 @@
 //! Signals and kills, sent to real processes.
 #![cfg(unix)]
 
+use std::process::Command;
 use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
@@ -11,7 +12,7 @@ use crate::support::Scratch;
 
 #[test]
 fn a_signal_saves_progress_and_prints_the_command_that_resumes() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "HUP", "USR1"] {
         let scratch = Scratch::new();
         let running = Running::start(
             &scratch,
@@ -19,9 +20,7 @@ fn a_signal_saves_progress_and_prints_the_command_that_resumes() {
         );
         wait_until(|| scratch.path("runs").exists() && !scratch.names("runs").is_empty());
         let folder = format!("runs/{}", scratch.names("runs")[0]);
-        wait_until(|| {
-            scratch.path(&format!("{folder}/checkpoint/rows-6-2147483648.part")).exists()
-        });
+        wait_until(|| scratch.path(&format!("{folder}/checkpoint/rows.part")).exists());
         let ended = running.end_with(signal);
         assert_eq!((ended.code, ended.stdout.as_str()), (Some(130), ""), "{ended:#?}");
         let command = format!(
@@ -39,6 +38,25 @@ fn a_signal_saves_progress_and_prints_the_command_that_resumes() {
         ));
         assert_eq!(scratch.tables(&folder), scratch.tables("unbroken"));
     }
+}
+
+#[test]
+fn a_signal_that_was_ignored_at_the_start_stays_ignored() {
+    let scratch = Scratch::new();
+    let mut shell = Command::new("sh");
+    let study =
+        "trap '' HUP USR1; exec \"$0\" sample --keys 1T --backend cpu --threads 1 --out study";
+    shell.args(["-c", study, env!("CARGO_BIN_EXE_starmaze")]).current_dir(scratch.path("."));
+    let running = Running::of(shell);
+    wait_until(|| scratch.path("study/run.json").exists());
+    for signal in ["HUP", "USR1"] {
+        running.send(signal);
+    }
+    // A stop would save once, and this is a second save.
+    wait_until(|| keys_done(&scratch, "study") > 0);
+    let first = keys_done(&scratch, "study");
+    wait_until(|| keys_done(&scratch, "study") > first);
+    assert_eq!(running.end_with("TERM").code, Some(130));
 }
 
 #[test]
@@ -75,9 +93,10 @@ fn kills_at_random_moments_leave_the_files_of_an_unbroken_run() {
         let ended = running.end_with("KILL");
         assert!(matches!(ended.code, None | Some(0)), "{ended:#?}");
         cut_short += u32::from(ended.code.is_none());
-        if scratch.path("killed/run.json").exists() && scratch.record("killed")["complete"] == true
-        {
-            scratch.ok("verify killed");
+        match scratch.path("killed/run.json").exists().then(|| scratch.record("killed")) {
+            Some(record) if record["complete"] == true => drop(scratch.ok("verify killed")),
+            Some(_) => assert!(scratch.tables("killed").is_empty()),
+            None => {}
         }
     }
     assert!(cut_short > 0, "every run ended before its kill");

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod draw;
+mod endings;
 mod engines;
 mod help;
 mod keys;

@@ -100,8 +100,26 @@ fn missing_and_unfinished_shards_are_listed_as_slurm_takes_them() {
     scratch.refused("merge s0 s2 s6 --out sum", "5 of 8 shards missing; run sample with --shard 1/8 and the rest, or on Slurm run --array=1,3-5,7");
     scratch.refused("merge s0 s2 s4 s6 --out sum", "(s4 is unfinished); run sample with --shard 1/8 and the rest, or on Slurm run --array=1,3-5,7");
     scratch.run("verify s4").assert_error(1, "naming this folder: starmaze sample");
-    std::fs::create_dir(scratch.path("s1")).unwrap();
+    scratch.write("s1/.lock", "");
     scratch.refused("merge s0 s1 s2 s6 --out sum", "(s1 is unfinished); run sample with --shard 1/8 and the rest, or on Slurm run --array=1,3-5,7");
+}
+
+#[test]
+fn what_is_no_study_is_left_out_with_a_warning_and_a_damaged_study_is_not() {
+    let scratch = Scratch::new();
+    for shard in 0..2 {
+        scratch
+            .ok(&format!("sample --order 3 --keys 10 --seed 1 --shard {shard}/2 --out m/{shard}"));
+    }
+    std::fs::create_dir(scratch.path("m/logs")).unwrap();
+    scratch.write("m/README.md", "");
+    let ended = scratch.run("merge m/0 m/1 m/README.md m/logs --out sum");
+    assert_eq!((ended.code, ended.stderr.lines().count()), (Some(0), 2), "{ended:#?}");
+    assert!(ended.stderr.ends_with("m/logs is not a study folder, so it is left out\n"));
+    scratch.refused("merge m --out other", "m is not a study folder");
+    scratch.refused("merge sum absent --out other", "absent is not a study folder");
+    scratch.write("m/logs/joint.csv", "");
+    scratch.refused("merge sum m/logs --out other", "it has no run.json");
 }
 
 /// Rewrites a file of the study, and its checksum too.
@@ -152,8 +170,8 @@ fn one_changed_number_fails_verify_and_names_the_file_even_with_a_new_checksum()
         forge(&scratch, name, &original);
     }
     scratch.ok("verify study");
-    scratch.write("study/cycles.csv", scratch.read("study/cycles.csv").replace('\n', "\r\n"));
-    scratch.run("verify study").assert_error(1, "a spreadsheet, an editor or git has rewritten it");
+    scratch.write("study/cycles.csv", scratch.read("study/cycles.csv").replace(',', ";"));
+    scratch.run("verify study").assert_error(1, "perhaps by a spreadsheet");
 }
 
 #[test]

@@ -39,3 +39,21 @@ fn a_sweep_gets_curves_and_histograms_only_where_asked() {
     scratch.refused("plot sweep --order 5", "no such point");
     scratch.refused("plot nowhere", "not a study folder");
 }
+
+#[test]
+fn figures_need_only_the_counts() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --order 3 --keys 100 --rows --out study");
+    scratch.ok("tails --order 3 --steps 1M --seed 1 --out walk");
+    let tables =
+        ["keys", "summary", "extremes", "coverage"].map(|name| format!("study/{name}.csv"));
+    for table in tables.iter().map(String::as_str).chain(["walk/tails.csv"]) {
+        std::fs::remove_file(scratch.path(table)).unwrap();
+    }
+    for folder in ["study", "walk"] {
+        scratch.ok(&format!("plot {folder}"));
+        scratch.run(&format!("verify {folder}")).assert_error(1, "it is missing");
+    }
+    std::fs::remove_file(scratch.path("study/joint.csv")).unwrap();
+    scratch.refused("plot study", "joint.csv: it is missing");
+}

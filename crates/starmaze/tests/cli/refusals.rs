@@ -51,7 +51,7 @@ fn a_folder_that_cannot_be_written_or_is_not_ours_is_left_alone() {
     scratch.write("file", "mine");
     scratch.write("notes/coverage.csv", "mine");
     scratch.write("other/run.json", "{\"mine\": true}");
-    scratch.write("model/checkpoint/weights", "mine");
+    scratch.write("model/checkpoint", "mine");
     for command in ["sample --keys 1T", "census --order 3"] {
         scratch.refused(
             &format!("{command} --out file"),
@@ -66,11 +66,11 @@ fn a_folder_that_cannot_be_written_or_is_not_ours_is_left_alone() {
             "holds coverage.csv, which is no part of a study",
         );
         scratch.refused(&format!("{command} --out other"), "not a study's record");
-        scratch.refused(&format!("{command} --out model"), "holds checkpoint/weights");
+        scratch.refused(&format!("{command} --out model"), "holds checkpoint,");
     }
     assert_eq!([scratch.names("notes"), scratch.names("other")], [["coverage.csv"], ["run.json"]]);
     assert_eq!(
-        ["file", "notes/coverage.csv", "model/checkpoint/weights"].map(|name| scratch.read(name)),
+        ["file", "notes/coverage.csv", "model/checkpoint"].map(|name| scratch.read(name)),
         ["mine"; 3]
     );
 }

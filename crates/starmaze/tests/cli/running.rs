@@ -18,11 +18,14 @@ impl Running {
         Self(Some(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()))
     }
 
-    pub(crate) fn end_with(mut self, signal: &str) -> Ended {
-        let child = self.0.take().unwrap();
-        let kill = format!("kill -{signal} {}", child.id());
+    pub(crate) fn send(&self, signal: &str) {
+        let kill = format!("kill -{signal} {}", self.0.as_ref().unwrap().id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        child.wait_with_output().unwrap().into()
+    }
+
+    pub(crate) fn end_with(mut self, signal: &str) -> Ended {
+        self.send(signal);
+        self.0.take().unwrap().wait_with_output().unwrap().into()
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::error::refuse;
-use crate::formats::counts::{publish, with_counts};
+use crate::formats::counts::{accept, publish};
 use crate::sampler::{Census, Engines, Study, count_census};
 use crate::store::{Found, Store};
 use crate::watcher::Watcher;
@@ -30,14 +30,13 @@ impl Census {
                 path.display()
             );
         }
-        store.tell(watcher);
         if let Found::Finished(found) = found {
-            let found = with_counts(path, found)?;
-            return store.accept_finished().map(|()| found);
+            return accept(&mut store, found).inspect(|_| store.tell(watcher));
         }
-        store.resume(&study)?;
+        store.tell(watcher);
+        store.resume(&mut study, |_, _| Ok(()))?;
         count_census(&mut study, &mut engines, watcher)?;
-        publish(&store, &mut study, &[])?;
+        publish(&store, &mut study, &[], watcher)?;
         Ok(study)
     }
 }

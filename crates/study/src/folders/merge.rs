@@ -1,18 +1,19 @@
 //! Adds finished studies into one.
 
 use std::collections::BTreeMap;
+use std::fs::DirEntry;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use starmaze_core::text::runs;
 use starmaze_core::{IndexRange, Order};
 
-use super::verify::verified;
-use crate::error::{Result, StudyError, refusal, refuse};
-use crate::formats::counts::rows::Segment;
-use crate::formats::counts::{compare_tables, publish};
+use super::verify::sound;
+use crate::error::{Result, StudyError, no_study, refusal, refuse};
+use crate::formats::counts::{Segment, accept, compare_tables, publish};
 use crate::formats::is_own_file;
 use crate::sampler::{Design, Kind, Point, Shard, Stint, Study, first_difference};
-use crate::store::{Found, Recorded, Store, foreign_file, read_record};
+use crate::store::{Found, Recorded, Store, has_begun, read_record};
 use crate::watcher::Watcher;
 
 /// [`merge`](crate::merge), with typed refusals and a watcher.
@@ -23,7 +24,7 @@ pub fn merge_into(
     watcher: &mut dyn Watcher,
 ) -> Result<Study> {
     let mut sum = Sum::default();
-    let mut unfinished = Vec::new();
+    let (mut unfinished, mut strangers) = (Vec::new(), Vec::new());
     for path in parts {
         if lies_within(out, path) {
             refuse!(
@@ -38,15 +39,18 @@ pub fn merge_into(
                 unfinished.push(path);
             }
             // A shard that was killed as it began has a folder, but no record yet.
-            None if path.is_dir()
-                && foreign_file(path, is_own_file).is_ok_and(|name| name.is_none()) =>
-            {
-                unfinished.push(path)
-            }
-            _ => sum.add(path, verified(path).map_err(as_refusal)?)?,
+            None if has_begun(path) => unfinished.push(path),
+            None if is_stranger(path) => strangers.push(path),
+            _ => sum.add(path, sound(path).map_err(as_refusal)?).map_err(as_refusal)?,
         }
     }
     sum.check_nothing_missing(&unfinished)?;
+    if let (None, Some(first)) = (&sum.model, strangers.first()) {
+        return Err(no_study(first));
+    }
+    for path in strangers {
+        watcher.notice(&format!("{} is not a study folder, so it is left out", path.display()));
+    }
     let (mut study, segments) = sum.into_study(command)?;
 
     let (mut store, found) = Store::<Study>::open(out)?;
@@ -57,11 +61,13 @@ pub fn merge_into(
     };
     match found {
         Found::Finished(found) if is_same(&found) && ranges(&found) == ranges(&study) => {
-            let found = verified(out)?;
+            let found = accept(&mut store, found)?;
+            sound(out)?;
             compare_tables(out, &study, "the parts give")?;
+            store.tell(watcher);
             let out = out.display();
             watcher.remark(&format!(
-                "{out} holds this study already, with the same tables; nothing was written"
+                "{out} holds this study already, with the same tables; nothing was merged"
             ));
             return Ok(found);
         }
@@ -75,9 +81,17 @@ pub fn merge_into(
         ),
     }
     store.tell(watcher);
-    store.resume(&study.blank())?;
-    publish(&store, &mut study, &segments)?;
+    store.resume(&mut study.blank(), |_, _| Ok(()))?;
+    publish(&store, &mut study, &segments, watcher)?;
     Ok(study)
+}
+
+/// Whether a path exists and has no file of a study, like the logs that `merge DIR/*` also names.
+fn is_stranger(path: &Path) -> bool {
+    let is_ours = |entry: io::Result<DirEntry>| {
+        entry.is_ok_and(|entry| entry.file_name().to_str().is_some_and(is_own_file))
+    };
+    path.is_file() || path.read_dir().is_ok_and(|mut entries| !entries.any(is_ours))
 }
 
 /// The parts are a merge's input, so damage in one is bad input.
@@ -140,7 +154,7 @@ impl Sum {
 
     fn add(&mut self, path: &Path, study: Study) -> Result<()> {
         self.admit(path, &study)?;
-        for (point, segments) in study.points.iter().zip(Segment::all_of(path, &study)) {
+        for (point, segments) in study.points.iter().zip(Segment::all_of(path, &study)?) {
             let place = point.place();
             let total = self.points.entry(place).or_insert_with(|| point.blank());
             let ((axis, first), (_, this)) = (total.family.axis(), point.family.axis());
@@ -168,6 +182,7 @@ impl Sum {
                 self.stretches.insert((place, stretch.range), (path.into(), segment));
             }
             total.tally.add(&point.tally);
+            total.tally.pack();
         }
         self.stints.extend(study.stints);
         Ok(())

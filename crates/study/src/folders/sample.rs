@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use starmaze_core::IndexRange;
 
-use super::verify::verified;
+use super::verify::sound;
 use crate::error::{Result, StudyError, refuse};
-use crate::formats::counts::rows::{self, Part, Segment};
-use crate::formats::counts::{publish, with_counts};
+use crate::formats::counts::{Segment, accept, publish, rows};
 use crate::provenance::new_seed;
 use crate::sampler::{Design, Engines, Plan, Point, Sampling, Step, Study, first_difference};
-use crate::store::{Found, Store, earlier_path};
+use crate::store::{Found, RUN_JSON, Store, earlier_path};
 use crate::watcher::Watcher;
 
 /// A study whose folder is open and locked: new, unfinished, to be extended, or finished.
@@ -20,8 +19,6 @@ pub struct Run {
     study: Study,
     range: IndexRange,
     max_rows: u64,
-    /// The rows of the point in hand.
-    part: Option<Part>,
 }
 
 impl Run {
@@ -39,12 +36,11 @@ impl Run {
         let has_work = |found: &Study| found.points.iter().any(|at| at.first_gap(range).is_some());
         let so_far = match found {
             Found::Finished(found) if !has_work(&found) => {
-                let study = with_counts(folder, found)?;
-                store.accept_finished()?;
-                return Ok(Self { store, study, range, max_rows: plan.max_rows, part: None });
+                let study = accept(&mut store, found)?;
+                return Ok(Self { store, study, range, max_rows: plan.max_rows });
             }
             // Once new keys are added, a fault in the old ones could no longer be seen.
-            Found::Finished(_) => Some(verified(folder)?),
+            Found::Finished(_) => Some(sound(&store.results())?),
             Found::Unfinished(found) => Some(found),
             Found::Nothing => None,
         };
@@ -53,15 +49,15 @@ impl Run {
         }
 
         if was_finished {
-            store.accept_finished()?;
-            rows::check_room(store.folder(), &study)?;
+            store.accept_finished(&study)?;
+            rows::check_room(&store, &study)?;
             store.note_stale_figures();
-            store.reopen(&mut study, rows::split_into_parts)?;
+            store.reopen(&mut study, rows::gather_published)?;
         } else {
-            rows::check_room(store.folder(), &study)?;
-            store.resume(&study)?;
+            rows::check_room(&store, &study)?;
+            store.resume(&mut study, rows::gather_format_1)?;
         }
-        Ok(Self { store, study, range, max_rows: plan.max_rows, part: None })
+        Ok(Self { store, study, range, max_rows: plan.max_rows })
     }
 
     /// Whether the folder has the study's files already, so that there is nothing to do.
@@ -92,12 +88,13 @@ impl Run {
         match self.sample_and_publish(&mut sampling, watcher) {
             Ok(()) => Ok(self.study),
             Err(error) if self.is_finished() => Err(error),
+            Err(lost @ StudyError::FolderLost(_)) => Err(lost),
             // A stop promises that progress is saved, so a failure to save is the greater news.
             Err(stop @ (StudyError::Interrupted | StudyError::RowLimit(_))) => {
-                self.save(&sampling).and(Err(stop))
+                self.save(&sampling, watcher).and(Err(stop))
             }
             Err(error) => {
-                if let Err(unsaved) = self.save(&sampling) {
+                if let Err(unsaved) = self.save(&sampling, watcher) {
                     watcher
                         .notice(&format!("work since the last checkpoint is not saved: {unsaved}"));
                 }
@@ -113,24 +110,19 @@ impl Run {
     ) -> Result<()> {
         while let Some(step) = sampling.next(watcher)? {
             // The rows go first: if writing them fails, the study is as it was.
-            let (at, row_bytes) = (step.point(), self.write_rows(&step)?);
+            let row_bytes = self.write_rows(&step)?;
             sampling.count(&mut self.study, step, row_bytes, watcher);
-            if self.study.points[at].first_gap(self.range).is_none() {
-                self.part.as_ref().map_or(Ok(()), Part::sync)?;
-                self.part = None;
-            }
-            if self.store.is_save_due() {
-                self.save(sampling)?;
+            if self.store.is_save_due()? {
+                self.save(sampling, watcher)?;
             }
         }
         // Joining rows and writing a large sweep take a while, and a kill then should lose little.
         if self.store.unsaved() > Duration::from_secs(1) {
-            self.save(sampling)?;
+            self.save(sampling, watcher)?;
         }
         sampling.record_stints(&mut self.study);
-        let part = |point| Segment::of_part(self.store.path(), point);
-        let parts: Vec<_> = self.study.points.iter().map(part).collect();
-        publish(&self.store, &mut self.study, &parts)
+        let rows = Segment::all_spooled(self.store.path(), &self.study);
+        publish(&self.store, &mut self.study, &rows, watcher)
     }
 
     /// Returns the number of bytes.
@@ -138,19 +130,14 @@ impl Run {
         let text = rows::format(&self.study.design, step.query().dice(), &step.outcome.rows);
         if !text.is_empty() {
             let point = &mut self.study.points[step.point()];
-            let part = match &mut self.part {
-                Some(part) => part,
-                unopened => unopened.insert(Part::open(self.store.folder(), point)?),
-            };
-            point.rows_crc = part.append(&text, point.rows_crc)?;
+            rows::spool(&mut self.store, point, |out| out.write_all(&text))?;
         }
         Ok(text.len() as u64)
     }
 
-    fn save(&mut self, sampling: &Sampling) -> Result<()> {
-        self.part.as_ref().map_or(Ok(()), Part::sync)?;
+    fn save(&mut self, sampling: &Sampling, watcher: &mut dyn Watcher) -> Result<()> {
         sampling.record_stints(&mut self.study);
-        self.store.save(&self.study)
+        self.store.save(&self.study, watcher)
     }
 }
 
@@ -184,7 +171,7 @@ fn check_same_study(path: &Path, found: &Study, asked: &Study) -> Result<()> {
     if let Some(last) = last.filter(|&last| last > range.last()) {
         let keys = u128::from(last - range.first()) + 1;
         let earlier = earlier_path(path);
-        let kept = if earlier.exists() {
+        let kept = if earlier.join(RUN_JSON).exists() {
             format!(" (the study as it was last finished is in {})", earlier.display())
         } else {
             String::new()

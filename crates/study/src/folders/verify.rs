@@ -1,24 +1,37 @@
 //! Checks a finished study against itself, and against a fresh computation.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use starmaze_core::{Measures, Tally};
 
 use crate::error::{IoContext, Result, damaged};
-use crate::formats::counts::{Table, compare_tables, rows};
+use crate::formats::counts::{Table, compare_tables, lost_files, rows};
 use crate::formats::{KEYS_CSV, WALK_JSON};
 use crate::sampler::{
     Driver, Engines, Kind, Point, Study, check_ends, confirm_extremes, count_census,
 };
-use crate::store::{Hashing, RUN_JSON};
+use crate::store::{Hashing, RUN_JSON, open_text};
 use crate::tails::Tails;
 use crate::watcher::Watcher;
 
 /// [`verify`](crate::verify), with typed refusals.
 pub fn verified(folder: &Path) -> Result<Study> {
+    let study = sound(folder)?;
+    let lost = "it is missing; the command that made the study writes it again";
+    match lost_files(folder, &study).first() {
+        Some(name) => Err(damaged(&folder.join(name), lost)),
+        None => Ok(study),
+    }
+}
+
+/// Checks a study that is to be built on. It may lack the tables that follow from its counts.
+pub(super) fn sound(folder: &Path) -> Result<Study> {
     let study = Study::read(folder)?;
+    let is_needed = |name: &String| name == KEYS_CSV || *name == Table::Extremes.file_name();
+    if let Some(name) = lost_files(folder, &study).into_iter().find(is_needed) {
+        return Err(damaged(&folder.join(name), "it is missing"));
+    }
     let extremes = folder.join(Table::Extremes.file_name());
     compare_tables(folder, &study, "the counts and run.json give")?;
     for point in &study.points {
@@ -38,7 +51,7 @@ pub fn verified(folder: &Path) -> Result<Study> {
 
 /// Merging and extending cut `keys.csv` by the sizes in the record, so those must be right.
 fn check_size_of_rows(path: &Path, study: &Study) -> Result<()> {
-    let mut file = BufReader::new(File::open(path).during("read", path)?);
+    let mut file = open_text(path, 0).during("read", path)?;
     // Whether the next `bytes` bytes are `rows` whole lines.
     let mut holds = |rows: u64, bytes: u64| -> io::Result<bool> {
         let (mut part, mut line, mut lines) = ((&mut file).take(bytes), Vec::new(), 0);

@@ -40,17 +40,19 @@ impl TailsRun {
             Found::Nothing => (walking.progress, None),
             Found::Unfinished(progress) => (progress, None),
             Found::Finished(_) => {
-                read_to_go_on(folder).map(|(tails, has)| (tails.progress, Some(has)))?
+                read_to_go_on(&store.results()).map(|(tails, has)| (tails.progress, Some(has)))?
             }
         };
         check_same_walk(folder, &progress.walk, plan)?;
         walking.progress = Progress { command: plan.command.clone(), ..progress };
 
-        let is_finished = has_tables == Some(true) && !walking.has_work();
+        // A folder that cannot be written to gives its report, even without its tables.
+        let is_finished =
+            has_tables.is_some_and(|has| has || !store.is_writable()) && !walking.has_work();
         if has_tables.is_none() {
-            store.resume(&walking.progress)?;
+            store.resume(&mut walking.progress, |_, _| Ok(()))?;
         } else {
-            store.accept_finished()?;
+            store.accept_finished(&walking.progress)?;
             if walking.has_work() {
                 store.note_stale_figures();
             }
@@ -82,17 +84,27 @@ impl TailsRun {
         walking.start(watcher);
         loop {
             match walking.advance(watcher) {
-                Ok(true) if store.is_save_due() => store.save(&walking.progress)?,
+                Ok(true) if store.is_save_due()? => store.save(&walking.progress, watcher)?,
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(stop @ StudyError::Interrupted) => {
-                    return store.save(&walking.progress).and(Err(stop));
+                    return store.save(&walking.progress, watcher).and(Err(stop));
                 }
                 Err(fault) => return Err(fault),
             }
         }
+        // Publishing can fail, on a full disk or a file in its way.
+        store.save(&walking.progress, watcher)?;
         let tails = walking.finish()?;
         publish(&store, &tails).map(|()| tails)
+    }
+}
+
+impl Tails {
+    /// Like [`Tails::read`], but it needs no table.
+    #[doc(hidden)]
+    pub fn read_counts(folder: &Path) -> Result<Self> {
+        read_to_go_on(folder).map(|(tails, _)| tails)
     }
 }
 

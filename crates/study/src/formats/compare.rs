@@ -1,12 +1,12 @@
 //! Compares a CSV file with what it should hold, and names the first cell that differs.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use starmaze_core::text::abridged;
 
 use crate::error::{IoContext, Result, damaged};
+use crate::store::read_text;
 
 /// Written floats have 12 digits, of which a later version's method may change the last.
 const FLOAT_TOLERANCE: f64 = 1e-10;
@@ -19,7 +19,7 @@ pub(crate) fn compare_table(
 ) -> Result<()> {
     let mut expected = Vec::new();
     write(&mut expected).during("check", path)?;
-    let found = fs::read(path).during("read", path)?;
+    let found = read_text(path).during("read", path)?;
     if found == expected {
         return Ok(());
     }

@@ -1,4 +1,4 @@
-//! The files of study format 1. `docs/files.md` describes them.
+//! The files of a study. `docs/files.md` describes them.
 
 mod compare;
 pub(crate) mod counts;

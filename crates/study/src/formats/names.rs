@@ -2,8 +2,6 @@
 
 use starmaze_core::{Measure, Measures};
 
-use crate::store::PART;
-
 pub(crate) const KEYS_CSV: &str = "keys.csv";
 pub(super) const TAILS_CSV: &str = "tails.csv";
 pub(super) const WITNESSES_CSV: &str = "witnesses.csv";
@@ -11,8 +9,6 @@ pub(crate) const WALK_JSON: &str = "walk.json";
 pub(super) const WALK_FILES: [&str; 3] = [TAILS_CSV, WITNESSES_CSV, WALK_JSON];
 /// The `kind` in the record of a walk.
 pub(super) const TAILS_KIND: &str = "tails";
-/// Starts the name of the file that holds a point's rows until the study is finished.
-pub(super) const ROWS_PREFIX: &str = "rows-";
 /// The tables that are not named after a measure.
 pub(super) const JOINT: &str = "joint";
 pub(super) const EXTREMES: &str = "extremes";
@@ -24,5 +20,4 @@ pub(crate) fn is_own_file(name: &str) -> bool {
     name.strip_suffix(".csv").is_some_and(|stem| tables.any(|table| table == stem))
         || name == KEYS_CSV
         || WALK_FILES.contains(&name)
-        || name.starts_with(ROWS_PREFIX) && name.ends_with(PART)
 }

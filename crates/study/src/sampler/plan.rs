@@ -65,7 +65,7 @@ impl Default for Plan {
 
 impl Plan {
     /// The most points in one study.
-    pub const MAX_POINTS: usize = 10_000;
+    pub const MAX_POINTS: usize = 10_001;
 
     /// Checks the plan, and gives the query at each of its points. An unset seed counts as 0.
     #[doc(hidden)]

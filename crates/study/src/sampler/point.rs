@@ -1,6 +1,7 @@
 //! One point of a study: a family of keys, with the keys counted there so far.
 
 use std::fmt;
+use std::ops::Range;
 
 use starmaze_core::{Dice, Family, IndexRange, Order, Probability, Row, Score, Tally};
 
@@ -37,8 +38,8 @@ pub struct Point {
     pub(crate) tally: Tally,
     /// Its rows, in a study that has no folder.
     pub(crate) rows: Vec<Row>,
-    /// The CRC-32 of the point's rows, while they are in a part file of their own.
-    pub(crate) rows_crc: u32,
+    /// The bytes of the folder's spool that hold its rows, in order, until the study is finished.
+    pub(crate) spooled: Vec<Range<u64>>,
 }
 
 impl Point {
@@ -48,7 +49,7 @@ impl Point {
             finished: Vec::new(),
             rows: Vec::new(),
             tally: Tally::default(),
-            rows_crc: 0,
+            spooled: Vec::new(),
         }
     }
 

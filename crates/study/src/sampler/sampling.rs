@@ -22,6 +22,8 @@ pub(crate) struct Sampling {
     /// The rows that may still be kept.
     room: u64,
     has_met_row_limit: bool,
+    /// Where the last step went.
+    last_point: usize,
 }
 
 impl Sampling {
@@ -45,6 +47,7 @@ impl Sampling {
             max_rows,
             room: kept.map_or(u64::MAX, |kept| max_rows.saturating_sub(kept)),
             has_met_row_limit: false,
+            last_point: 0,
         }
     }
 
@@ -71,6 +74,10 @@ impl Sampling {
         row_bytes: u64,
         watcher: &mut dyn Watcher,
     ) {
+        let left = std::mem::replace(&mut self.last_point, step.point());
+        if left != step.point() {
+            study.points[left].tally.pack();
+        }
         let (point, rows) = (&mut study.points[step.point()], step.outcome.rows.len() as u64);
         point.mark_finished(Stretch { range: step.range(), rows, row_bytes });
         self.driver.credit(&step);

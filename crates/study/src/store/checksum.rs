@@ -1,13 +1,13 @@
-//! The SHA-256 of a study's files.
+//! The checksums of a study's files.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::header::RUN_JSON;
+use super::layout::RUN_JSON;
+use super::text::open_text;
 use crate::error::{IoContext, Result, damaged, unless_missing};
 
 /// The SHA-256 of each file, by name.
@@ -17,28 +17,13 @@ pub(crate) type Checksums = BTreeMap<String, String>;
 pub(crate) fn check_sum(folder: &Path, name: &str, checksums: &Checksums) -> Result<()> {
     let unlisted = || damaged(&folder.join(RUN_JSON), format!("it has no checksum for {name}"));
     let (path, expected) = (&folder.join(name), checksums.get(name).ok_or_else(unlisted)?);
-    let file = unless_missing(File::open(path)).during("read", path)?;
-    let file = file.ok_or_else(|| damaged(path, "it is missing"))?;
+    let text = unless_missing(open_text(path, 0)).during("read", path)?;
     let mut hashing = Hashing::new(io::sink());
-    io::copy(&mut BufReader::with_capacity(1 << 20, file), &mut hashing).during("read", path)?;
-    if hashing.sha256() == *expected {
-        return Ok(());
-    }
-    let mut start = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(256).read_to_end(&mut start))
+    io::copy(&mut text.ok_or_else(|| damaged(path, "it is missing"))?, &mut hashing)
         .during("read", path)?;
-    let was_resaved =
-        start.contains(&b'\r') || (name.ends_with(".csv") && !start.starts_with(b"order,p,"));
-    let cause = if was_resaved {
-        "a spreadsheet, an editor or git has rewritten it"
-    } else {
-        "it was changed"
-    };
-    Err(damaged(
-        path,
-        format!("its SHA-256 is not the one in {RUN_JSON}: {cause}; restore the original"),
-    ))
+    let problem = "it was changed, perhaps by a spreadsheet or an editor; restore the original";
+    let changed = || damaged(path, format!("its SHA-256 is not the one in {RUN_JSON}: {problem}"));
+    (hashing.sha256() == *expected).then_some(()).ok_or_else(changed)
 }
 
 /// Passes bytes on and takes their SHA-256.
@@ -69,7 +54,42 @@ impl<W: Write> Write for Hashing<W> {
     }
 }
 
-pub(crate) fn sha256(bytes: &[u8]) -> String {
+/// Passes bytes on, counts them and takes their CRC-32.
+pub(crate) struct Crc<W> {
+    inner: W,
+    bytes: u64,
+    hasher: crc32fast::Hasher,
+}
+
+impl<W> Crc<W> {
+    /// Goes on from the CRC of earlier bytes, which is 0 for none.
+    pub(crate) fn after(crc32: u32, inner: W) -> Self {
+        Self { inner, bytes: 0, hasher: crc32fast::Hasher::new_with_initial(crc32) }
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    pub(crate) fn crc32(self) -> u32 {
+        self.hasher.finalize()
+    }
+}
+
+impl<W: Write> Write for Crc<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.inner.write(bytes)?;
+        self.hasher.update(&bytes[..written]);
+        self.bytes += written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}
+
+pub(super) fn sha256(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
 }
 

@@ -7,11 +7,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use starmaze_core::STREAM_VERSION;
 
+use super::checksum::Checksums;
+use super::layout::record_path;
 use crate::error::{IoContext, Result, damaged, refuse};
 
-/// The version of `run.json`, the checkpoint and the CSV files together.
-pub const FORMAT_VERSION: u32 = 1;
-pub(crate) const RUN_JSON: &str = "run.json";
+/// The version of `run.json`, the checkpoint and the CSV files together. Every folder is written
+/// in this one, finished or not, and all earlier ones are read.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Far more than the record of the largest merge.
 const MAX_RECORD_BYTES: u64 = 1 << 28;
@@ -22,15 +24,17 @@ pub(crate) type KindCheck = fn(&str, &Path) -> Result<()>;
 /// The fields that every format version has.
 #[derive(Deserialize)]
 pub(crate) struct Header {
-    format_version: u32,
+    pub(super) format_version: u32,
     stream_version: u32,
     #[serde(default)]
     kind: String,
+    #[serde(default)]
+    pub(super) sha256: Checksums,
 }
 
 impl Header {
     pub(crate) fn check(&self, path: &Path, check_kind: KindCheck) -> Result<()> {
-        let Self { format_version, stream_version, kind } = self;
+        let Self { format_version, stream_version, kind, .. } = self;
         let shown = path.display();
         if *format_version > FORMAT_VERSION {
             refuse!(
@@ -56,7 +60,7 @@ pub(crate) fn read_run_json<T: DeserializeOwned>(
     folder: &Path,
     check_kind: KindCheck,
 ) -> Result<Option<T>> {
-    let path = folder.join(RUN_JSON);
+    let path = record_path(folder);
     if !path.is_file() {
         return Ok(None);
     }

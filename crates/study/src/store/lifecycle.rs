@@ -2,119 +2,58 @@
 //! because `run.json` says that the work is complete only while all its files are whole and in place.
 
 use std::fs;
+use std::io::{self, Write};
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-use super::checkpoint::{self, Schedule};
 use super::checksum::Checksums;
-use super::folder::{
-    EARLIER, FIGURES, Folder, Staged, remove_if_present, sync_directory, unfinished_path,
+use super::disk::{duplicate, sync_directory};
+use super::folder::{Folder, Staged};
+use super::journal::Journal;
+use super::layout::{
+    FIGURES, RUN_JSON, UNFINISHED, earlier_path, is_format_1_part, is_working_file,
 };
-use super::header::{RUN_JSON, read_run_json};
-use crate::error::{IoContext, Result, StudyError, refusal, unless_missing};
-use crate::watcher::Watcher;
+use super::opening::{Findings, Found, find, own_files};
+use super::spool::Spool;
+use super::stored::Stored;
+use crate::error::{IoContext, Result, refuse};
+use crate::watcher::{Saving, Watcher};
 
-/// Work that a folder can hold.
-pub(crate) trait Stored: Sized {
-    /// What `run.json` holds.
-    type Record: Serialize + DeserializeOwned;
-    /// All that is needed to go on. Its field `record` is a `Record`.
-    type Checkpoint: Serialize + DeserializeOwned;
-    /// What finished work is called while it is being extended.
-    const LESSER: &str;
-
-    /// Whether starmaze may have written a file of this name, for work of any kind.
-    fn is_own_file(name: &str) -> bool;
-    /// Refuses a record whose `kind` belongs to other work.
-    fn check_kind(kind: &str, path: &Path) -> Result<()>;
-    /// `path` is the file that the record came from.
-    fn from_record(record: Self::Record, path: &Path) -> Result<Recorded<Self>>;
-    /// `path` is the checkpoint's file.
-    fn from_checkpoint(checkpoint: Self::Checkpoint, folder: &Path, path: &Path) -> Result<Self>;
-    /// The record of unfinished work.
-    fn record(&self) -> Self::Record;
-    fn checkpoint(&self) -> Self::Checkpoint;
-    /// The files of finished work, apart from `run.json`.
-    fn file_names(&self) -> Vec<String>;
-}
-
-/// What `run.json` alone tells. The results are in other files.
-pub(crate) enum Recorded<W> {
-    Finished(W),
-    /// The work with nothing done, and how much the record says was done, if any was.
-    Unfinished(W, Option<String>),
-}
-
-pub(crate) fn read_record<W: Stored>(folder: &Path) -> Result<Option<Recorded<W>>> {
-    let record = read_run_json(folder, W::check_kind)?;
-    record.map(|record| W::from_record(record, &folder.join(RUN_JSON))).transpose()
-}
-
-/// What a folder held when it was opened.
-pub(crate) enum Found<W> {
-    Nothing,
-    /// As it was last saved.
-    Unfinished(W),
-    /// Its results are not read yet.
-    Finished(W),
-}
-
-/// Where finished work stays whole while it is being extended.
-pub(crate) fn earlier_path(folder: &Path) -> PathBuf {
-    unfinished_path(folder, EARLIER)
-}
+/// Work goes on for 100 times as long as the last save took, within these bounds. The upper one
+/// keeps the save at a stop short.
+const SAVE_EVERY: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(30)];
+const WORK_PER_SAVE: u32 = 100;
 
 /// A folder that is open and locked.
 pub(crate) struct Store<W> {
     folder: Folder,
+    findings: Findings,
     notices: Vec<String>,
-    has_lost_work: bool,
-    schedule: Schedule,
+    journal: Journal,
+    spool: Spool,
+    last_save: Instant,
+    save_time: Duration,
     work: PhantomData<fn() -> W>,
 }
 
 impl<W: Stored> Store<W> {
     /// Creates or opens a folder, and finds its work. It changes none of that.
     pub(crate) fn open(path: &Path) -> Result<(Self, Found<W>)> {
-        let folder = Folder::claim(path, W::is_own_file)?;
-        let (found, lost_work) = Self::find(path)?;
+        let folder = Folder::claim(path)?;
+        let (found, mut findings) = find(path)?;
         let store = Self {
-            has_lost_work: lost_work.is_some(),
-            notices: folder.lock_warning().into_iter().chain(lost_work).collect(),
+            notices: folder.lock_warning().into_iter().chain(findings.loss.take()).collect(),
             folder,
-            schedule: Schedule::after_save(Instant::now()),
+            findings,
+            journal: Journal::default(),
+            spool: Spool::default(),
+            last_save: Instant::now(),
+            save_time: Duration::ZERO,
             work: PhantomData,
         };
         Ok((store, found))
-    }
-
-    /// Also says what was lost, if later work than this is gone.
-    fn find(path: &Path) -> Result<(Found<W>, Option<String>)> {
-        let record = match read_record(path) {
-            Ok(Some(Recorded::Finished(work))) => return Ok((Found::Finished(work), None)),
-            Ok(Some(Recorded::Unfinished(blank, done))) => Ok(Some((blank, done))),
-            Ok(None) => Ok(None),
-            // A checkpoint has a copy of the record, so it can stand in for a damaged one.
-            Err(damage @ StudyError::Damaged { .. }) => Err(damage),
-            Err(other) => return Err(other),
-        };
-        let accept = |checkpoint, file: &Path| W::from_checkpoint(checkpoint, path, file);
-        if let Some((work, lost_work)) = checkpoint::restore(path, W::check_kind, accept)? {
-            return Ok((Found::Unfinished(work), lost_work));
-        }
-        let record = record.map_err(|damage| {
-            refusal!(Unsound, "{damage}; restore it, or choose another folder with {Out}")
-        })?;
-        // With no checkpoint nothing is done, but the record still has the seed.
-        let gone =
-            |done| format!("the checkpoint of {done} is gone; starting over with the same seed");
-        Ok(record.map_or((Found::Nothing, None), |(blank, done)| {
-            (Found::Unfinished(blank), done.map(gone))
-        }))
     }
 
     pub(crate) fn folder(&self) -> &Folder {
@@ -125,63 +64,121 @@ impl<W: Stored> Store<W> {
         self.folder.path()
     }
 
-    /// Passes on what the user should know about the folder.
-    pub(crate) fn tell(&mut self, watcher: &mut dyn Watcher) {
-        self.notices.drain(..).for_each(|notice| watcher.notice(&notice));
+    /// The folder that has the files of the finished work that was found.
+    pub(crate) fn results(&self) -> PathBuf {
+        if self.findings.is_fallback { earlier_path(self.path()) } else { self.path().into() }
     }
 
-    /// Accepts finished work whose files have been checked, and clears what a kill left beside it.
-    pub(crate) fn accept_finished(&self) -> Result<()> {
-        self.folder.clear_unfinished()
+    pub(crate) fn is_writable(&self) -> bool {
+        self.folder.is_writable()
     }
 
-    /// Starts on new or unfinished work. Nothing in the folder can then be taken for its result.
-    pub(crate) fn resume(&mut self, work: &W) -> Result<()> {
-        if self.has_lost_work {
-            checkpoint::discard_latest(&self.folder)?;
-        }
-        self.folder.write_record(&work.record())?;
-        self.withdraw(work)
-    }
-
-    /// Starts on finished work again. `unpack` turns its files back into what a checkpoint needs.
-    pub(crate) fn reopen(
-        &mut self,
-        work: &mut W,
-        unpack: impl FnOnce(&Folder, &mut W) -> Result<()>,
-    ) -> Result<()> {
-        self.set_aside(work)?;
-        unpack(&self.folder, work)?;
-        // Twice, so that the finished work has a fallback before its files go.
-        self.save(work)?;
-        self.save(work)?;
-        self.withdraw(work)
+    /// Something that the user should know about the folder.
+    pub(crate) fn note(&mut self, notice: String) {
+        self.notices.push(notice);
     }
 
     /// For work that is to grow.
     pub(crate) fn note_stale_figures(&mut self) {
         let figures = self.path().join(FIGURES);
         if figures.exists() {
-            let (figures, lesser) = (figures.display(), W::LESSER);
-            self.notices.push(format!("{figures} shows {lesser}; plot again when this is done"));
+            self.note(format!(
+                "{} shows {}; plot again when this is done",
+                figures.display(),
+                W::LESSER
+            ));
         }
     }
 
-    pub(crate) fn save(&mut self, work: &W) -> Result<()> {
-        let started = Instant::now();
-        checkpoint::save(&self.folder, &work.checkpoint())?;
-        self.folder.write_record(&work.record())?;
-        self.schedule = Schedule::after_save(started);
-        Ok(())
+    pub(crate) fn tell(&mut self, watcher: &mut dyn Watcher) {
+        self.notices.drain(..).for_each(|notice| watcher.notice(&notice));
     }
 
-    pub(crate) fn is_save_due(&self) -> bool {
-        self.schedule.is_due()
+    /// Accepts finished work whose files have been checked, and clears what a kill left beside it.
+    pub(crate) fn accept_finished(&mut self, work: &W) -> Result<()> {
+        if self.findings.is_fallback {
+            self.refuse_to_overwrite(work)?;
+            let stage = |name: &str| self.folder.stage_from(&earlier_path(self.path()), name);
+            let files = own_files(&self.results(), work);
+            let files = files.iter().map(|name| stage(name)).collect::<Result<_>>()?;
+            self.folder.swap_in(files, stage(RUN_JSON)?)?;
+            self.findings.is_fallback = false;
+        }
+        if self.is_writable() { self.clear_unfinished() } else { Ok(()) }
+    }
+
+    /// Starts on new or unfinished work. Nothing in the folder can then be taken for its result.
+    /// `gather` adds to the spool any rows that are elsewhere.
+    pub(crate) fn resume(
+        &mut self,
+        work: &mut W,
+        gather: impl FnOnce(&mut Self, &mut W) -> Result<()>,
+    ) -> Result<()> {
+        self.refuse_to_overwrite(work)?;
+        let outdated = own_files(self.path(), work);
+        self.spool = Spool::resume(&self.folder, self.findings.spool)?;
+        gather(self, work)?;
+        if work.done() > 0 || self.findings.has_journal {
+            // Twice, so that there is a second copy, and no trace of saves that were passed over.
+            for _ in 0..2 {
+                self.journal = Journal::start(&self.folder, work, self.spool.sync(&self.folder)?)?;
+            }
+        }
+        self.folder.swap_out(&outdated, &work.record())?;
+        self.last_save = Instant::now();
+        self.folder.clear(&self.path().join(UNFINISHED), is_format_1_part)
+    }
+
+    /// Starts on finished work again. That stays whole meanwhile, so that an extension which was
+    /// begun by mistake, or is damaged, costs nothing.
+    pub(crate) fn reopen(
+        &mut self,
+        work: &mut W,
+        gather: impl FnOnce(&mut Self, &mut W) -> Result<()>,
+    ) -> Result<()> {
+        self.refuse_to_overwrite(work)?;
+        let earlier = earlier_path(self.path());
+        fs::create_dir_all(&earlier).during("write", &earlier)?;
+        for name in own_files(self.path(), work).iter().map(String::as_str).chain([RUN_JSON]) {
+            let copy = earlier.join(name);
+            duplicate(&self.path().join(name), &copy).during("write", &copy)?;
+        }
+        sync_directory(&earlier);
+        self.resume(work, gather)
+    }
+
+    /// Adds rows to the spool, and says where they lie in it.
+    pub(crate) fn spool(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Range<u64>> {
+        self.spool.append(&self.folder, write)
+    }
+
+    /// To be asked after each step. It fails if the folder is lost, since work is then in vain.
+    pub(crate) fn is_save_due(&self) -> Result<bool> {
+        let [least, most] = SAVE_EVERY;
+        let is_due = self.unsaved() >= (self.save_time * WORK_PER_SAVE).clamp(least, most);
+        self.folder.check_held().map(|()| is_due)
     }
 
     /// The time since the last save.
     pub(crate) fn unsaved(&self) -> Duration {
-        self.schedule.unsaved()
+        self.last_save.elapsed()
+    }
+
+    pub(crate) fn save(&mut self, work: &W, watcher: &mut dyn Watcher) -> Result<()> {
+        let started = Instant::now();
+        watcher.saving(Saving::Begun);
+        let spool = self.spool.sync(&self.folder)?;
+        self.journal.save(&self.folder, work, spool)?;
+        self.folder.write_record(&work.record())?;
+        watcher.saving(Saving::Done);
+        if self.journal.is_untidy() && !watcher.should_stop() {
+            self.journal = Journal::start(&self.folder, work, spool)?;
+        }
+        (self.last_save, self.save_time) = (Instant::now(), started.elapsed());
+        Ok(())
     }
 
     /// Puts the staged files in place, and then the record that calls them complete.
@@ -190,27 +187,63 @@ impl<W: Stored> Store<W> {
         files: Vec<Staged>,
         record: impl FnOnce(Checksums) -> W::Record,
     ) -> Result<Checksums> {
-        let checksums = self.folder.install_all(files)?;
-        self.folder.write_record(&record(checksums.clone()))?;
-        Ok(checksums)
+        let checksums = checksums_of(&files);
+        let record = self.folder.stage_record(&record(checksums.clone()))?;
+        if let Some(name) = checksums.keys().find(|name| self.holds(name)) {
+            let cause =
+                io::Error::other("a file that is no part of the study has that name; move it");
+            return Err(cause).during("write", &self.path().join(name));
+        }
+        self.folder.swap_in(files, record).map(|()| checksums)
     }
 
-    /// Keeps finished work whole, so that an extension begun by mistake costs nothing.
-    fn set_aside(&self, work: &W) -> Result<()> {
-        let earlier = earlier_path(self.path());
-        fs::create_dir_all(&earlier).during("write", &earlier)?;
-        for name in work.file_names().iter().map(String::as_str).chain([RUN_JSON]) {
-            let (from, to) = (self.path().join(name), earlier.join(name));
-            let copied = fs::hard_link(&from, &to).or_else(|_| fs::copy(&from, &to).map(drop));
-            // Work can be reopened just to write a lost table again.
-            unless_missing(copied).during("write", &to)?;
+    /// Gives finished work back the files that it lost. `checksums` is what its record lists.
+    pub(crate) fn repair(
+        &self,
+        files: Vec<Staged>,
+        checksums: &Checksums,
+        record: impl FnOnce(Checksums) -> W::Record,
+    ) -> Result<Checksums> {
+        let mut now = checksums.clone();
+        now.extend(checksums_of(&files));
+        // A later release may fill more cells. The record goes first, since a lost file is no fault.
+        if now != *checksums {
+            self.folder.write_record(&record(now.clone()))?;
         }
-        sync_directory(&earlier);
+        files.into_iter().try_for_each(Staged::publish)?;
+        self.clear_unfinished().map(|()| now)
+    }
+
+    /// Leaves alone whatever starmaze did not write.
+    pub(crate) fn clear_unfinished(&self) -> Result<()> {
+        let is_final = |name: &str| name == RUN_JSON || W::is_own_file(name);
+        self.folder.clear(&earlier_path(self.path()), is_final)?;
+        self.folder.clear(&self.path().join(UNFINISHED), |name| is_working_file(name, is_final))
+    }
+
+    fn holds(&self, name: &str) -> bool {
+        self.path().join(name).symlink_metadata().is_ok()
+    }
+
+    /// Refuses a folder in which someone's file has a name that the work needs.
+    fn refuse_to_overwrite(&self, work: &W) -> Result<()> {
+        self.folder.check_held()?;
+        let (path, own) = (self.path(), own_files(self.path(), work));
+        let mut needed = work.file_names();
+        needed.retain(|name| !own.contains(name));
+        needed.extend((!path.join(RUN_JSON).is_file()).then(|| RUN_JSON.into()));
+        needed.extend((!path.join(UNFINISHED).is_dir()).then(|| UNFINISHED.into()));
+        if let Some(name) = needed.iter().find(|name| self.holds(name)) {
+            refuse!(
+                ForeignFile,
+                "{} holds {name}, which is no part of a study, and would be overwritten; move it, or choose a new folder with {Out}",
+                path.display()
+            );
+        }
         Ok(())
     }
+}
 
-    /// Removes the files of work that `run.json` no longer calls complete.
-    fn withdraw(&self, work: &W) -> Result<()> {
-        work.file_names().iter().try_for_each(|name| remove_if_present(&self.path().join(name)))
-    }
+fn checksums_of(files: &[Staged]) -> Checksums {
+    files.iter().map(|file| (file.name.clone(), file.sha256.clone())).collect()
 }

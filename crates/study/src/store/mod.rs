@@ -2,14 +2,26 @@
 //!
 //! It knows no table. What a folder holds is a [`Stored`], which `formats` implements.
 
-mod checkpoint;
 mod checksum;
+mod disk;
 mod folder;
 mod header;
+mod journal;
+mod layout;
 mod lifecycle;
+mod lock;
+mod opening;
+mod replay;
+mod spool;
+mod stored;
+mod text;
 
-pub(crate) use checksum::{Checksums, Hashing, check_sum};
-pub(crate) use folder::{Folder, PART, foreign_file, unfinished_path};
+pub(crate) use checksum::{Checksums, Crc, Hashing, check_sum};
+pub(crate) use folder::{Folder, Staged};
 pub use header::FORMAT_VERSION;
-pub(crate) use header::{RUN_JSON, read_run_json};
-pub(crate) use lifecycle::{Found, Recorded, Store, Stored, earlier_path, read_record};
+pub(crate) use header::read_run_json;
+pub(crate) use layout::{RUN_JSON, earlier_path, has_begun, spool_path, unfinished_path};
+pub(crate) use lifecycle::Store;
+pub(crate) use opening::Found;
+pub(crate) use stored::{Recorded, Stored, read_record};
+pub(crate) use text::{open_text, read_text};

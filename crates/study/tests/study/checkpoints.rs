@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use starmaze_core::Reference;
-use starmaze_study::{Engines, Run, StudyError, Unwatched};
+use starmaze_core::{Probability, Reference};
+use starmaze_study::{Engines, Plan, Run, StudyError, Unwatched};
 
 use crate::support::*;
 
@@ -17,7 +17,7 @@ fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
 const DAMAGE: [fn(&mut Vec<u8>); 5] = [
     |bytes| bytes.clear(),
     |bytes| bytes.truncate(bytes.len() / 2),
-    |bytes| bytes.truncate(bytes.len() - 1),
+    |bytes| bytes.truncate(bytes.len() - 2),
     |bytes| bytes[3] ^= 1,
     |bytes| *bytes.iter_mut().rev().nth(200).unwrap() ^= 1,
 ];
@@ -55,16 +55,16 @@ fn a_finished_study_does_no_work_and_a_larger_one_does_only_the_rest() {
 }
 
 #[test]
-fn a_damaged_checkpoint_or_row_part_falls_back_on_the_previous_checkpoint() {
-    for (name, damage) in ["latest", "rows-5-2147483648.part"]
-        .into_iter()
-        .flat_map(|name| DAMAGE.map(|damage| (name, damage)))
+fn damage_to_the_last_save_or_its_rows_falls_back_on_the_save_before() {
+    for (name, damage) in
+        ["latest", "rows.part"].into_iter().flat_map(|name| DAMAGE.map(|damage| (name, damage)))
     {
         let folder = tempfile::tempdir().unwrap();
         let earlier = run_steps(folder.path(), &plan(), 1);
         let path = folder.path().join("checkpoint").join(name);
-        // Damage only the rows that the previous checkpoint does not count on.
-        let sound = if name == "latest" { 0 } else { fs::read(&path).unwrap().len() };
+        // A resumed journal starts with what the first run saved.
+        drop(Run::open(folder.path(), &plan()).unwrap());
+        let sound = fs::read(&path).unwrap().len();
         run_steps(folder.path(), &plan(), 1);
         edit(&path, |bytes| {
             let mut tail = bytes.split_off(sound);
@@ -79,18 +79,88 @@ fn a_damaged_checkpoint_or_row_part_falls_back_on_the_previous_checkpoint() {
     }
 }
 
+/// A sweep of 40 points, each of which takes one step.
+fn sweep() -> Plan {
+    let mut plan = plan();
+    plan.probabilities =
+        (30..70).map(|p| Probability::new(f64::from(p) / 100.0).unwrap()).collect();
+    plan.keys = 500;
+    plan
+}
+
+fn entries(folder: &Path) -> Vec<serde_json::Value> {
+    let journal = fs::read_to_string(folder.join("checkpoint/latest")).unwrap();
+    journal.lines().skip(1).step_by(2).map(|entry| entry.parse().unwrap()).collect()
+}
+
 #[test]
-fn with_both_checkpoints_damaged_nothing_is_touched() {
+fn a_save_writes_only_the_points_that_changed() {
     let folder = tempfile::tempdir().unwrap();
-    let paths = ["latest", "previous"].map(|name| folder.path().join("checkpoint").join(name));
-    run_steps(folder.path(), &plan(), 1);
+    run_steps(folder.path(), &sweep(), 30);
+    run_steps(folder.path(), &sweep(), 2);
+    let points: Vec<_> =
+        entries(folder.path()).iter().map(|entry| entry["part"].as_u64()).collect();
+    let resumed = (0..30).map(Some).chain([None]);
+    assert_eq!(points, resumed.chain([Some(30), Some(31), None]).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_flipped_bit_costs_only_the_point_that_it_is_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let done = run_steps(folder.path(), &sweep(), 30);
+    edit(&folder.path().join("checkpoint/latest"), |bytes| bytes[100] ^= 1);
+    // The first point's rows now come last in the spool, across a further stop.
+    assert_eq!(run_steps(folder.path(), &sweep(), 2), done + 500);
+    assert_ends_like_an_unbroken_run(folder.path(), &sweep());
+}
+
+#[test]
+fn a_save_that_a_kill_tore_is_passed_over_without_a_warning() {
+    let (folder, mut watcher) = (tempfile::tempdir().unwrap(), Witnessing::default());
+    let done = run_steps(folder.path(), &sweep(), 3);
+    edit(&folder.path().join("checkpoint/latest"), |bytes| bytes.extend_from_within(..300));
+    run(folder.path(), &sweep(), Engines::only(cpu()), &mut watcher).unwrap();
+    assert_eq!((watcher.progress[0], watcher.notices), (done, vec![]));
+    assert_ends_like_an_unbroken_run(folder.path(), &sweep());
+}
+
+#[test]
+fn with_no_sound_checkpoint_nothing_is_touched() {
+    let folder = tempfile::tempdir().unwrap();
     let done = run_steps(folder.path(), &plan(), 1);
-    paths.iter().for_each(|path| edit(path, |bytes| bytes[100] ^= 1));
+    let rows = folder.path().join("checkpoint/rows.part");
+    edit(&rows, |bytes| bytes[100] ^= 1);
+    let before = snapshot(folder.path());
     let error = Run::open(folder.path(), &plan()).err().unwrap().to_string();
     assert!(error.contains("no sound checkpoint is left"), "{error}");
+    assert!(snapshot(folder.path()) == before);
 
-    paths.iter().for_each(|path| edit(path, |bytes| bytes[100] ^= 1));
+    edit(&rows, |bytes| bytes[100] ^= 1);
     assert_eq!(Run::open(folder.path(), &plan()).unwrap().keys_done(), done);
+}
+
+#[test]
+fn an_extension_that_has_lost_its_checkpoint_goes_back_to_the_finished_study() {
+    let mut smaller = plan();
+    smaller.rows = Some("coverage>=22".parse().unwrap());
+    let mut larger = smaller.clone();
+    larger.keys = 90_000;
+    for (lost, asked) in [(&["rows.part"][..], &larger), (&["latest", "previous"], &smaller)] {
+        let (folder, mut watcher) = (tempfile::tempdir().unwrap(), Witnessing::default());
+        assert_ends_like_an_unbroken_run(folder.path(), &smaller);
+        run_steps(folder.path(), &larger, 1);
+        lost.iter()
+            .for_each(|name| fs::remove_file(folder.path().join("checkpoint").join(name)).unwrap());
+        let opened = Run::open(folder.path(), asked).unwrap();
+        assert_eq!(opened.keys_done(), 60_000);
+        opened.finish(Engines::only(cpu()), &mut watcher).unwrap();
+        assert!(
+            watcher.notices[0].ends_with("going back to the smaller study"),
+            "{:?}",
+            watcher.notices
+        );
+        assert_ends_like_an_unbroken_run(folder.path(), asked);
+    }
 }
 
 #[test]
@@ -122,16 +192,19 @@ fn a_full_disk_at_any_file_is_a_clear_error_with_the_saved_work_intact() {
     let files = [
         "latest.new",
         "run.json.new",
-        "rows-5-3006477107.part",
+        "rows.part",
         "joint.csv.new",
         "summary.csv.new",
         "keys.csv.new",
     ];
     for name in files {
         let folder = tempfile::tempdir().unwrap();
-        let saved = run_steps(folder.path(), &plan(), 1);
+        // A new run is the one to start a journal and a spool.
+        let is_new = ["latest.new", "rows.part"].contains(&name);
+        let saved = if is_new { 0 } else { run_steps(folder.path(), &plan(), 1) };
         let opened = Run::open(folder.path(), &plan()).unwrap();
         let trap = folder.path().join("checkpoint").join(name);
+        fs::create_dir_all(trap.parent().unwrap()).unwrap();
         std::os::unix::fs::symlink("/dev/full", &trap).unwrap();
 
         let steps_allowed = ["latest.new", "run.json.new"].contains(&name).then_some(1);

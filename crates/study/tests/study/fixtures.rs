@@ -58,6 +58,18 @@ fn an_unfinished_study_of_format_1_resumes_to_the_same_bytes() {
 }
 
 #[test]
+fn format_1_resumes_after_a_stop_a_kill_among_its_tables_or_a_change_of_line_ends() {
+    let finished = copy_of("format-1/finished");
+    let folder = copy_of("format-1/unfinished");
+    let done =
+        Run::open(copy_of("format-1/unfinished").path(), &fixture_plan()).unwrap().keys_done();
+    fs::copy(finished.path().join("joint.csv"), folder.path().join("joint.csv")).unwrap();
+    convert_line_ends(folder.path());
+    assert_eq!(run_steps(folder.path(), &fixture_plan(), 0), done);
+    assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
+}
+
+#[test]
 fn a_walk_of_format_1_verifies_and_resumes_to_the_same_bytes() {
     let finished = copy_of("format-1/tails-finished");
     let tails = Tails::open(finished.path()).unwrap();
@@ -83,19 +95,19 @@ fn a_newer_format_or_another_stream_is_refused() {
         other => panic!("{other:?}"),
     };
     for (field, expected) in
-        [("format_version", "format version 2, and"), ("stream_version", "key stream version 2")]
+        [("format_version", "format version 3, and"), ("stream_version", "key stream version 3")]
     {
         let folder = copy_of("format-1/finished");
         let path = folder.path().join("run.json");
         let record = fs::read_to_string(&path).unwrap();
-        fs::write(&path, record.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 2")))
+        fs::write(&path, record.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 3")))
             .unwrap();
         assert!(refusal(&folder).contains(expected));
 
         let folder = copy_of("format-1/unfinished");
         let path = folder.path().join("checkpoint/latest");
         let body = fs::read_to_string(&path).unwrap()[65..]
-            .replace(&format!("\"{field}\":1"), &format!("\"{field}\":2"));
+            .replace(&format!("\"{field}\":1"), &format!("\"{field}\":3"));
         let checksum: String =
             sha2::Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
         fs::write(&path, format!("{checksum}\n{body}")).unwrap();

@@ -4,6 +4,7 @@ mod census;
 mod checkpoints;
 mod faults;
 mod fixtures;
+mod folders;
 mod layers;
 mod sharing;
 mod support;

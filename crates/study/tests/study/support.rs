@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use starmaze_core::*;
 use starmaze_cpu::CpuEngine;
@@ -51,6 +51,26 @@ pub(crate) fn tables(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     paths
         .map(|path| (path.file_name().unwrap().to_str().unwrap().into(), fs::read(&path).unwrap()))
         .collect()
+}
+
+/// Every file in and below a folder.
+pub(crate) fn snapshot(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let contents = |path: PathBuf| {
+        if path.is_dir() {
+            snapshot(&path)
+        } else {
+            [(path.clone(), fs::read(path).unwrap())].into()
+        }
+    };
+    paths.flat_map(contents).collect()
+}
+
+/// Gives every file CR LF line ends, as a clone with git's `core.autocrlf` does.
+pub(crate) fn convert_line_ends(folder: &Path) {
+    for (path, bytes) in snapshot(folder) {
+        fs::write(path, String::from_utf8(bytes).unwrap().replace('\n', "\r\n")).unwrap();
+    }
 }
 
 /// Finishes the study on a sound engine, and checks that its files are those of an unbroken run.

@@ -3,52 +3,73 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 use starmaze::{Error, Watcher};
+use starmaze_study::Saving;
 
 use crate::exit::{self, INTERRUPTED, bad_input};
 use crate::output::{counted, grouped, note, rounded};
+use crate::signals::stop_signals;
 use crate::wording::with_flags;
 
 /// How long a stop may take before the process ends regardless. A study's files are safe to leave
 /// at any moment, so that loses only the work since the last checkpoint.
 const GRACE: Duration = Duration::from_millis(1800);
+/// A save that is under way gets longer, unless its disk has hung.
+const GRACE_FOR_A_SAVE: Duration = Duration::from_secs(30);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 
-/// Shows progress on stderr, if that is a terminal, and passes on SIGINT and SIGTERM.
+// The states of a job's progress.
+const SAVED: u8 = 0;
+const UNSAVED: u8 = 1;
+const BEING_SAVED: u8 = 2;
+
+/// Shows progress on stderr, if that is a terminal, and passes on the signals to stop.
 pub(crate) struct Monitor {
     bar: ProgressBar,
     stop: Arc<AtomicBool>,
-    has_begun: bool,
+    state: Arc<AtomicU8>,
+    /// The progress so far, once there is any.
+    done: Option<u128>,
     /// The folder of a job that can be resumed, until it is open.
     unopened: Option<PathBuf>,
 }
 
 impl Monitor {
-    /// `last_words` is printed if the job does not stop in time to speak for itself.
+    /// For a job that saves nothing.
     pub(crate) fn start(last_words: String) -> Result<Self> {
-        let stop = Arc::new(AtomicBool::new(false));
-        // SIGHUP is left alone, so that `nohup` works.
-        for signal in [SIGINT, SIGTERM] {
+        Self::with_last_words(move |_| last_words)
+    }
+
+    /// They are printed if the job does not stop in time to speak for itself, and depend on whether
+    /// all its progress is saved.
+    fn with_last_words(last_words: impl FnOnce(bool) -> String + Send + 'static) -> Result<Self> {
+        let (stop, state) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU8::new(SAVED)));
+        for signal in stop_signals() {
             signal_hook::flag::register(signal, stop.clone())
                 .context("cannot handle interrupts")?;
         }
         let bar = ProgressBar::no_length().with_style(bar_style()?);
-        let (asked, shown) = (stop.clone(), bar.clone());
+        let (asked, seen, shown) = (stop.clone(), state.clone(), bar.clone());
         std::thread::Builder::new().spawn(move || {
             while !asked.load(Ordering::Relaxed) {
-                std::thread::sleep(Duration::from_millis(50));
+                std::thread::sleep(LOOK_EVERY);
             }
+            let since = Instant::now();
             std::thread::sleep(GRACE);
+            while seen.load(Ordering::Relaxed) == BEING_SAVED && since.elapsed() < GRACE_FOR_A_SAVE
+            {
+                std::thread::sleep(LOOK_EVERY);
+            }
             shown.finish_and_clear();
-            note(last_words);
+            note(last_words(seen.load(Ordering::Relaxed) == SAVED));
             exit::now(INTERRUPTED);
         })?;
-        Ok(Self { bar: bar.with_prefix("keys"), stop, has_begun: false, unopened: None })
+        Ok(Self { bar: bar.with_prefix("keys"), stop, state, done: None, unopened: None })
     }
 
     /// For a job whose progress is not counted in keys.
@@ -99,10 +120,19 @@ impl Watcher for Monitor {
         self.bar.set_length(narrow(total));
         self.bar.set_position(narrow(done));
         // What earlier runs did counts towards the bar, but not the speed.
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.bar.tick();
-            self.bar.reset_eta();
+        match self.done.replace(done) {
+            None => {
+                self.bar.tick();
+                self.bar.reset_eta();
+            }
+            Some(before) if before != done => self.state.store(UNSAVED, Ordering::Relaxed),
+            Some(_) => {}
         }
+    }
+
+    fn saving(&mut self, stage: Saving) {
+        let state = if stage == Saving::Done { SAVED } else { BEING_SAVED };
+        self.state.store(state, Ordering::Relaxed);
     }
 
     fn notice(&mut self, message: &str) {
@@ -137,8 +167,9 @@ impl Resumable {
     }
 
     pub(crate) fn monitor(&self) -> Result<Monitor> {
-        let lost = "Interrupted; the work since the last checkpoint is lost";
-        let mut monitor = Monitor::start(format!("{lost}. To go on, run: {}", self.command))?;
+        let command = self.command.clone();
+        let mut monitor =
+            Monitor::with_last_words(move |is_saved| interrupted(is_saved, &command))?;
         monitor.unopened = Some(self.folder.clone());
         Ok(monitor)
     }
@@ -155,9 +186,8 @@ impl Resumable {
         let (resume, cause) = (format!("To go on, run: {}", self.command), with_flags(&error));
         let folder = self.folder.display();
         match error {
-            Error::Interrupted => {
-                anyhow!(error).context(format!("Interrupted; progress is saved. {resume}"))
-            }
+            Error::Interrupted => anyhow!(error).context(interrupted(true, &self.command)),
+            Error::FolderLost(_) => error.into(),
             Error::Engine(_) if self.has_backends => anyhow!(
                 "{cause}; progress is saved, so run the same command on another --backend, with --out {folder}"
             ),
@@ -165,6 +195,12 @@ impl Resumable {
             _ => anyhow!("{cause}; saved work is intact. {resume}"),
         }
     }
+}
+
+fn interrupted(is_saved: bool, command: &str) -> String {
+    let progress =
+        if is_saved { "progress is saved" } else { "the work since the last checkpoint is lost" };
+    format!("Interrupted; {progress}. To go on, run: {command}")
 }
 
 /// The folder of `--out`, or else a new one under `runs/`, named for the command and the time.

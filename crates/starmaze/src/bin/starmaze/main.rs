@@ -8,6 +8,7 @@ mod hardware;
 mod job;
 mod output;
 mod report;
+mod signals;
 #[cfg(test)]
 mod usage_tests;
 mod values;

@@ -23,15 +23,24 @@ impl Style {
         json: &impl serde::Serialize,
         text: impl FnOnce() -> String,
     ) -> Result<()> {
-        if self.json { print(serde_json::to_string_pretty(json)? + "\n") } else { print(text()) }
+        print_report(if self.json { serde_json::to_string_pretty(json)? + "\n" } else { text() })
     }
 
     /// Prints a part of a text report as soon as it is known. JSON has no such parts.
     pub(crate) fn say(self, text: impl Display) -> Result<()> {
-        if self.json { Ok(()) } else { print(text) }
+        if self.json { Ok(()) } else { print_report(text) }
     }
 }
 
+/// A command's verdict may follow its report, so it goes on although nobody is reading.
+fn print_report(text: impl Display) -> Result<()> {
+    match print(text) {
+        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Ok(()),
+        other => other,
+    }
+}
+
+/// A closed pipe is an error here, which ends the command quietly.
 pub(crate) fn print(text: impl Display) -> Result<()> {
     let mut stdout = io::stdout().lock();
     write!(stdout, "{text}").and_then(|()| stdout.flush()).context("cannot write the output")

@@ -23,13 +23,26 @@ impl Study {
     }
 }
 
-/// Fills in the tallies of a complete study from its CSV files.
+/// The files that a complete study's record lists, and its folder lacks.
+pub(crate) fn lost_files(folder: &Path, study: &Study) -> Vec<String> {
+    let mut names = file_names(&study.design);
+    names.retain(|name| study.files.contains_key(name) && !folder.join(name).exists());
+    names
+}
+
+/// Fills in the tallies of a complete study from its CSV files. It needs only those that hold the
+/// counts, and checks all that are there. Without `extremes.csv` the tallies have no extremes.
 pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
-    for name in file_names(&study.design) {
-        check_sum(folder, &name, &study.files)?;
-    }
+    let lost = lost_files(folder, &study);
     let extras = study.design.measures.extras().map(Table::Histogram);
-    for table in [Table::Joint, Table::Extremes].into_iter().chain(extras) {
+    let mut sources: Vec<_> = [Table::Joint].into_iter().chain(extras).collect();
+    sources.extend((!lost.contains(&Table::Extremes.file_name())).then_some(Table::Extremes));
+    for name in file_names(&study.design) {
+        if !lost.contains(&name) || sources.iter().any(|table| table.file_name() == name) {
+            check_sum(folder, &name, &study.files)?;
+        }
+    }
+    for table in sources {
         let path = folder.join(table.file_name());
         read_table(&path, table, &mut study).map_err(|problem| damaged(&path, problem))?;
     }
@@ -43,10 +56,14 @@ fn read_table(path: &Path, table: Table, study: &mut Study) -> Result<(), String
     let points: HashMap<_, _> =
         cells.iter().enumerate().map(|(at, [order, value])| ((&**order, &**value), at)).collect();
     let mut reader = csv::Reader::from_path(path).map_err(|error| error.to_string())?;
+    let mut last = 0;
     for (line, row) in (2..).zip(reader.records()) {
         let row = row.map_err(|error| error.to_string())?;
         let mut add_row = || {
             let at = *points.get(&(row.get(0)?, row.get(1)?))?;
+            if at != last {
+                study.points[std::mem::replace(&mut last, at)].tally.pack();
+            }
             add_to_tally(table, &row, &mut study.points[at].tally, &mut counted[at])
         };
         add_row().ok_or_else(|| format!("line {line} is not a row of this study"))?;

@@ -5,9 +5,11 @@ mod load;
 mod publish;
 mod record;
 pub(crate) mod rows;
+mod segment;
 mod stored;
 mod tables;
 
-pub(crate) use load::with_counts;
-pub(crate) use publish::publish;
+pub(crate) use load::lost_files;
+pub(crate) use publish::{accept, publish};
+pub(crate) use segment::Segment;
 pub(crate) use tables::{Table, compare_tables};

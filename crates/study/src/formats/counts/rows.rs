@@ -1,16 +1,15 @@
-//! The rows of `keys.csv`. Each point's go to an append-only part, and the parts are joined at the end.
+//! The rows of `keys.csv`. They go to the folder's spool as they come, and are put in order at the end.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
 
 use starmaze_core::{Dice, Row};
 
+use super::segment::{Segment, join};
 use super::tables::{point_cells, point_columns};
-use crate::error::{IoContext, Result, damaged, refuse, unless_missing};
-use crate::formats::names::{KEYS_CSV, ROWS_PREFIX};
-use crate::sampler::{Design, Point, Stretch, Study};
-use crate::store::{Folder, PART, unfinished_path};
+use crate::error::{Result, refuse};
+use crate::formats::names::KEYS_CSV;
+use crate::sampler::{Design, Point, Study};
+use crate::store::{Store, spool_path};
 
 pub(crate) fn header(study: &Study) -> String {
     let design = &study.design;
@@ -41,28 +40,27 @@ pub(crate) fn format(design: &Design, dice: &Dice, rows: &[Row]) -> Vec<u8> {
     text
 }
 
-/// Refuses a study whose rows cannot fit. At the end they exist twice: as parts, and joined.
-pub(crate) fn check_room(folder: &Folder, study: &Study) -> Result<()> {
+/// Refuses a study whose rows cannot fit. At the end they exist twice: spooled, and in order.
+pub(crate) fn check_room(store: &Store<Study>, study: &Study) -> Result<()> {
     let design = &study.design;
     if design.rows.is_none() || design.keep().is_some() {
         return Ok(());
     }
     // A killed run may have left most of a joined file.
-    folder.unstage(KEYS_CSV)?;
+    store.folder().unstage(KEYS_CSV)?;
     let range = design.range()?;
-    let (mut whole, mut written) = (0u128, 0u128);
+    let mut whole = 0u128;
     for point in &study.points {
         let middle = range.first().midpoint(range.last());
         let values = design.measures.iter().map(|measure| measure.ceiling(point.order()) / 4);
         let values: String = values.map(|typical| format!(",{typical}")).collect();
         let line = format!("{},{middle}{values}\n", point_cells(&point.family));
         whole += line.len() as u128 * u128::from(range.count());
-        written +=
-            part_path(folder.path(), point).metadata().map_or(0, |part| u128::from(part.len()));
     }
+    let written = spool_path(store.path()).metadata().map_or(0, |spool| u128::from(spool.len()));
     let needed = (2 * whole).saturating_sub(written);
     // Where the free space is unknown, a full disk will still stop the run with its progress saved.
-    let free = fs4::available_space(folder.path()).unwrap_or(u64::MAX);
+    let free = fs4::available_space(store.path()).unwrap_or(u64::MAX);
     if needed > free.into() {
         let gigabytes = |bytes: u128| format!("{:.3} GB", bytes as f64 / 1e9);
         refuse!(
@@ -70,130 +68,39 @@ pub(crate) fn check_room(folder: &Folder, study: &Study) -> Result<()> {
             "{Rows} would write about {} and needs {} while it does, but {} has {} free; use fewer {Keys}, {Keep}, or another {Out}",
             gigabytes(whole),
             gigabytes(needed),
-            folder.path().display(),
+            store.path().display(),
             gigabytes(free.into()),
         );
     }
     Ok(())
 }
 
-fn part_path(folder: &Path, point: &Point) -> PathBuf {
-    let (order, place) = point.place();
-    unfinished_path(folder, &format!("{ROWS_PREFIX}{order}-{place}{PART}"))
+/// Adds to the spool the rows that come next at a point.
+pub(crate) fn spool(
+    store: &mut Store<Study>,
+    point: &mut Point,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    store.spool(write).map(|piece| join(&mut point.spooled, piece))
 }
 
-/// The part that a point's rows are being added to.
-pub(crate) struct Part {
-    file: File,
-    path: PathBuf,
-}
-
-impl Part {
-    /// Opens a point's part, and cuts off whatever the checkpoint does not know of.
-    pub(crate) fn open(folder: &Folder, point: &Point) -> Result<Self> {
-        let path = part_path(folder.path(), point);
-        let attempt = || {
-            folder.create_unfinished()?;
-            let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
-            file.set_len(point.row_bytes())?;
-            file.seek(SeekFrom::End(0))?;
-            Ok(file)
-        };
-        Ok(Self { file: attempt().during("write", &path)?, path })
-    }
-
-    /// Adds rows, and returns the part's new CRC, given the old.
-    pub(crate) fn append(&mut self, text: &[u8], crc: u32) -> Result<u32> {
-        self.file.write_all(text).during("write", &self.path)?;
-        let mut hasher = crc32fast::Hasher::new_with_initial(crc);
-        hasher.update(text);
-        Ok(hasher.finalize())
-    }
-
-    pub(crate) fn sync(&self) -> Result<()> {
-        self.file.sync_data().during("write", &self.path)
-    }
-}
-
-/// Checks that a point's part starts with the rows that its checkpoint recorded.
-pub(crate) fn check_part(folder: &Path, point: &Point) -> Result<()> {
-    let segment = Segment::of_part(folder, point);
-    match unless_missing(segment.crc()).during("read", &segment.path)? {
-        Some((bytes, crc)) if (bytes, crc) == (segment.bytes, point.rows_crc) => Ok(()),
-        _ => Err(damaged(&segment.path, "it no longer has the rows that were saved")),
-    }
-}
-
-/// Cuts a finished study's `keys.csv` back into parts, so that each point can grow.
-pub(crate) fn split_into_parts(folder: &Folder, study: &mut Study) -> Result<()> {
-    if study.design.rows.is_none() {
-        return Ok(());
-    }
-    let segments = Segment::all_of(folder.path(), study);
+/// Spools the rows of a finished study, so that each point can grow.
+pub(crate) fn gather_published(store: &mut Store<Study>, study: &mut Study) -> Result<()> {
+    let segments = Segment::all_of(store.path(), study)?;
     for (point, segments) in study.points.iter_mut().zip(segments) {
-        let mut part = Part::open(folder, &point.blank())?;
-        for (_, segment) in segments {
-            segment.copy_to(&mut part.file).during("write", &part.path)?;
+        for (_, segment) in segments.iter().filter(|(stretch, _)| stretch.rows > 0) {
+            spool(store, point, |out| segment.copy_to(out))?;
         }
-        part.sync()?;
-        point.rows_crc = Segment::of_part(folder.path(), point).crc().during("read", &part.path)?.1;
     }
     Ok(())
 }
 
-/// Some whole rows in a file.
-pub(crate) struct Segment {
-    path: PathBuf,
-    offset: u64,
-    bytes: u64,
-}
-
-impl Segment {
-    pub(crate) fn of_part(folder: &Path, point: &Point) -> Self {
-        Self { path: part_path(folder, point), offset: 0, bytes: point.row_bytes() }
+/// Spools the rows that a checkpoint of format 1 kept in a file for each point.
+pub(crate) fn gather_format_1(store: &mut Store<Study>, study: &mut Study) -> Result<()> {
+    let is_elsewhere = |point: &&mut Point| point.row_bytes() > 0 && point.spooled.is_empty();
+    for point in study.points.iter_mut().filter(is_elsewhere) {
+        let part = Segment::of_format_1_part(store.path(), point);
+        spool(store, point, |out| part.copy_to(out))?;
     }
-
-    /// For each point of a finished study, where each stretch's rows lie in its `keys.csv`.
-    pub(crate) fn all_of(folder: &Path, study: &Study) -> Vec<Vec<(Stretch, Self)>> {
-        let mut end = header(study).len() as u64;
-        let mut locate = |&stretch: &Stretch| {
-            let offset = end;
-            end = end.saturating_add(stretch.row_bytes);
-            (stretch, Self { path: folder.join(KEYS_CSV), offset, bytes: stretch.row_bytes })
-        };
-        study.points.iter().map(|point| point.finished.iter().map(&mut locate).collect()).collect()
-    }
-
-    /// Copies as much of the segment as there is, and returns how much that was.
-    fn copy_available(&self, out: &mut dyn Write) -> io::Result<u64> {
-        if self.bytes == 0 {
-            return Ok(0);
-        }
-        let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(self.offset))?;
-        io::copy(&mut io::BufReader::with_capacity(1 << 20, file.take(self.bytes)), out)
-    }
-
-    pub(crate) fn copy_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.copy_available(out)? < self.bytes {
-            return Err(io::Error::other(format!("{} was cut short", self.path.display())));
-        }
-        Ok(())
-    }
-
-    fn crc(&self) -> io::Result<(u64, u32)> {
-        struct Crc(crc32fast::Hasher);
-        impl Write for Crc {
-            fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-                self.0.update(bytes);
-                Ok(bytes.len())
-            }
-
-            fn flush(&mut self) -> io::Result<()> {
-                Ok(())
-            }
-        }
-        let mut crc = Crc(crc32fast::Hasher::new());
-        Ok((self.copy_available(&mut crc)?, crc.0.finalize()))
-    }
+    Ok(())
 }

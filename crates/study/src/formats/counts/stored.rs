@@ -1,20 +1,23 @@
 //! A study of counts, as work that a folder can hold.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, SavedPoint};
 use super::record::Record;
 use super::tables::file_names;
 use crate::error::Result;
 use crate::error::refuse;
 use crate::formats::names::{TAILS_KIND, is_own_file};
-use crate::sampler::Study;
+use crate::sampler::{Point, Study};
 use crate::store::{Recorded, Stored};
 
 impl Stored for Study {
     type Record = Record;
     type Checkpoint = Checkpoint;
+    type Part = SavedPoint;
     const LESSER: &str = "the smaller study";
+    const UNITS: &str = "keys";
 
     fn is_own_file(name: &str) -> bool {
         is_own_file(name)
@@ -33,16 +36,20 @@ impl Stored for Study {
 
     fn from_record(record: Record, path: &Path) -> Result<Recorded<Self>> {
         let study = record.into_study(path)?;
-        let done = (study.keys() > 0).then(|| format!("{} keys", study.keys()));
         Ok(if study.is_published() {
             Recorded::Finished(study)
         } else {
-            Recorded::Unfinished(study.blank(), done)
+            Recorded::Unfinished(study.blank(), study.keys())
         })
     }
 
-    fn from_checkpoint(checkpoint: Checkpoint, folder: &Path, path: &Path) -> Result<Self> {
-        checkpoint.into_study(folder, path)
+    fn from_checkpoint(
+        checkpoint: Checkpoint,
+        points: BTreeMap<usize, SavedPoint>,
+        folder: &Path,
+        path: &Path,
+    ) -> Result<Self> {
+        checkpoint.into_study(points, folder, path)
     }
 
     fn record(&self) -> Record {
@@ -51,6 +58,18 @@ impl Stored for Study {
 
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint::of(self)
+    }
+
+    fn revisions(&self) -> Vec<u64> {
+        self.points.iter().map(Point::keys).collect()
+    }
+
+    fn part(&self, at: usize) -> SavedPoint {
+        SavedPoint::of(&self.points[at], self.design.measures)
+    }
+
+    fn done(&self) -> u128 {
+        self.keys()
     }
 
     fn file_names(&self) -> Vec<String> {

@@ -36,9 +36,10 @@ pub(super) fn point_cells(family: &Family) -> String {
     format!("{},{}", family.order(), family.axis().1)
 }
 
-/// Compares each table in the folder with what the study's tallies give.
+/// Compares each table that is in the folder with what the study's tallies give.
 pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
-    Table::all(study.design.measures).try_for_each(|table| {
+    let is_there = |table: &Table| folder.join(table.file_name()).exists();
+    Table::all(study.design.measures).filter(is_there).try_for_each(|table| {
         compare_table(&folder.join(table.file_name()), authority, |out| table.write(study, out))
     })
 }

@@ -54,7 +54,7 @@ pub(crate) fn publish(store: &Store<Progress>, tails: &Tails) -> Result<()> {
         (record.complete, record.convergence) = (true, Some(tails.convergence().clone()));
         record
     })?;
-    store.accept_finished()
+    store.clear_unfinished()
 }
 
 impl Tails {

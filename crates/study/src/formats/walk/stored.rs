@@ -1,5 +1,6 @@
 //! A walk, as work that a folder can hold.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -21,7 +22,10 @@ pub(crate) struct Checkpoint {
 impl Stored for Progress {
     type Record = Record;
     type Checkpoint = Checkpoint;
+    /// Every step changes all of a walk, so it has no parts.
+    type Part = ();
     const LESSER: &str = "the shorter walk";
+    const UNITS: &str = "steps";
 
     fn is_own_file(name: &str) -> bool {
         is_own_file(name)
@@ -40,16 +44,16 @@ impl Stored for Progress {
 
     fn from_record(record: Record, path: &Path) -> Result<Recorded<Self>> {
         let blank = Self::begin(record.target(path)?, &record.command);
-        let done = (record.steps > 0).then(|| format!("{} steps", record.steps));
         Ok(if record.complete {
             Recorded::Finished(blank)
         } else {
-            Recorded::Unfinished(blank, done)
+            Recorded::Unfinished(blank, record.steps.into())
         })
     }
 
     fn from_checkpoint(
         Checkpoint { record, walk }: Checkpoint,
+        _: BTreeMap<usize, ()>,
         _: &Path,
         path: &Path,
     ) -> Result<Self> {
@@ -64,6 +68,16 @@ impl Stored for Progress {
 
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint { record: self.record(), walk: StoredWalk::of(&self.walk) }
+    }
+
+    fn revisions(&self) -> Vec<u64> {
+        Vec::new()
+    }
+
+    fn part(&self, _: usize) {}
+
+    fn done(&self) -> u128 {
+        self.record().steps.into()
     }
 
     fn file_names(&self) -> Vec<String> {

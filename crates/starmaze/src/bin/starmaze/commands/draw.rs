@@ -1,11 +1,10 @@
 //! `starmaze draw`: a picture of a key, or a map of the order-5 starmaze.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use starmaze::files::Draft;
 use starmaze_core::Key;
 use starmaze_figures::{Figure, FigureError, missing_letters};
 use starmaze_puzzle::{known_name, parse_key};
@@ -91,10 +90,10 @@ impl Args {
             FileType::Png => figure.png()?,
         };
         let name = self.out.display();
-        let mut file = File::create(&self.out).map_err(|cause| {
+        let draft = Draft::create(&self.out).map_err(|cause| {
             bad_input(format!("cannot write {name}: {cause}; give another --out"))
         })?;
-        file.write_all(&bytes).with_context(|| format!("cannot write {name}"))?;
+        draft.finish(&bytes).with_context(|| format!("cannot write {name}"))?;
         print(format!("{name}\n"))
     }
 

@@ -60,7 +60,7 @@ impl Args {
             let mut monitor = Monitor::start("interrupted".into())?.counting("steps");
             self.backend.options().watcher(&mut monitor).recompute_tails(&self.folder)?
         } else {
-            starmaze::open_tails(&self.folder)?
+            starmaze::verify_tails(&self.folder)?
         };
         if !tails.convergence().converged {
             note("warning: the files are sound, but the walk has not converged");

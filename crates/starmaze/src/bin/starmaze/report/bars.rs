@@ -1,6 +1,6 @@
 //! A histogram drawn in text.
 
-use starmaze_core::Histogram;
+use starmaze_core::{Histogram, Order};
 
 use crate::output::{cells, grouped, table};
 
@@ -8,7 +8,7 @@ const HISTOGRAM_ROWS: u32 = 24;
 const BAR_WIDTH: u64 = 44;
 
 /// The coverage histogram, with as many values to a row as it takes to fit a screen.
-pub(super) fn bars(histogram: &Histogram) -> String {
+pub(super) fn bars(histogram: &Histogram, order: Order) -> String {
     let Some((&least, &most)) = histogram.keys().next().zip(histogram.keys().next_back()) else {
         return String::new();
     };
@@ -24,7 +24,9 @@ pub(super) fn bars(histogram: &Histogram) -> String {
 
     let mut rows = vec![cells!["coverage", "", "keys"]];
     for (low, keys) in counts {
-        let label = if width == 1 { low.to_string() } else { format!("{low}-{}", low + width - 1) };
+        // No key has a coverage below 2, or above full.
+        let (low, high) = (low.max(2), (low + width - 1).min(order.corners()));
+        let label = if low >= high { high.to_string() } else { format!("{low}-{high}") };
         let eighths =
             (u128::from(keys) * u128::from(8 * BAR_WIDTH)).div_ceil(tallest.into()) as usize;
         let tip = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
@@ -39,7 +41,7 @@ mod tests {
 
     #[test]
     fn the_histogram_fits_a_screen_and_loses_no_key() {
-        let text = bars(&(283..=366).map(|value| (value, 1)).collect());
+        let text = bars(&(283..=366).map(|value| (value, 1)).collect(), Order::new(9).unwrap());
         let counts: Vec<u64> = text
             .lines()
             .skip(1)
@@ -47,5 +49,14 @@ mod tests {
             .collect();
         assert!(counts.len() <= 25, "{text}");
         assert_eq!(counts.iter().sum::<u64>(), 84);
+    }
+
+    #[test]
+    fn no_row_names_a_coverage_that_no_key_can_have() {
+        let text = bars(&[(2, 1), (512, 1)].into(), Order::new(9).unwrap());
+        let labels: Vec<_> = text.lines().filter_map(|line| line.split(' ').next()).collect();
+        assert_eq!((labels[1], labels[labels.len() - 1]), ("2-21", "506-512"));
+        let text = bars(&[(480, 1), (512, 1)].into(), Order::new(9).unwrap());
+        assert!(text.lines().last().unwrap().starts_with("512 "), "{text}");
     }
 }

@@ -114,7 +114,7 @@ fn one_point(study: &Study, point: &Point) -> String {
         let (low, high) = CARTANS_BAND.into_inner();
         format!("\nInside Cartan's 60-67% band (coverage {low} to {high}): {}\n", percent(share))
     });
-    let bars = bars(&point.tally().histogram(Measure::Coverage));
+    let bars = bars(&point.tally().histogram(Measure::Coverage), point.order());
     let best = best_key(study, point).unwrap_or_default();
     format!(
         "{}\n{bars}{}\nextremes.csv has the keys at both ends.{best}\n",

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
+use starmaze::files::{Draft, write_whole};
 use starmaze::plot;
 use starmaze_core::Query;
 use starmaze_figures::{Figure, Heading, Speed};
@@ -86,19 +87,14 @@ pub(super) fn claim_folder(out: Option<&Path>) -> Result<PathBuf> {
     {
         return Err(refuse(format!("it has a {name} already")));
     }
-    let probe = folder.join(CSV);
-    std::fs::write(&probe, "")
-        .and_then(|()| std::fs::remove_file(&probe))
-        .map_err(|cause| refuse(cause.to_string()))?;
+    Draft::create(&folder.join(CSV)).map_err(|cause| refuse(cause.to_string()))?;
     Ok(folder)
 }
 
 pub(super) fn write(folder: &Path, rows: &[Row], cpu: &str) -> Result<()> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| csv.serialize(row))?;
-    let path = folder.join(CSV);
-    std::fs::write(&path, csv.into_inner()?)
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    write_whole(&folder.join(CSV), &csv.into_inner()?)?;
 
     let speed = |row: &Row| Speed {
         case: format!("order {}, p = {}", row.order, row.p),

@@ -1,0 +1,46 @@
+//! Files outside a study's own, such as figures, that appear whole or not at all.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+/// A file that takes its name only when it is finished. Dropping it leaves nothing behind.
+pub struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Draft {
+    /// Begins beside `path`, or beside the file that it links to.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        // Renaming would replace a device or a pipe, and would not respect a read-only file.
+        if let Ok(old) = target.metadata() {
+            if !old.is_file() {
+                return Err(io::Error::other("it is not an ordinary file"));
+            }
+            File::options().write(true).open(&target)?;
+        }
+        // Opened by us, so that it gets the permissions of any new file.
+        let file = tempfile::Builder::new()
+            .prefix(".starmaze-")
+            .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
+        Ok(Self { file, target })
+    }
+
+    /// Writes the contents, and gives the file its name.
+    pub fn finish(mut self, contents: &[u8]) -> io::Result<()> {
+        self.file.as_file_mut().write_all(contents)?;
+        self.file.persist(self.target).map(drop).map_err(Into::into)
+    }
+}
+
+/// Writes a file whole, or leaves its place as it was.
+pub fn write_whole(path: &Path, contents: &[u8]) -> Result<()> {
+    let written = Draft::create(path).and_then(|draft| draft.finish(contents));
+    written.map_err(|cause| Error::Io { action: "write", path: path.into(), cause })
+}
