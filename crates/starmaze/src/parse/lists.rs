@@ -79,7 +79,8 @@ fn range<T>(
     if last < first {
         return Err(backwards(text));
     }
-    let step = exact(step).ok().filter(|step| !step.is_zero()).ok_or_else(|| misses_end(text))?;
+    let positive = exact(step).ok().filter(|step| !step.is_zero());
+    let step = positive.ok_or_else(|| no_step(step, "a value above 0, written like the ends"))?;
     let steps = Some((last - &first) / &step).filter(BigRational::is_integer);
     let steps = steps.ok_or_else(|| misses_end(text))?;
     let steps = steps.to_usize().filter(|&steps| steps < Plan::MAX_POINTS).ok_or_else(too_many)?;
