@@ -68,6 +68,10 @@ def every_kernel() -> list[Kernel]:
         # After `draw`, the dice make no difference to `score`.
         if not (draws_first and source == "dice"):
             kernels += [Kernel("score", order, source, measures) for measures in sets]
+    # These are drawn first at every order, and then scored like given keys.
+    for order, source in product([2, 5, 9, 12], ["flips", "landscape"]):
+        kernels.append(Kernel("draw", order, source, "all"))
+    kernels.append(Kernel("score", MAX_SOLO_ORDER, "flips", "all"))
     return [kernel for kernel in kernels if kernel not in LIMITS]
 
 

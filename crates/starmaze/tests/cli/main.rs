@@ -4,6 +4,7 @@ mod adapters;
 mod draw;
 mod endings;
 mod engines;
+mod families;
 mod help;
 mod keys;
 mod long_runs;
