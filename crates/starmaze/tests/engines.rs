@@ -11,7 +11,6 @@ use starmaze_core::{
     Probability, Query, Reference,
 };
 use starmaze_cpu::{CpuEngine, Simd};
-use starmaze_gpu::{Adapter, GpuEngine};
 use starmaze_puzzle::parse_key;
 
 type Engines = Vec<Box<dyn Engine>>;
@@ -31,11 +30,9 @@ static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
         absent.push("the matrix kernel on GFNI (this CPU lacks it)".into());
     }
     engines.push(Box::new(CpuEngine::matrix_model(3).unwrap()));
-    if std::env::var_os("STARMAZE_SKIP_GPU").is_some() {
-        absent.push("gpu (STARMAZE_SKIP_GPU is set)".into());
-    } else {
-        let adapter = Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
-        engines.extend(GpuEngine::every_form(adapter).map(|gpu| Box::new(gpu) as _));
+    match gpus() {
+        Ok(forms) => engines.extend(forms),
+        Err(cause) => absent.push(format!("gpu ({cause})")),
     }
     // The test harness hides what `eprintln!` prints, but not this.
     let tested: Vec<_> = engines.iter().map(|engine| engine.info().to_string()).collect();
@@ -43,6 +40,21 @@ static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
     std::io::stderr().write_all(roll.as_bytes()).unwrap();
     Mutex::new(engines)
 });
+
+#[cfg(feature = "gpu")]
+fn gpus() -> Result<Engines, &'static str> {
+    use starmaze_gpu::{Adapter, GpuEngine};
+    if std::env::var_os("STARMAZE_SKIP_GPU").is_some() {
+        return Err("STARMAZE_SKIP_GPU is set");
+    }
+    let adapter = Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
+    Ok(GpuEngine::every_form(adapter).map(|gpu| Box::new(gpu) as _).collect())
+}
+
+#[cfg(not(feature = "gpu"))]
+fn gpus() -> Result<Engines, &'static str> {
+    Err("this build lacks the feature")
+}
 
 fn engines() -> MutexGuard<'static, Engines> {
     ENGINES.lock().unwrap_or_else(PoisonError::into_inner)

@@ -146,8 +146,9 @@ fn refusals_have_kinds_and_name_fields_and_not_flags() {
     assert_refused(into("study", |plan| plan.seed = Some(5)), OtherStudy, "use another `out`");
     assert_refused(into("study", |plan| plan.keys = 99), AlreadyLarger, "use `keys` 100 or more");
     assert_refused(into("study/run.json", |_| {}), Unwritable, "it is a file");
-    assert_refused(into("", |_| {}), ForeignFile, "holds shard");
-    assert_refused(into("new", |plan| plan.orders.clear()), BadPlan, "1 to 10000 points");
+    std::fs::write(at("joint.csv"), "mine").unwrap();
+    assert_refused(into("", |_| {}), ForeignFile, "holds joint.csv");
+    assert_refused(into("new", |plan| plan.orders.clear()), BadPlan, "1 to 10001 points");
     assert_refused(open(at("absent")), NoStudy, "it has no run.json");
     assert_refused(open_tails(at("study")), OtherStudy, "belongs to a sample");
     assert_refused(census(&[order(5)], Measures::PLAIN), TooLarge, "use `sample` for the bulk");

@@ -75,10 +75,14 @@ pub(crate) fn no_study(folder: &Path) -> StudyError {
     refusal!(NoStudy, "{} is not a study folder: it has no run.json", folder.display())
 }
 
-/// Turns "no such file" into `None`.
+/// Turns "no such file" into `None`, also where a file stands in its folder's place.
 pub(crate) fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

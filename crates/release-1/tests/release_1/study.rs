@@ -255,7 +255,7 @@ fn runs_stop_for_a_stated_cause() -> Outcome {
     let table = folder("d").join("coverage.csv");
     fs::write(&table, "")?;
     assert!(matches!(verify(&folder("d")), Err(StudyError::Damaged { path, .. }) if path == table));
-    assert!(matches!(run(&table.join("within"), &plan), Err(StudyError::Io { .. })));
+    assert!(matches!(run(&table.join("within"), &plan), Err(StudyError::Refused(_))));
     Ok(())
 }
 

@@ -18,7 +18,7 @@ fn bad_values_are_refused_before_any_folder_is_made() {
         ("--p 0.5,0.50000000001", "give the same dice"),
         ("--order 40", "use an order from 1 to 20"),
         ("--order 13 --backend gpu", "takes orders 2 to 12, not 13; use --backend auto"),
-        ("--order 1:20 --p 0:1:0.001", "1 to 10000 points"),
+        ("--order 1:20 --p 0:1:0.001", "1 to 10001 points"),
         ("--first 18446744073709551615 --keys 2", "start lower or take fewer keys"),
         ("--first 2^64", "use at most 2^64 - 1"),
         ("--base 3:1619", "use a base of order 9, or sample at order 3"),

@@ -31,7 +31,7 @@ fn a_walk_writes_every_value_and_witnesses_that_eval_confirms() {
     let again = scratch.json("tails --order 4 --steps 8M --out rare");
     assert!(again["seed"] == "1" && again["bins"][1]["status"] == "impossible");
     assert!(scratch.ok("verify rare --full").contains("8,000,000 steps, and computing them again"));
-    scratch.write("rare/tails.csv", table.replace('\n', "\r\n"));
+    scratch.write("rare/tails.csv", table.replace(',', ";"));
     scratch.run("verify rare").assert_error(1, "tails.csv: its SHA-256");
 }
 
