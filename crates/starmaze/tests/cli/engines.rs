@@ -77,7 +77,7 @@ fn selftest_passes_on_every_device_that_devices_lists() {
         };
         let report = scratch.json(&format!("selftest --backend {backend}"));
         assert!(
-            engines > 0 && report["passed"] == true && count(&report["checks"]) == 4 * engines,
+            engines > 0 && report["passed"] == true && count(&report["checks"]) == 5 * engines,
             "{report}"
         );
     }
