@@ -194,7 +194,7 @@ fn a_base_with_every_block() {
 }
 
 /// Vectors have 4, 8 or 16 lanes, sliced batches 32 times as many keys, and matrix batches 64.
-/// Workgroups score 1, 2, 4 or 64 keys, keep 256 and tally 32,768.
+/// Workgroups score 1, 2, 4 or 64 keys, keep 256 and tally in steps of 1,024.
 #[test]
 fn counts_at_the_seams_of_lanes_batches_and_workgroups() {
     let cases: [(u32, &[u64]); 5] = [

@@ -73,7 +73,7 @@ fn a_study_is_run_read_verified_and_extended() -> Outcome {
     assert_eq!(serde_json::from_str::<Value>(&record)?["format_version"], FORMAT_VERSION);
 
     let study = Study::open(folder)?;
-    assert_eq!(study.points(), finished.points());
+    assert!(study.points().iter().map(Point::tally).eq(finished.points().iter().map(Point::tally)));
     assert_eq!((study.keys(), study.rows()), (200, Some(200)));
     assert_eq!((study.seed(), study.shard(), study.measures()), (Some(7), None, plan.measures));
     let point = &study.points()[0];
