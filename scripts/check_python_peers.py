@@ -17,6 +17,8 @@ ROOT = Path(__file__).resolve().parent.parent
 TEXT = {"measure", "end", "key", "base", "status"}
 FLOATS = {"p", "fraction", "ci_low", "ci_high", "mean", "sd", "se", "exact_mean", "z"}
 FLOATS |= {"at_least", "at_least_low", "at_least_high", "log10_probability"}
+FLOATS |= {"sd_se", "exact_sd", "skewness", "skewness_se", "excess_kurtosis", "excess_kurtosis_se"}
+FLOATS |= {"correlation", "correlation_se", "full", "full_low", "full_high", "mean_cycles"}
 
 
 def output(*command: object) -> str:
@@ -38,18 +40,23 @@ def assert_types(out: Path, file_count: int) -> None:
 
 
 def check_tails_types(out: Path) -> None:
-    flags = "--order 3 --steps 1M --seed 1"
+    flags = "--order 3 --keep coverage=8 --steps 1M --seed 1"
     output(os.environ["STARMAZE"], "tails", *flags.split(), "--out", out)
-    assert_types(out, 2)
+    assert_types(out, 4)
 
 
 def check_sample_types(out: Path) -> None:
     measures = "ones,sinks,sources,components,traps,acyclic,uso"
     dice = "--order 3 --p 0:1:0.5 --base 3:1619 --seed 18446744073709551615"
     sample(out, f"{dice} --keys 500 --measure {measures} --keep cycles>=0")
-    assert_types(out, 13)
+    assert_types(out, 15)
     summary = pd.read_csv(out / "summary.csv")
     assert set(summary["seed"]) == {2**64 - 1} and set(summary["base"]) == {"3:0x653"}
+
+
+def check_counts_past_64_bits(_: Path) -> None:
+    table = pd.read_csv(ROOT / "results/census-order-5/coverage.csv", converters={"count": int})
+    assert table["count"].sum() == 2**80
 
 
 def check_numpy_baseline(out: Path) -> None:
@@ -63,7 +70,7 @@ def check_numpy_baseline(out: Path) -> None:
 
 
 def main() -> None:
-    checks = [check_sample_types, check_tails_types, check_numpy_baseline]
+    checks = [check_sample_types, check_tails_types, check_counts_past_64_bits, check_numpy_baseline]
     for check in checks:
         with tempfile.TemporaryDirectory() as out:
             check(Path(out))

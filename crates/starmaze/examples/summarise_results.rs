@@ -1,6 +1,7 @@
 //! Writes the tables and figures of `results/` that no one command gives.
 //! `scripts/regenerate-results` runs it in that folder, once the studies are there.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -14,6 +15,7 @@ use starmaze_study::{Study, Tails};
 fn main() -> Result<()> {
     mean_coverage()?;
     full_coverage()?;
+    full_coverage_cycles()?;
     starmazes()
 }
 
@@ -55,6 +57,21 @@ fn full_coverage() -> Result<()> {
     let heading = Heading::new("The probability of full coverage", "Fair dice");
     let lines = [("estimated", estimated), ("if corners were independent", independent)];
     save("full-coverage", &table, &heading, "log10 of the probability", lines)
+}
+
+fn full_coverage_cycles() -> Result<()> {
+    let tails = Tails::open(Path::new("tails/full-order-9"))?;
+    ensure!(tails.convergence().converged, "the walk that keeps keys has not converged");
+    let kept = tails.kept().context("the walk kept no keys")?;
+    let cycles = || kept.keys().map(|(_, score)| score[Measure::Cycles]);
+    let mut table = String::from("cycles,count,at_most,at_most_se\n");
+    for value in cycles().collect::<BTreeSet<_>>() {
+        let count = cycles().filter(|&cycles| cycles == value).count();
+        let share = kept.mean(|score| Some((score[Measure::Cycles] <= value).into()));
+        let (share, se) = share.and_then(|it| Some((it.mean, it.se?))).context("too few keys")?;
+        writeln!(table, "{value},{count},{share:.5},{se:.5}")?;
+    }
+    Ok(fs::write("full-coverage-cycles.csv", table)?)
 }
 
 fn starmazes() -> Result<()> {

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use starmaze_core::Measure;
 use starmaze_core::text::grouped;
+use starmaze_core::{Measure, Order};
 use starmaze_study::{Point, Study, Tails};
 
 /// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
@@ -56,6 +56,11 @@ fn settings(study: &Study) -> String {
 pub fn describe_walk(tails: &Tails) -> String {
     let (dice, steps) = (tails.dice(), counted(tails.steps(), "step"));
     format!("Order {}, p = {}, seed {}, {steps}", dice.order(), dice.p(), dice.seed())
+}
+
+/// What a census of coverage holds at one order.
+pub fn describe_census(order: Order) -> String {
+    format!("All 2^{} keys of order {order}, exact census", order.digits())
 }
 
 /// A measure's name in a heading.

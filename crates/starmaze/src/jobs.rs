@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use starmaze_core::{Measures, Order, Query};
 use starmaze_study::{
-    Census, Plan, Point, RefusalKind, Run, Setting, Study, Tails, TailsPlan, TailsRun, merge_into,
-    recomputed,
+    Census, CoverageCensus, Plan, Point, RefusalKind, Run, Setting, Study, Tails, TailsPlan,
+    TailsRun, merge_into, recomputed,
 };
 
 use crate::engines::Demand;
@@ -31,6 +31,15 @@ impl Options<'_> {
         Ok(match &self.out {
             Some(folder) => census.count_into(folder, &self.command, engines, self.watcher),
             None => census.count(engines, self.watcher),
+        }?)
+    }
+
+    /// Counts the keys of every coverage at orders 3 to 5. It runs on the CPU, whatever the back end.
+    pub fn coverage_census(self, orders: &[Order]) -> Result<CoverageCensus> {
+        let census = CoverageCensus::of(orders, &self.command)?;
+        Ok(match &self.out {
+            Some(folder) => census.count_into(folder, self.threads, self.watcher),
+            None => census.count(self.threads, self.watcher),
         }?)
     }
 
@@ -75,6 +84,13 @@ impl Options<'_> {
         Ok(tails)
     }
 
+    /// Does what [`open_coverage_census`](crate::open_coverage_census) does, then counts again.
+    pub fn recompute_coverage_census(self, folder: impl AsRef<Path>) -> Result<CoverageCensus> {
+        let census = CoverageCensus::read(folder.as_ref())?;
+        census.recompute(folder.as_ref(), self.threads, self.watcher)?;
+        Ok(census)
+    }
+
     /// Checks the plan, and that the back end has kernels for it. It touches no folder or driver,
     /// and returns the number of points.
     #[doc(hidden)]
@@ -87,6 +103,12 @@ impl Options<'_> {
     #[doc(hidden)]
     pub fn check_sample(&self, plan: &Plan) -> Result<()> {
         self.choose(Demand::Queries(&plan.queries()?)).map(drop)
+    }
+
+    /// Makes each check of [`Options::coverage_census`] that needs no folder.
+    #[doc(hidden)]
+    pub fn check_coverage_census(&self, orders: &[Order]) -> Result<()> {
+        Ok(CoverageCensus::of(orders, "").map(drop)?)
     }
 
     /// Makes each check of [`Options::census`] that needs no folder.

@@ -64,8 +64,8 @@ pub use starmaze_cpu::{CpuError, Simd};
 pub use starmaze_gpu::GpuError;
 pub use starmaze_puzzle::{Inspection, KeyError, KeyReader, NamedKey, parse_key};
 pub use starmaze_study::{
-    Bin, Budget, Convergence, Plan, Point, Refusal, RefusalKind, Shard, Status, Stint, Study,
-    Summary, Tails, TailsPlan, Watcher,
+    Bin, Budget, Convergence, CoverageCensus, Kept, KeptMean, Plan, Point, Refusal, RefusalKind,
+    Shard, Status, Stint, Study, Summary, Tails, TailsPlan, Watcher,
 };
 
 /// Draws the plan's random keys, and counts them by their measures.
@@ -83,6 +83,11 @@ pub fn census(orders: &[Order], measures: Measures) -> Result<Study> {
     Options::new().census(orders, measures)
 }
 
+/// Counts the keys of every coverage at orders 3 to 5. Order 5 takes a few minutes of one core.
+pub fn coverage_census(orders: &[Order]) -> Result<CoverageCensus> {
+    Options::new().coverage_census(orders)
+}
+
 /// Estimates probabilities far too small to sample. Look at the result's
 /// [`convergence`](Tails::convergence) before you use its numbers.
 pub fn tails(plan: &TailsPlan) -> Result<Tails> {
@@ -98,6 +103,11 @@ pub fn open(folder: impl AsRef<Path>) -> Result<Study> {
 /// Reads the folder of [`tails`], and checks that the tables that it has follow from its counts.
 pub fn open_tails(folder: impl AsRef<Path>) -> Result<Tails> {
     Ok(Tails::read_counts(folder.as_ref())?)
+}
+
+/// Reads the folder of [`coverage_census`], and checks its total, its moments and its tables.
+pub fn open_coverage_census(folder: impl AsRef<Path>) -> Result<CoverageCensus> {
+    Ok(CoverageCensus::read(folder.as_ref())?)
 }
 
 /// Like [`open`], but needs every file. It derives each table again, and has the reference score the extreme keys.

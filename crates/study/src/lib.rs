@@ -25,15 +25,18 @@ mod refusal;
 mod sampler;
 mod store;
 mod tails;
+mod threads;
 mod watcher;
 
 pub use error::StudyError;
 pub use first_release::{merge, recompute, verify};
 pub use folders::{Run, TailsRun};
 pub use refusal::{Refusal, RefusalKind};
-pub use sampler::{Bin, Census, Engines, Plan, Point, Shard, Stint, Study, Summary};
+pub use sampler::{
+    Bin, Census, CoverageCensus, Engines, Plan, Point, Shard, Stint, Study, Summary,
+};
 pub use store::FORMAT_VERSION;
-pub use tails::{Budget, Convergence, Status, Tails, TailsPlan};
+pub use tails::{Budget, Convergence, Kept, KeptMean, Status, Tails, TailsPlan};
 pub use watcher::{Unwatched, Watcher};
 
 // For the `starmaze` crate. Hidden items may change in any release.
@@ -42,5 +45,6 @@ pub use {
     folders::{merge_into, recompute as recomputed, verified},
     provenance::new_seed,
     refusal::Setting,
+    sampler::{exact_mean, exact_sd},
     watcher::Saving,
 };

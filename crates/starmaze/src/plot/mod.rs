@@ -7,6 +7,7 @@
 //! # Ok::<(), starmaze::Error>(())
 //! ```
 
+mod census;
 mod point;
 mod sweeps;
 mod tails;
@@ -15,9 +16,10 @@ use std::path::{Path, PathBuf};
 
 pub use starmaze_figures::{Figure, FigureError};
 
+pub use self::census::coverage_census;
 pub use self::point::point;
 pub use self::sweeps::sweeps;
-pub use self::tails::tails;
+pub use self::tails::{tails, tails_with_census};
 use crate::error::Result;
 use crate::files::write_whole;
 

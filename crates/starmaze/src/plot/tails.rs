@@ -1,10 +1,10 @@
 //! The curve of a walk, with plain sampling laid over it.
 
-use starmaze_core::Family;
+use starmaze_core::{Family, Measure};
 use starmaze_figures::{Figure, Frequency, Heading, TailPoint};
-use starmaze_study::{Plan, Point, RefusalKind, Setting, Study, Tails};
+use starmaze_study::{CoverageCensus, Plan, Point, RefusalKind, Setting, Study, Tails};
 
-use super::point;
+use super::{census, point};
 use crate::captions::{counted, describe_walk, title};
 use crate::error::{Error, Result};
 use crate::options::{Backend, Options};
@@ -22,11 +22,26 @@ pub fn tails(tails: &Tails, sample: Option<&Study>) -> Result<Vec<(String, Figur
         None => &quick_sample(tails)?,
     };
     let point = same_dice(tails, study)?;
-    let mut bins = point::bins(study, point, tails.measure());
-    bins.retain(|bin| tails.range().contains(&bin.value));
     let source = if study.seed().is_some() { "Plain sample" } else { "Census" };
     let label = format!("{source} of {}", counted(point.tally().keys(), "key"));
+    Ok(under(tails, point::bins(study, point, tails.measure()), &label))
+}
 
+/// The same, with a census of coverage laid over the curve.
+#[doc(hidden)]
+pub fn tails_with_census(tails: &Tails, exact: &CoverageCensus) -> Result<Vec<(String, Figure)>> {
+    let (order, measure) = (tails.dice().order(), tails.measure());
+    let bins = census::bins(exact, order);
+    if bins.is_empty() || measure != Measure::Coverage || !tails.dice().p().is_fair() {
+        let lack = format!("has no {measure} at order {order} and p = {}", tails.dice().p());
+        let message = format!("{} {lack}; name a study that has", Setting::Overlay);
+        return Err(Error::refused(RefusalKind::OtherStudy, message));
+    }
+    Ok(under(tails, bins, &format!("Census of 2^{} keys", order.digits())))
+}
+
+fn under(tails: &Tails, mut bins: Vec<Frequency>, label: &str) -> Vec<(String, Figure)> {
+    bins.retain(|bin| tails.range().contains(&bin.value));
     let mut subtitle = describe_walk(tails);
     if !tails.convergence().converged {
         subtitle += ". Not converged";
@@ -34,13 +49,13 @@ pub fn tails(tails: &Tails, sample: Option<&Study>) -> Result<Vec<(String, Figur
     let draw = |name: &str, what: &str, values: &mut dyn Iterator<Item = u32>| {
         let heading = Heading::new(format!("{}: {what}", title(tails.measure())), &subtitle);
         let points: Vec<_> = values.filter_map(|value| estimate(tails, value)).collect();
-        (name.into(), Figure::tails(&heading, tails.measure(), &points, &bins, &label))
+        (name.into(), Figure::tails(&heading, tails.measure(), &points, &bins, label))
     };
     let mut figures = vec![draw("tails", "the probability of each value", &mut tails.range())];
     if let Some((low, high)) = reach(&bins) {
         figures.push(draw("tails-sampled", "where plain sampling reaches", &mut (low..=high)));
     }
-    Ok(figures)
+    figures
 }
 
 fn estimate(tails: &Tails, value: u32) -> Option<TailPoint> {

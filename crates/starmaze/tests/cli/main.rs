@@ -1,6 +1,7 @@
 //! The `starmaze` binary, run as users run it. One test program keeps the linking short.
 
 mod adapters;
+mod census;
 mod draw;
 mod endings;
 mod engines;

@@ -1,7 +1,6 @@
 //! `merge` and `verify`.
 
 use serde_json::json;
-use sha2::Digest;
 
 use crate::support::{Scratch, backends};
 
@@ -122,16 +121,6 @@ fn what_is_no_study_is_left_out_with_a_warning_and_a_damaged_study_is_not() {
     scratch.refused("merge sum m/logs --out other", "it has no run.json");
 }
 
-/// Rewrites a file of the study, and its checksum too.
-fn forge(scratch: &Scratch, name: &str, text: &str) {
-    let mut record = scratch.record("study");
-    let checksum: String =
-        sha2::Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
-    record["sha256"][name] = checksum.into();
-    scratch.write("study/run.json", record.to_string());
-    scratch.write(&format!("study/{name}"), text);
-}
-
 /// Adds 1 to a cell of the first row.
 fn with_one_more(table: &str, column: &str) -> String {
     let mut lines: Vec<Vec<String>> =
@@ -154,6 +143,7 @@ fn one_changed_number_fails_verify_and_names_the_file_even_with_a_new_checksum()
         ("sources.csv", "count"),
         ("joint.csv", "count"),
         ("summary.csv", "keys"),
+        ("points.csv", "keys"),
         ("extremes.csv", "index"),
         ("extremes.csv", "value"),
         ("keys.csv", "cycles"),
@@ -163,11 +153,11 @@ fn one_changed_number_fails_verify_and_names_the_file_even_with_a_new_checksum()
         let changed = with_one_more(&original, column);
         scratch.write(&format!("study/{name}"), &changed);
         scratch.run("verify study").assert_error(1, name);
-        forge(&scratch, name, &changed);
+        scratch.forge("study", name, &changed);
         scratch
             .run(if name == "keys.csv" { "verify study --full" } else { "verify study" })
             .assert_error(1, name);
-        forge(&scratch, name, &original);
+        scratch.forge("study", name, &original);
     }
     scratch.ok("verify study");
     scratch.write("study/cycles.csv", scratch.read("study/cycles.csv").replace(',', ";"));

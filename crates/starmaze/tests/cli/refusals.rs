@@ -41,7 +41,7 @@ fn bad_values_are_refused_before_any_folder_is_made() {
     for (flags, expected) in cases {
         scratch.refused(&format!("sample {flags}"), expected);
     }
-    scratch.refused("census --order 5", "`starmaze sample` for the bulk, or `starmaze tails`");
+    scratch.refused("census --order 6", "`starmaze sample` for the bulk, or `starmaze tails`");
     assert!(scratch.names(".").is_empty());
 }
 

@@ -37,4 +37,6 @@ fn every_figure_agrees_but_for_the_known_differences() {
         band["note"],
         "His band, 308 to 343, holds 98.9% of keys; 100 keys typically span 308 to 343."
     );
+    let theory = figures.iter().rfind(|figure| figure["cartan"] == "60-67%").unwrap();
+    assert!(text(theory, "note").contains("exact mean 325.509 and exact sd 7.06944"), "{theory}");
 }

@@ -46,6 +46,16 @@ fn one_key_gives_exactly_these_files() {
                 .into(),
         ),
         (
+            "moments.csv",
+            "order,p,measure,sd,sd_se,exact_sd,skewness,skewness_se,excess_kurtosis,excess_kurtosis_se\n\
+             3,0.5,coverage,,,1.13579214811,,,,\n3,0.5,cycles,,,0.810092587301,,,,\n3,0.5,uso,,,,,,,\n"
+                .into(),
+        ),
+        (
+            "points.csv",
+            "order,p,keys,correlation,correlation_se,full,full_low,full_high\n3,0.5,1,,,1.0,0.025,1.0\n".into(),
+        ),
+        (
             "summary.csv",
             "order,p,measure,keys,mean,sd,se,min,max,q025,q25,q50,q75,q975,exact_mean,z,seed,block,base\n\
              3,0.5,coverage,1,8.0,,,8,8,8,8,8,8,8,6.12109375,,1,1,\n\
@@ -74,7 +84,16 @@ fn the_report_has_the_summary_the_histogram_and_cartans_band() {
     );
     assert_eq!(
         scratch.names(&folder),
-        ["coverage.csv", "cycles.csv", "extremes.csv", "joint.csv", "run.json", "summary.csv"]
+        [
+            "coverage.csv",
+            "cycles.csv",
+            "extremes.csv",
+            "joint.csv",
+            "moments.csv",
+            "points.csv",
+            "run.json",
+            "summary.csv"
+        ]
     );
 
     let table = scratch.read(&format!("{folder}/coverage.csv"));

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
+use sha2::Digest;
 
 /// A scratch folder, which is also the working directory of the commands.
 pub(crate) struct Scratch(tempfile::TempDir);
@@ -110,6 +111,16 @@ impl Scratch {
     pub(crate) fn tables(&self, folder: &str) -> BTreeMap<String, String> {
         let names = self.names(folder).into_iter().filter(|name| name.ends_with(".csv"));
         names.map(|name| (name.clone(), self.read(&format!("{folder}/{name}")))).collect()
+    }
+
+    /// Rewrites a file of a folder, and its checksum too.
+    pub(crate) fn forge(&self, folder: &str, name: &str, text: &str) {
+        let mut record = self.record(folder);
+        let checksum: String =
+            sha2::Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect();
+        record["sha256"][name] = checksum.into();
+        self.write(&format!("{folder}/run.json"), record.to_string());
+        self.write(&format!("{folder}/{name}"), text);
     }
 
     pub(crate) fn record(&self, folder: &str) -> Value {

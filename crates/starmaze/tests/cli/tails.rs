@@ -52,10 +52,37 @@ fn a_walk_that_has_not_converged_says_so_everywhere() {
             && scratch.record("short")["complete"] == true
     );
     assert!(scratch.read("short/tails.csv").ends_with("8,0.5,256,not_reached,,\n"));
+    assert!(!scratch.read("short/tails.csv").contains(",estimated,"));
     assert!(scratch.run("verify short").stderr.contains("has not converged"));
     scratch.ok("sample --order 8 --keys 100 --out study");
     scratch.ok("plot short --sample study");
     assert!(scratch.read("short/figures/tails.svg").contains("Not converged"));
+}
+
+#[test]
+fn kept_keys_have_the_measures_that_eval_gives_and_the_mean_of_the_report() {
+    let scratch = Scratch::new();
+    let walk = "tails --order 4 --keep 'sinks=1 and coverage=16' --steps 8M --seed 1 --out rare";
+    assert!(scratch.ok(walk).contains("keys with coverage=16 and sinks=1 in keys.csv"));
+    let cells = |table: &str| -> Vec<Vec<String>> {
+        table
+            .lines()
+            .map(|line| line.split(',').skip(2).take(3).map(String::from).collect())
+            .collect()
+    };
+    let keys = scratch.read("rare/keys.csv");
+    assert!(keys.starts_with("order,p,coverage,cycles,sinks,key\n4,0.5,16,"));
+    assert_eq!(cells(&keys), cells(&scratch.ok("eval rare/keys.csv --measure sinks")));
+
+    let cycles: Vec<f64> = cells(&keys)[1..].iter().map(|row| row[1].parse().unwrap()).collect();
+    let kept = &scratch.json(walk)["kept"];
+    assert_eq!(kept["keys"], cycles.len());
+    assert_eq!(kept["mean_cycles"], cycles.iter().sum::<f64>() / cycles.len() as f64);
+    let means = format!("order,p,coverage,keys,mean_cycles,se\n4,0.5,16,{},0.", cycles.len());
+    assert!(scratch.read("rare/kept.csv").starts_with(&means));
+    scratch.ok("verify rare --full");
+    let none = scratch.ok("tails --order 3 --keep 'coverage=8 and sinks=2' --steps 1M --seed 1");
+    assert!(none.contains("Kept no key"), "{none}");
 }
 
 #[test]
@@ -91,6 +118,7 @@ fn bad_requests_are_refused_before_a_folder_is_made() {
         ("--max 250 --steps 1", "give --min too"),
         ("--order 6,7 --steps 1", "from 2 to 10"),
         ("--min 511 --max 511 --steps 1", "no key of order 9"),
+        ("--order 6 --keep coverage<20 --steps 1", "from 32 to 64 can pass 'coverage<20'"),
         ("--steps 0", "1 to 1e18"),
         ("--time 30", "give a unit"),
     ] {

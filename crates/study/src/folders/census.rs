@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::error::Result;
-use crate::error::refuse;
+use crate::error::{Result, StudyError, refusal};
 use crate::formats::counts::{accept, publish};
-use crate::sampler::{Census, Engines, Study, count_census};
+use crate::formats::coverage_census;
+use crate::sampler::{Census, CoverageCensus, Engines, Study, count_census};
 use crate::store::{Found, Store};
 use crate::watcher::Watcher;
 
@@ -24,11 +24,7 @@ impl Census {
         if let Found::Finished(found) | Found::Unfinished(found) = &found
             && (found.design != study.design || found.places() != study.places())
         {
-            refuse!(
-                OtherStudy,
-                "{} holds another study; choose a new folder with {Out}",
-                path.display()
-            );
+            return Err(other_study(path));
         }
         if let Found::Finished(found) = found {
             return accept(&mut store, found).inspect(|_| store.tell(watcher));
@@ -39,4 +35,45 @@ impl Census {
         publish(&store, &mut study, &[], watcher)?;
         Ok(study)
     }
+}
+
+impl CoverageCensus {
+    /// Counts, and writes the folder. If that holds this census already, it does no work.
+    #[doc(hidden)]
+    pub fn count_into(
+        mut self,
+        path: &Path,
+        threads: Option<usize>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Self> {
+        let (mut store, found) = Store::<Self>::open(path)?;
+        if let Found::Finished(found) | Found::Unfinished(found) = &found
+            && !found.orders().eq(self.orders())
+        {
+            return Err(other_study(path));
+        }
+        store.tell(watcher);
+        if let Found::Finished(found) = found {
+            return coverage_census::accept(&mut store, found);
+        }
+        store.resume(&mut self, |_, _| Ok(()))?;
+        let mut census = self.count(threads, watcher)?;
+        coverage_census::publish(&store, &mut census).map(|()| census)
+    }
+
+    /// Counts again, and checks that this gives the tables that were read from `folder`.
+    #[doc(hidden)]
+    pub fn recompute(
+        &self,
+        folder: &Path,
+        threads: Option<usize>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<()> {
+        let fresh = self.clone().count(threads, watcher)?;
+        coverage_census::compare_tables(folder, &fresh, "recomputing gives")
+    }
+}
+
+fn other_study(path: &Path) -> StudyError {
+    refusal!(OtherStudy, "{} holds another study; choose a new folder with {Out}", path.display())
 }

@@ -4,8 +4,11 @@ use std::path::Path;
 
 use crate::error::{Result, StudyError, refuse};
 use crate::formats::walk::{publish, read_to_go_on};
+use crate::refusal::Setting;
 use crate::store::{Found, Store};
-use crate::tails::{Budget, Progress, REPEATS, Tails, TailsPlan, Target, Walk, Walking};
+use crate::tails::{
+    Budget, Progress, REPEATS, Tails, TailsPlan, Target, Walk, Walking, thread_pool,
+};
 use crate::watcher::Watcher;
 
 /// A walk whose folder is open and locked: new, unfinished, to be made longer, or finished.
@@ -34,17 +37,22 @@ impl TailsRun {
     /// [`TailsRun::open`], with typed refusals.
     #[doc(hidden)]
     pub fn claim(folder: &Path, plan: &TailsPlan) -> Result<Self> {
-        let mut walking = Walking::new(plan)?;
+        let pool = thread_pool(plan.threads)?;
+        // A folder may supply what the plan leaves out, but none is made for a bad plan.
+        if !folder.is_dir() {
+            plan.begin()?;
+        }
         let (mut store, found) = Store::open(folder)?;
         let (progress, has_tables) = match found {
-            Found::Nothing => (walking.progress, None),
+            Found::Nothing => (plan.begin()?, None),
             Found::Unfinished(progress) => (progress, None),
             Found::Finished(_) => {
                 read_to_go_on(&store.results()).map(|(tails, has)| (tails.progress, Some(has)))?
             }
         };
         check_same_walk(folder, &progress.walk, plan)?;
-        walking.progress = Progress { command: plan.command.clone(), ..progress };
+        let progress = Progress { command: plan.command.clone(), ..progress };
+        let mut walking = Walking::new(progress, pool, plan.budget);
 
         // A folder that cannot be written to gives its report, even without its tables.
         let is_finished =
@@ -109,17 +117,20 @@ impl Tails {
 }
 
 fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
-    let settings = |Target { order, p, measure, min, max, seed, .. }| {
+    let settings = |Target { order, p, measure, min, max, seed, keep, .. }: &Target| {
         [
             format!("order {order}"),
             format!("p = {p}"),
             format!("{measure} {min} to {max}"),
             format!("seed {seed}"),
+            keep.as_ref()
+                .map_or("no kept keys".into(), |keep| format!("{} '{keep}'", Setting::Keep)),
         ]
     };
     let (folder, mut plan) = (path.display(), plan.clone());
-    // Ends that are left out are the folder's, whatever the defaults of this release.
+    // Ends and a filter that are left out are the folder's, whatever the defaults of this release.
     if (plan.order, plan.measure) == (found.target.order, found.target.measure) {
+        plan.keep = plan.keep.or(found.target.keep.clone());
         plan.min = plan
             .min
             .or(Some(found.target.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));
@@ -128,7 +139,7 @@ fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
             .or(Some(found.target.max).filter(|&max| plan.min.is_none_or(|min| min <= max)));
     }
     let asked = plan.target(plan.seed.unwrap_or(found.target.seed))?;
-    let mut pairs = settings(found.target).into_iter().zip(settings(asked));
+    let mut pairs = settings(&found.target).into_iter().zip(settings(&asked));
     if let Some((has, asked)) = pairs.find(|(has, asked)| has != asked) {
         refuse!(
             OtherStudy,

@@ -10,6 +10,8 @@ use crate::store::read_text;
 
 /// Written floats have 12 digits, of which a later version's method may change the last.
 const FLOAT_TOLERANCE: f64 = 1e-10;
+/// A later version may know more theory than the one that left these empty.
+const FROM_THEORY: [&str; 3] = ["exact_mean", "z", "exact_sd"];
 
 /// `authority` says where `write` gets its table from, as in "recomputing gives".
 pub(crate) fn compare_table(
@@ -57,7 +59,7 @@ fn cells_agree(column: &str, found: &str, expected: &str) -> bool {
         (Ok(found), Ok(expected)) if is_derived => {
             (found - expected).abs() <= FLOAT_TOLERANCE * expected.abs()
         }
-        _ => found == expected,
+        _ => found == expected || found.is_empty() && FROM_THEORY.contains(&column),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod compare;
 pub(crate) mod counts;
+pub(crate) mod coverage_census;
 mod float;
 mod names;
 pub(crate) mod walk;

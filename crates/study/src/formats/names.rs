@@ -5,19 +5,23 @@ use starmaze_core::{Measure, Measures};
 pub(crate) const KEYS_CSV: &str = "keys.csv";
 pub(super) const TAILS_CSV: &str = "tails.csv";
 pub(super) const WITNESSES_CSV: &str = "witnesses.csv";
+pub(super) const KEPT_CSV: &str = "kept.csv";
 pub(crate) const WALK_JSON: &str = "walk.json";
-pub(super) const WALK_FILES: [&str; 3] = [TAILS_CSV, WITNESSES_CSV, WALK_JSON];
-/// The `kind` in the record of a walk.
+pub(super) const WALK_FILES: [&str; 5] = [TAILS_CSV, WITNESSES_CSV, KEYS_CSV, KEPT_CSV, WALK_JSON];
+/// The `kind` in a record that is not a study's.
 pub(super) const TAILS_KIND: &str = "tails";
+pub(super) const COVERAGE_CENSUS_KIND: &str = "coverage_census";
 /// The tables that are not named after a measure.
 pub(super) const JOINT: &str = "joint";
 pub(super) const EXTREMES: &str = "extremes";
 pub(super) const SUMMARY: &str = "summary";
+pub(super) const MOMENTS: &str = "moments";
+pub(super) const POINTS: &str = "points";
 
 /// Whether starmaze may have written a file of this name.
 pub(crate) fn is_own_file(name: &str) -> bool {
-    let mut tables = Measures::ALL.iter().map(Measure::name).chain([JOINT, EXTREMES, SUMMARY]);
+    let mut tables =
+        Measures::ALL.iter().map(Measure::name).chain([JOINT, EXTREMES, SUMMARY, MOMENTS, POINTS]);
     name.strip_suffix(".csv").is_some_and(|stem| tables.any(|table| table == stem))
-        || name == KEYS_CSV
         || WALK_FILES.contains(&name)
 }

@@ -13,8 +13,8 @@ mod stats;
 mod stint;
 mod study;
 
-pub use census::Census;
 pub(crate) use census::count as count_census;
+pub use census::{Census, CoverageCensus};
 pub(crate) use checks::{check_ends, check_possible, confirm_extremes};
 pub(crate) use design::{Design, Kind, first_difference};
 pub(crate) use driver::{Driver, Step};
@@ -24,6 +24,7 @@ pub use point::Point;
 pub(crate) use point::Stretch;
 pub(crate) use sampling::Sampling;
 pub use shard::Shard;
-pub use stats::Summary;
+pub(crate) use stats::{Estimate, Moments, correlation, quantiles};
+pub use stats::{Summary, exact_mean, exact_sd};
 pub use stint::Stint;
 pub use study::{Bin, Study};

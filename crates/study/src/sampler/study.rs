@@ -8,7 +8,7 @@ use super::checks::confirm_extremes;
 use super::design::{Design, Kind};
 use super::point::Point;
 use super::shard::Shard;
-use super::stats::{Summary, clopper_pearson, exact_mean};
+use super::stats::{Summary, clopper_pearson, exact_mean, exact_sd};
 use super::stint::Stint;
 
 /// The counts of a study, and how they were made.
@@ -125,6 +125,11 @@ impl Study {
     /// The mean that theory gives, if it gives one.
     pub fn exact_mean(&self, point: &Point, measure: Measure) -> Option<f64> {
         exact_mean(measure, &point.family)
+    }
+
+    /// The standard deviation that theory gives, if it gives one.
+    pub fn exact_sd(&self, point: &Point, measure: Measure) -> Option<f64> {
+        exact_sd(measure, &point.family)
     }
 
     /// How many standard errors the mean lies from the exact one.

@@ -5,11 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::band::Band;
 use super::estimate::{Status, moments, pooled};
 use super::target::REPEATS;
+use super::trips::Ends;
 use super::walk::{Frozen, Walk, crossings};
 
 /// Two for each repeat. With fewer, a repeat still remembers where it began.
-const LEAST_ROUND_TRIPS: u64 = 2 * REPEATS as u64;
+pub(super) const LEAST_ROUND_TRIPS: u64 = 2 * REPEATS as u64;
 const MOST_R_HAT: f64 = 1.1;
+/// A walker is called trapped only after this many steps for each digit.
+const LEAST_SWEEPS_IN_A_TRAP: u64 = 1000;
 
 /// The checks on the frozen phase of a walk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,10 +39,10 @@ impl Convergence {
     }
 
     pub(super) fn of(walk: &Walk, statuses: &[Status]) -> Self {
-        let (round_trips, r_hat) = (crossings(&walk.sampling.walkers) / 2, r_hat(&walk.sampling));
+        let (((low, high), round_trips), r_hat) = (round_trips(walk), r_hat(&walk.sampling));
         let mut doubts = Vec::new();
         if round_trips < LEAST_ROUND_TRIPS {
-            let (measure, (low, high)) = (walk.target.measure, walk.target.ends);
+            let measure = walk.target.measure;
             doubts.push(format!(
                 "round trips between {measure} {low} and {high} number {round_trips}, and {LEAST_ROUND_TRIPS} are needed"
             ));
@@ -66,10 +69,41 @@ impl Convergence {
             };
             doubts.push(format!("too few repeats reached {} {first}{others}", walk.target.measure));
         }
-        let largest_se =
-            statuses[walk.target.range()].iter().filter_map(|status| status.se()).reduce(f64::max);
+        let estimates =
+            statuses[walk.target.range()].iter().filter(|it| !matches!(it, Status::Exact { .. }));
+        let largest_se = estimates.filter_map(|status| status.se()).reduce(f64::max);
         Self { converged: doubts.is_empty(), round_trips, r_hat, largest_se, doubts }
     }
+}
+
+/// The ends by which the walk is judged, and the round trips between them.
+pub(super) fn round_trips(Walk { target, sampling, .. }: &Walk) -> (Ends, u64) {
+    let walkers = sampling.walkers.iter();
+    let whole = crossings(&sampling.walkers) / 2;
+    match target.inner_ends.filter(|_| whole < LEAST_ROUND_TRIPS) {
+        Some(ends) => (ends, walkers.map(|walker| walker.inner_trips.crossings).sum::<u64>() / 2),
+        None => (target.ends, whole),
+    }
+}
+
+/// A doubt, if most walkers spent all of a long frozen phase on one side of the typical value.
+pub(super) fn trap(Walk { target, sampling, .. }: &Walk) -> Option<String> {
+    let span = |counts: &Band<u64>| {
+        let was_visited = |&value: &usize| counts.row(value).iter().any(|&count| count > 0);
+        Some(((0..counts.values()).find(was_visited)?, (0..counts.values()).rfind(was_visited)?))
+    };
+    let spans = sampling.proposals.iter().filter_map(span);
+    let below: Vec<_> = spans.clone().filter(|&(_, high)| high < target.typical).collect();
+    let above: Vec<_> = spans.filter(|&(low, _)| low > target.typical).collect();
+    let trapped = [below, above].into_iter().find(|side| side.len() > REPEATS / 2)?;
+    let (low, high) = trapped.iter().copied().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    (sampling.steps >= LEAST_SWEEPS_IN_A_TRAP * target.order.digits() as u64).then(|| {
+        format!(
+            "{} of the {REPEATS} walkers were trapped at {} {low} to {high} from when the weights froze",
+            trapped.len(),
+            target.measure
+        )
+    })
 }
 
 /// The spread of the measure over all the repeats, divided by its spread within one.

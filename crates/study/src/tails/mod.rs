@@ -2,17 +2,21 @@
 //!
 //! Walkers turn one edge round at a time (`landscape`, `walker`), under weights that make rare
 //! values common (`weights`, `walk`). The flips that they propose give the distribution
-//! (`balance`, `estimate`). All floating-point work gives the same bits everywhere. It touches no files.
+//! (`balance`, `estimate`), and the keys that they pass through give a sample (`looks`, `kept`).
+//! All floating-point work gives the same bits everywhere. It touches no files.
 
 mod balance;
 mod band;
 mod convergence;
 mod estimate;
+mod kept;
 mod landscape;
+mod looks;
 mod outcome;
 mod plan;
 mod progress;
 mod target;
+mod trips;
 mod walk;
 mod walker;
 mod walking;
@@ -21,11 +25,14 @@ mod weights;
 pub(crate) use band::Band;
 pub use convergence::Convergence;
 pub use estimate::Status;
+pub use kept::{Kept, KeptMean};
+pub(crate) use looks::{Look, Looks};
 pub use outcome::Tails;
-pub(crate) use plan::MAX_STEPS;
 pub use plan::{Budget, TailsPlan};
+pub(crate) use plan::{MAX_STEPS, thread_pool};
 pub(crate) use progress::{History, Progress};
 pub(crate) use target::{REPEATS, Target};
+pub(crate) use trips::Trips;
 pub(crate) use walk::{Frozen, Learning, Walk};
-pub(crate) use walker::{End, Walker};
+pub(crate) use walker::Walker;
 pub(crate) use walking::Walking;

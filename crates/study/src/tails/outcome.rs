@@ -4,8 +4,9 @@ use std::ops::RangeInclusive;
 
 use starmaze_core::{Dice, Key, Measure};
 
-use super::convergence::Convergence;
-use super::estimate::{Status, statuses};
+use super::convergence::{Convergence, round_trips, trap};
+use super::estimate::{Status, mark_unconverged, statuses};
+use super::kept::Kept;
 use super::plan::thread_pool;
 use super::progress::Progress;
 use super::target::REPEATS;
@@ -20,12 +21,30 @@ pub struct Tails {
     pub(crate) progress: Progress,
     statuses: Vec<Status>,
     convergence: Convergence,
+    kept: Option<Kept>,
 }
 
 impl Tails {
     pub(crate) fn of(progress: Progress) -> Self {
+        let (walk, target) = (&progress.walk, &progress.walk.target);
+        let mut statuses = statuses(walk);
+        let ((low_end, _), _) = round_trips(walk);
+        if target.measure == Measure::Coverage && (low_end > 2 || statuses[2].se().is_none()) {
+            statuses[2] = Status::Exact { log10_probability: target.log10_probability_of_two() };
+        }
+        let mut convergence = Convergence::of(walk, &statuses);
+        if !convergence.converged {
+            mark_unconverged(walk, &mut statuses);
+            convergence.doubts.extend(trap(walk));
+        }
+        Self { convergence, statuses, kept: Kept::of(walk), progress }
+    }
+
+    /// As the first method saw a walk, to check the folders that it wrote.
+    pub(crate) fn by_first_method(progress: Progress) -> Self {
         let statuses = statuses(&progress.walk);
-        Self { convergence: Convergence::of(&progress.walk, &statuses), statuses, progress }
+        let convergence = Convergence::of(&progress.walk, &statuses);
+        Self { convergence, statuses, kept: None, progress }
     }
 
     /// Takes every step again, and says whether that gives this walk.
@@ -34,7 +53,8 @@ impl Tails {
         threads: Option<usize>,
         watcher: &mut dyn Watcher,
     ) -> Result<bool> {
-        let (pool, mut fresh) = (thread_pool(threads)?, Walk::begin(self.progress.walk.target));
+        let (pool, mut fresh) =
+            (thread_pool(threads)?, Walk::begin(self.progress.walk.target.clone()));
         while fresh.steps() < self.progress.walk.steps() {
             watcher.progress(u128::from(fresh.steps()) * REPEATS as u128, self.steps().into());
             if watcher.should_stop() {
@@ -76,6 +96,11 @@ impl Tails {
     /// The first key with this value that a walker met under frozen weights.
     pub fn witness(&self, value: u32) -> Option<&Key> {
         self.progress.walk.sampling.witnesses.get(&(value as usize))
+    }
+
+    /// The keys that passed the plan's `keep`, if it had one.
+    pub fn kept(&self) -> Option<&Kept> {
+        self.kept.as_ref()
     }
 
     /// Whether the estimates can be trusted.

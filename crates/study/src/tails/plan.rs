@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use starmaze_core::{Measure, Order, Probability};
+use starmaze_core::{Filter, Measure, Order, Probability};
 
 use super::target::{REPEATS, Target};
 use crate::error::{Result, refuse};
@@ -39,6 +39,9 @@ pub struct TailsPlan {
     /// The greatest value to estimate. By default, that of the walk in the folder, or else the
     /// greatest that a key can have.
     pub max: Option<u32>,
+    /// Keep keys in the range that pass this, and spend half of the steps at the values that it
+    /// allows. By default, that of the walk in the folder, or else none.
+    pub keep: Option<Filter>,
     /// By default, that of the walk in the folder, or else a new one from the operating system.
     pub seed: Option<u64>,
     /// By default, one for each core. No more than 32 are used.
@@ -57,6 +60,7 @@ impl TailsPlan {
             measure: Measure::Coverage,
             min: None,
             max: None,
+            keep: None,
             seed: None,
             threads: None,
             command: String::new(),
@@ -71,20 +75,14 @@ impl TailsPlan {
             Budget::Time(Duration::ZERO) => {
                 refuse!(BadPlan, "a walk cannot take no time; use 1s or more")
             }
-            _ => Target::new(self.order, self.p, self.measure, (self.min, self.max), seed),
+            _ => Target::new(self.order, self.p, self.measure, (self.min, self.max), seed)?
+                .sparing_two()
+                .keeping(self.keep.clone()),
         }
     }
 }
 
 /// Threads for the walkers.
 pub(crate) fn thread_pool(threads: Option<usize>) -> Result<rayon::ThreadPool> {
-    let threads =
-        threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-    if threads == 0 {
-        refuse!(BadPlan, "cannot run on 0 threads; use 1 or more");
-    }
-    match rayon::ThreadPoolBuilder::new().num_threads(threads.min(REPEATS)).build() {
-        Ok(pool) => Ok(pool),
-        Err(cause) => refuse!(BadPlan, "cannot start {threads} threads ({cause}); use fewer"),
-    }
+    crate::threads::pool(threads, REPEATS)
 }

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use starmaze_core::{Dice, Key, Measure, Measures, Order, Probability, Score};
+use starmaze_core::{Dice, Filter, Key, Measure, Measures, Order, Probability, Score};
 
 use super::balance::Rule;
 use super::band::Band;
+use super::trips::Ends;
 use crate::error::{Result, refuse};
 use crate::refusal::Setting;
 
@@ -13,8 +14,10 @@ use crate::refusal::Setting;
 pub(crate) const MAX_ORDER: u32 = 10;
 /// The number of walkers. It is fixed, so that results do not depend on the number of threads.
 pub(crate) const REPEATS: usize = 32;
+/// Up to this order walkers can find coverage 2. At the next it lies ten decades below coverage 4.
+const LAST_ORDER_TO_SEEK_TWO: u32 = 5;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Target {
     pub(crate) order: Order,
     pub(crate) p: Probability,
@@ -26,7 +29,13 @@ pub(crate) struct Target {
     pub(crate) typical: usize,
     /// What walkers travel between: the range, widened to take in the values of plain keys,
     /// without which it could not be normalised.
-    pub(crate) ends: (usize, usize),
+    pub(crate) ends: Ends,
+    /// Round trips between these will do, if too few reach coverage 2.
+    pub(crate) inner_ends: Option<Ends>,
+    /// As walks did under the first method. One that was begun then must go on so.
+    pub(crate) waits_for_two: bool,
+    /// Which keys to keep.
+    pub(crate) keep: Option<Filter>,
 }
 
 impl Target {
@@ -71,8 +80,19 @@ impl Target {
         } else if low > high {
             refuse!(BadPlan, "{Min} {low} is above {Max} {high}; swap them");
         }
-        let mut target =
-            Self { order, p, measure, min: low, max: high, seed, typical: 0, ends: (0, 0) };
+        let mut target = Self {
+            order,
+            p,
+            measure,
+            min: low,
+            max: high,
+            seed,
+            typical: 0,
+            ends: (0, 0),
+            inner_ends: None,
+            waits_for_two: true,
+            keep: None,
+        };
         let possible: Vec<_> =
             target.range().filter(|&value| !target.is_impossible(value)).collect();
         let (Some(&lowest), Some(&highest)) = (possible.first(), possible.last()) else {
@@ -94,6 +114,58 @@ impl Target {
             target.ends = (lowest.min(other), lowest.max(other));
         }
         Ok(target)
+    }
+
+    /// Coverage 2 has a closed form, so no round trip needs to go further down than coverage 4.
+    pub(crate) fn sparing_two(mut self) -> Self {
+        self.waits_for_two = false;
+        if let (Measure::Coverage, (2, high @ 5..)) = (self.measure, self.ends) {
+            if self.order.get() <= LAST_ORDER_TO_SEEK_TWO {
+                self.inner_ends = Some((4, high));
+            } else {
+                self.ends = (4, high);
+            }
+        }
+        self
+    }
+
+    pub(crate) fn keeping(mut self, keep: Option<Filter>) -> Result<Self> {
+        self.keep = keep;
+        if let Some(filter) = &self.keep
+            && !self.range().any(|value| self.may_keep(value))
+        {
+            let Self { measure, min, max, .. } = self;
+            refuse!(
+                BadPlan,
+                "no key with {measure} from {min} to {max} can pass '{filter}'; change the filter, {Min} or {Max}"
+            );
+        }
+        Ok(self)
+    }
+
+    /// Whether the filter leaves room for a key with this value.
+    pub(crate) fn may_keep(&self, value: usize) -> bool {
+        let allows = |filter: &Filter| {
+            let mut comparisons = filter.comparisons().iter();
+            comparisons.all(|it| it.measure != self.measure || it.holds(value as u32))
+        };
+        self.range().contains(&value)
+            && !self.is_impossible(value)
+            && self.keep.as_ref().is_some_and(allows)
+    }
+
+    /// The reference's score for a key, if it is one to keep.
+    pub(crate) fn kept_score(&self, key: &Key) -> Option<Score> {
+        let filter = self.keep.as_ref()?;
+        let score = Score::of(key, filter.measures());
+        (filter.keeps(&score) && self.may_keep(score[self.measure] as usize)).then_some(score)
+    }
+
+    /// There are 2^n keys of coverage 2, and half of the digits of each are ones.
+    pub(crate) fn log10_probability_of_two(&self) -> f64 {
+        let p = self.p.threshold() as f64 / Probability::CERTAIN_THRESHOLD as f64;
+        let of_each = (self.order.digits() / 2) as f64 * libm::log10(p * (1.0 - p));
+        libm::log10(self.order.corners().into()) + of_each
     }
 
     pub(crate) fn range(&self) -> RangeInclusive<usize> {

@@ -8,8 +8,11 @@ use rayon::prelude::*;
 use starmaze_core::Key;
 
 use super::band::Band;
+use super::convergence::LEAST_ROUND_TRIPS;
+use super::looks::Looks;
 use super::target::{REPEATS, Target};
-use super::walker::{Arrival, StepRules, Walker};
+use super::trips::Trips;
+use super::walker::{Arrival, Finds, StepRules, Walker};
 use super::weights;
 use crate::error::Result;
 
@@ -32,7 +35,7 @@ pub(crate) struct Walk {
 impl Walk {
     pub(crate) fn begin(target: Target) -> Self {
         let learning = Learning::begin(&target);
-        Self { target, sampling: Frozen::begin(&target, &learning), learning }
+        Self { sampling: Frozen::begin(&target, &learning), target, learning }
     }
 
     /// The steps that each walker has taken.
@@ -65,7 +68,12 @@ impl Walk {
 
     /// How the steps are cut into rounds makes no difference to the outcome.
     pub(crate) fn sample(&mut self, most: u64) -> Result<u64> {
-        let stride = most.min(MAX_STRIDE);
+        let mut stride = most.min(MAX_STRIDE);
+        if self.sampling.looks.is_some() {
+            // Looks are thinned at each power of two, so a round must end there.
+            stride =
+                stride.min((self.sampling.steps + 1).next_power_of_two() - self.sampling.steps);
+        }
         self.sampling.advance(&self.target, &self.learning.log_weights, stride)?;
         Ok(stride)
     }
@@ -86,12 +94,7 @@ impl Learning {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(target.seed);
         let walker = |index| {
             random.jump();
-            Walker {
-                key: target.plain_key(index),
-                random: random.clone(),
-                last_end: None,
-                crossings: 0,
-            }
+            Walker::at(target.plain_key(index), random.clone())
         };
         Self {
             steps: 0,
@@ -110,6 +113,7 @@ impl Learning {
         let rules = StepRules::new(target, &self.log_weights, vec![false; target.values()]);
         let mut counts = vec![target.band(); REPEATS];
         walk_all(&mut self.walkers, &mut counts, &rules, stride)?;
+        forget_inner_trips(&mut self.walkers);
         self.steps += stride;
         // Early counts come from walkers that had not settled, and must fade.
         let fading = 1.0 - stride as f64 / (self.steps + stride) as f64;
@@ -131,17 +135,20 @@ pub(crate) struct Frozen {
     pub(crate) proposals: Vec<Band<u64>>,
     /// For each value in the range, the first key that any walker met with it.
     pub(crate) witnesses: BTreeMap<usize, Key>,
+    /// If the target keeps keys.
+    pub(crate) looks: Option<Looks>,
 }
 
 impl Frozen {
     /// Goes on from copies of the walkers, so that learning can still be taken up again.
     fn begin(target: &Target, learning: &Learning) -> Self {
-        let afresh = |walker: &Walker| Walker { last_end: None, crossings: 0, ..walker.clone() };
+        let afresh = |walker: &Walker| Walker::at(walker.key.clone(), walker.random.clone());
         Self {
             steps: 0,
             walkers: learning.walkers.iter().map(afresh).collect(),
             proposals: vec![target.band(); REPEATS],
             witnesses: BTreeMap::new(),
+            looks: target.keep.as_ref().map(|_| Looks::begin(target.order)),
         }
     }
 
@@ -150,8 +157,24 @@ impl Frozen {
             |value| target.range().contains(&value) && !self.witnesses.contains_key(&value);
         let rules =
             StepRules::new(target, log_weights, (0..target.values()).map(is_wanted).collect());
-        let mut arrivals = walk_all(&mut self.walkers, &mut self.proposals, &rules, stride)?;
+        let rules = match &self.looks {
+            Some(looks) => rules.looking(self.steps, looks.spacing),
+            None => rules,
+        };
+        let mut finds = walk_all(&mut self.walkers, &mut self.proposals, &rules, stride)?;
         self.steps += stride;
+        if crossings(&self.walkers) / 2 >= LEAST_ROUND_TRIPS {
+            forget_inner_trips(&mut self.walkers);
+        }
+        if let Some(looks) = &mut self.looks {
+            for (looks, finds) in looks.by_walker.iter_mut().zip(&mut finds) {
+                looks.append(&mut finds.looks);
+            }
+            if self.steps.is_power_of_two() {
+                looks.thin(target.order);
+            }
+        }
+        let mut arrivals: Vec<_> = finds.into_iter().flat_map(|finds| finds.arrivals).collect();
         arrivals.sort_by_key(|arrival| arrival.step); // stable, so that a tie goes to the first walker
         for Arrival { value, key, .. } in arrivals {
             self.witnesses.entry(value).or_insert(key);
@@ -160,8 +183,13 @@ impl Frozen {
     }
 }
 
-pub(crate) fn crossings(walkers: &[Walker]) -> u64 {
-    walkers.iter().map(|walker| walker.crossings).sum()
+pub(super) fn crossings(walkers: &[Walker]) -> u64 {
+    walkers.iter().map(|walker| walker.trips.crossings).sum()
+}
+
+/// For when no verdict can need them. The walk is then stored just as the first method stored it.
+fn forget_inner_trips(walkers: &mut [Walker]) {
+    walkers.iter_mut().for_each(|walker| walker.inner_trips = Trips::default());
 }
 
 fn walk_all(
@@ -169,9 +197,7 @@ fn walk_all(
     proposals: &mut [Band<u64>],
     rules: &StepRules,
     stride: u64,
-) -> Result<Vec<Arrival>> {
+) -> Result<Vec<Finds>> {
     let each = walkers.par_iter_mut().zip(proposals).with_max_len(1);
-    let arrivals: Result<Vec<_>> =
-        each.map(|(walker, counts)| walker.walk(rules, stride, counts)).collect();
-    Ok(arrivals?.into_iter().flatten().collect())
+    each.map(|(walker, counts)| walker.walk(rules, stride, counts)).collect()
 }

@@ -2,29 +2,23 @@
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
-use serde::{Deserialize, Serialize};
 use starmaze_core::{EngineError, Key, Measure};
 
 use super::band::Band;
 use super::landscape::{Coverage, Cycles, Edge, Landscape};
+use super::looks::Look;
 use super::target::Target;
+use super::trips::Trips;
 use crate::error::Result;
-
-/// The end of the range that a walker touched last.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum End {
-    Low,
-    High,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Walker {
     pub(crate) key: Key,
     pub(crate) random: Xoshiro256PlusPlus,
-    pub(crate) last_end: Option<End>,
-    /// Journeys from one end of the range to the other. Two make a round trip.
-    pub(crate) crossings: u64,
+    /// Between the target's ends.
+    pub(crate) trips: Trips,
+    /// Between its inner ends, if it has any.
+    pub(crate) inner_trips: Trips,
 }
 
 /// What all the walkers of a round go by.
@@ -34,6 +28,10 @@ pub(crate) struct StepRules<'a> {
     accept: Band<u64>,
     /// The values for which a witness is still wanted.
     wanted: Vec<bool>,
+    /// The steps before this round.
+    earlier_steps: u64,
+    /// Keys are looked at when the steps so far are a multiple of this.
+    spacing: u64,
 }
 
 impl<'a> StepRules<'a> {
@@ -42,7 +40,11 @@ impl<'a> StepRules<'a> {
         let rule = target.rule(log_weights);
         let accept =
             target.band().filled(|from, to, digit| threshold(rule.acceptance(from, to, digit)));
-        Self { target, accept, wanted }
+        Self { target, accept, wanted, earlier_steps: 0, spacing: u64::MAX }
+    }
+
+    pub(crate) fn looking(self, earlier_steps: u64, spacing: u64) -> Self {
+        Self { earlier_steps, spacing, ..self }
     }
 }
 
@@ -53,14 +55,26 @@ pub(crate) struct Arrival {
     pub(crate) key: Key,
 }
 
+/// The keys that a walker brings back from a round.
+#[derive(Default)]
+pub(crate) struct Finds {
+    pub(crate) arrivals: Vec<Arrival>,
+    pub(crate) looks: Vec<Look>,
+}
+
 impl Walker {
+    /// One that has made no trips.
+    pub(crate) fn at(key: Key, random: Xoshiro256PlusPlus) -> Self {
+        Self { key, random, trips: Trips::default(), inner_trips: Trips::default() }
+    }
+
     /// Takes `steps` steps, and counts each one's proposal, taken or not, in `proposals`.
     pub(crate) fn walk(
         &mut self,
         rules: &StepRules,
         steps: u64,
         proposals: &mut Band<u64>,
-    ) -> Result<Vec<Arrival>> {
+    ) -> Result<Finds> {
         let Target { measure, p, .. } = *rules.target;
         let walk = match (measure, p.is_fair()) {
             (Measure::Coverage, true) => Self::walk_on::<Coverage, true>,
@@ -68,13 +82,13 @@ impl Walker {
             (_, true) => Self::walk_on::<Cycles, true>,
             (_, false) => Self::walk_on::<Cycles, false>,
         };
-        let (value, arrivals) = walk(self, rules, steps, proposals);
+        let (value, finds) = walk(self, rules, steps, proposals);
         let confirmed = rules.target.value_of(&self.key);
         if confirmed != value {
             let problem = format!("a walker has {measure} {value}, but the reference {confirmed}");
             return Err(EngineError::WrongAnswer(problem).into());
         }
-        Ok(arrivals)
+        Ok(finds)
     }
 
     fn walk_on<L: Landscape, const FAIR: bool>(
@@ -82,72 +96,94 @@ impl Walker {
         rules: &StepRules,
         steps: u64,
         proposals: &mut Band<u64>,
-    ) -> (usize, Vec<Arrival>) {
+    ) -> (usize, Finds) {
         let order = rules.target.order;
         let (corner_mask, dimensions) = ((order.corners() - 1) as u16, u64::from(order.get()));
         let (mut landscape, mut random) = (L::of(&self.key), self.random.clone());
         let mut value = rules.target.value_of(&self.key);
-        let mut log = Log::new(rules, self.last_end);
+        let mut log = Log::new(rules, self);
         let counts = &mut proposals.cells[..rules.accept.cells.len()];
-        for step in 0..steps {
-            if log.needs_logging[value] {
-                self.crossings += log.enter(step, value, &landscape);
+        let (mut done, last) = (rules.earlier_steps, rules.earlier_steps + steps);
+        while done < last {
+            let next_look = (done + 1).next_multiple_of(rules.spacing);
+            for step in done..next_look.min(last) {
+                if log.needs_logging[value] {
+                    log.enter(step, value, &landscape);
+                }
+                let bits = random.next_u64();
+                let dimension = ((bits >> 32) * dimensions) >> 32;
+                let edge = Edge { corner: bits as u16 & corner_mask, along: 1 << dimension };
+                let next = value.wrapping_add_signed(landscape.change(edge));
+                let place = rules.accept.place(value, next)
+                    + usize::from(!FAIR && landscape.cube().digit(edge));
+                counts[place] += 1;
+                if random.next_u64() <= rules.accept.cells[place] {
+                    landscape.flip(edge);
+                    value = next;
+                }
             }
-            let bits = random.next_u64();
-            let dimension = ((bits >> 32) * dimensions) >> 32;
-            let edge = Edge { corner: bits as u16 & corner_mask, along: 1 << dimension };
-            let next = value.wrapping_add_signed(landscape.change(edge));
-            let place = rules.accept.place(value, next)
-                + usize::from(!FAIR && landscape.cube().digit(edge));
-            counts[place] += 1;
-            if random.next_u64() <= rules.accept.cells[place] {
-                landscape.flip(edge);
-                value = next;
+            done = next_look;
+            if done <= last && rules.target.may_keep(value) {
+                log.look(done, landscape.cube().key());
             }
         }
-        (self.key, self.random, self.last_end) = (landscape.cube().key(), random, log.last_end);
-        (value, log.arrivals)
+        let Log { trips, inner_trips, finds, .. } = log;
+        *self = Self { key: landscape.cube().key(), random, trips, inner_trips };
+        (value, finds)
     }
 }
 
 /// The rare events of a walk, behind one flag for each value so that a step tests only that.
-struct Log {
+struct Log<'a> {
+    target: &'a Target,
     needs_logging: Vec<bool>,
     wanted: Vec<bool>,
-    ends: (usize, usize),
-    last_end: Option<End>,
-    arrivals: Vec<Arrival>,
+    trips: Trips,
+    inner_trips: Trips,
+    finds: Finds,
 }
 
-impl Log {
-    fn new(rules: &StepRules, last_end: Option<End>) -> Self {
-        let (wanted, ends) = (rules.wanted.clone(), rules.target.ends);
-        let mut log =
-            Self { needs_logging: wanted.clone(), wanted, ends, last_end, arrivals: Vec::new() };
+impl<'a> Log<'a> {
+    fn new(rules: &StepRules<'a>, walker: &Walker) -> Self {
+        let mut log = Self {
+            target: rules.target,
+            needs_logging: rules.wanted.clone(),
+            wanted: rules.wanted.clone(),
+            trips: walker.trips,
+            inner_trips: walker.inner_trips,
+            finds: Finds::default(),
+        };
         log.flag_values();
         log
     }
 
-    fn new_end_at(&self, value: usize) -> Option<End> {
-        let low = (value <= self.ends.0).then_some(End::Low);
-        let high = (value >= self.ends.1).then_some(End::High);
-        low.into_iter().chain(high).find(|&end| Some(end) != self.last_end)
-    }
-
     fn flag_values(&mut self) {
+        let Target { ends, inner_ends, .. } = *self.target;
         for value in 0..self.wanted.len() {
-            self.needs_logging[value] = self.wanted[value] || self.new_end_at(value).is_some();
+            self.needs_logging[value] = self.wanted[value]
+                || self.trips.turns_at(value, ends)
+                || inner_ends.is_some_and(|ends| self.inner_trips.turns_at(value, ends));
         }
     }
 
-    /// Returns the number of crossings that this completes.
     #[cold]
-    fn enter(&mut self, step: u64, value: usize, landscape: &impl Landscape) -> u64 {
+    fn enter(&mut self, step: u64, value: usize, landscape: &impl Landscape) {
         if std::mem::take(&mut self.wanted[value]) {
-            self.arrivals.push(Arrival { step, value, key: landscape.cube().key() });
+            self.finds.arrivals.push(Arrival { step, value, key: landscape.cube().key() });
         }
-        let end_before = self.new_end_at(value).and_then(|end| self.last_end.replace(end));
+        self.trips.enter(value, self.target.ends);
+        if let Some(ends) = self.target.inner_ends {
+            self.inner_trips.enter(value, ends);
+        }
         self.flag_values();
-        u64::from(end_before.is_some())
+    }
+
+    #[cold]
+    fn look(&mut self, step: u64, key: Key) {
+        self.finds.looks.extend(self.target.kept_score(&key).map(|score| Look {
+            step,
+            key,
+            score,
+        }));
     }
 }

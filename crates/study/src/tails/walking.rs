@@ -28,19 +28,21 @@ impl TailsPlan {
     /// Runs the walk in memory.
     #[doc(hidden)]
     pub fn walk(&self, watcher: &mut dyn Watcher) -> Result<Tails> {
-        let mut walking = Walking::new(self)?;
+        let mut walking = Walking::new(self.begin()?, thread_pool(self.threads)?, self.budget);
         walking.start(watcher);
         while walking.advance(watcher)? {}
         walking.finish()
     }
+
+    /// Checks the plan, and gives its walk with no steps taken.
+    pub(crate) fn begin(&self) -> Result<Progress> {
+        Ok(Progress::begin(self.target(self.seed.unwrap_or_else(new_seed))?, &self.command))
+    }
 }
 
 impl Walking {
-    /// Checks the plan, and gives its walk with no steps taken.
-    pub(crate) fn new(plan: &TailsPlan) -> Result<Self> {
-        let target = plan.target(plan.seed.unwrap_or_else(new_seed))?;
-        let progress = Progress::begin(target, &plan.command);
-        Ok(Self { progress, pool: thread_pool(plan.threads)?, budget: plan.budget })
+    pub(crate) fn new(progress: Progress, pool: rayon::ThreadPool, budget: Budget) -> Self {
+        Self { progress, pool, budget }
     }
 
     pub(crate) fn steps_done(&self) -> u64 {

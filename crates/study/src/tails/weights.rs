@@ -1,6 +1,6 @@
 //! Chooses the weights that carry walkers from one end of the range to the other soonest.
 
-use libm::log;
+use libm::{exp, log};
 
 use super::balance::log_shares;
 use super::band::Band;
@@ -32,7 +32,17 @@ pub(super) fn improved(target: &Target, proposals: &Band<f64>, earlier: &[f64]) 
         let spread = |to: usize| rates[(value, to)] * value.abs_diff(to).pow(2) as f64;
         -0.5 * log(rates.near(value).map(spread).sum::<f64>().max(LEAST_DIFFUSIVITY))
     };
-    levelled(target, shaped.iter().map(|&(value, share)| (value, lingering(value) - share)))
+
+    // The values whose keys may be kept get at least as much time as all the others.
+    let time = |is_kept: bool| -> f64 {
+        let values = shaped.iter().filter(|&&(value, _)| target.may_keep(value) == is_kept);
+        values.map(|&(value, _)| exp(lingering(value))).sum()
+    };
+    let favour = log((time(false) / time(true)).max(1.0));
+    let weight = |&(value, share): &(usize, f64)| {
+        (value, lingering(value) - share + if target.may_keep(value) { favour } else { 0.0 })
+    };
+    levelled(target, shaped.iter().map(weight))
 }
 
 /// A weight for every value. One that `given` lacks gets that of the next given value on the way

@@ -54,7 +54,9 @@ fn an_unfinished_study_of_format_1_resumes_to_the_same_bytes() {
     let done = Run::open(folder.path(), &fixture_plan()).unwrap().keys_done();
     assert!((201..400).contains(&done), "{done}");
     assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
-    assert!(tables(folder.path()) == tables(copy_of("format-1/finished").path()));
+    let mut resumed = tables(folder.path());
+    assert!(resumed.remove("moments.csv").and(resumed.remove("points.csv")).is_some());
+    assert!(resumed == tables(copy_of("format-1/finished").path()));
 }
 
 #[test]
@@ -81,10 +83,44 @@ fn a_walk_of_format_1_verifies_and_resumes_to_the_same_bytes() {
     assert!(TailsRun::open(unfinished.path(), &plan).unwrap().steps_done() > 0);
     walk(unfinished.path(), &plan).unwrap();
     assert!(tables(unfinished.path()) == tables(finished.path()));
+    let fresh = tempfile::tempdir().unwrap();
+    walk(fresh.path(), &plan).unwrap();
+    let state = |folder: &TempDir| fs::read(folder.path().join("walk.json")).unwrap();
+    assert!(tables(fresh.path()) == tables(finished.path()) && state(&fresh) == state(&finished));
 
     plan.budget = Budget::Steps(640_000);
     assert_eq!(TailsRun::open(finished.path(), &plan).unwrap().steps_done(), 320_000);
     assert_eq!(walk(finished.path(), &plan).unwrap().steps(), 640_000);
+}
+
+#[test]
+fn a_study_of_format_1_that_lacks_an_exact_mean_verifies_merges_and_extends() {
+    let (folder, mut plan) = (copy_of("format-1/loaded"), Plan::default());
+    (plan.orders, plan.seed) = (vec![Order::new(4).unwrap()], Some(1));
+    (plan.probabilities, plan.keys) = (vec![Probability::new(0.25).unwrap()], 100);
+    let (before, study) = (tables(folder.path()), verify(folder.path()).unwrap());
+    recompute(folder.path(), &study, Engines::only(Reference), &mut Unwatched).unwrap();
+    assert!(
+        Run::open(folder.path(), &plan).unwrap().is_finished() && tables(folder.path()) == before
+    );
+
+    let sum = tempfile::tempdir().unwrap();
+    starmaze_study::merge(&[folder.path().into()], sum.path(), "").unwrap();
+    assert!(tables(sum.path())["summary.csv"] != before["summary.csv"]);
+    assert_ends_like_an_unbroken_run(sum.path(), &plan);
+    plan.keys = 150;
+    assert_ends_like_an_unbroken_run(folder.path(), &plan);
+}
+
+#[test]
+fn an_unconverged_walk_of_the_first_method_verifies_and_is_marked_when_it_goes_on() {
+    let folder = copy_of("format-1/tails-unconverged");
+    let estimates = || fs::read_to_string(folder.path().join("tails.csv")).unwrap();
+    assert!(estimates().contains(",estimated,"));
+    assert_eq!(Tails::open(folder.path()).unwrap().status(42).name(), "unconverged");
+    walk(folder.path(), &walk_plan(6, Measure::Coverage, 200_000)).unwrap();
+    assert!(!estimates().contains(",estimated,") && estimates().contains(",2,exact,"));
+    Tails::open(folder.path()).unwrap().recompute(folder.path(), None, &mut Unwatched).unwrap();
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Any part may use these.
-const BASE: [&str; 4] = ["error", "provenance", "refusal", "watcher"];
+const BASE: [&str; 5] = ["error", "provenance", "refusal", "threads", "watcher"];
 
 /// Each part, the other parts that it may use, and whether it may touch files.
 const PARTS: [(&str, &[&str], bool); 5] = [

@@ -154,3 +154,32 @@ fn a_short_walk_says_that_it_has_not_converged_and_guesses_nothing() {
         assert_eq!(Tails::open(folder.path()).unwrap().convergence(), tails.convergence());
     }
 }
+
+#[test]
+fn trapped_walkers_are_named_and_what_they_learnt_is_kept_as_unconverged() {
+    let mut plan = walk_plan(7, Measure::Coverage, 300_000_000);
+    plan.min = Some(2);
+    let tails = plan.walk(&mut Unwatched).unwrap();
+    let doubts = &tails.convergence().doubts;
+    assert!(doubts.last().unwrap().contains("walkers were trapped at coverage"), "{doubts:?}");
+    for value in tails.range().filter(|&value| tails.witness(value).is_some()).chain([82, 128]) {
+        assert_eq!(tails.status(value).name(), "unconverged", "{value}");
+    }
+    // About one key in nine has the commonest coverage.
+    assert!((tails.status(82).log10_probability().unwrap() + 0.95).abs() < 0.1);
+}
+
+#[test]
+fn coverage_2_is_exact_where_walkers_seldom_reach_it_and_is_not_waited_for() {
+    let tails = converged(&walk_plan(5, Measure::Coverage, 40_000_000));
+    let Status::Exact { log10_probability, .. } = tails.status(2) else { panic!("{tails:?}") };
+    assert!((log10_probability + 75.0 * 2f64.log10()).abs() < 1e-12);
+    assert!(z(&tails, 4, 11_038_240f64.log10() - 80.0 * 2f64.log10()).abs() < 4.0);
+
+    let mut plan = walk_plan(6, Measure::Coverage, 1000);
+    (plan.p, plan.min) = (Probability::new(0.75).unwrap(), Some(2));
+    let tails = plan.walk(&mut Unwatched).unwrap();
+    assert!(tails.convergence().doubts[0].contains("between coverage 4 and 64"));
+    let exact = 64f64.log10() + 96.0 * (3f64 / 16.0).log10();
+    assert!((tails.status(2).log10_probability().unwrap() - exact).abs() < 1e-12);
+}

@@ -137,6 +137,16 @@ fn a_lost_table_is_written_again_and_an_edited_one_is_left_alone() {
 }
 
 #[test]
+fn a_greatest_value_below_the_default_least_needs_no_least_value_again() {
+    let mut plan = walk_plan(6, Measure::Coverage, 100_000);
+    (plan.min, plan.max) = (Some(20), Some(30));
+    let folder = walked(&plan);
+    (plan.min, plan.budget) = (None, Budget::Steps(200_000));
+    assert_eq!(walk(folder.path(), &plan).unwrap().range(), 20..=30);
+    assert_refused(walk(tempdir().unwrap().path(), &plan), "give `min` too");
+}
+
+#[test]
 fn going_back_to_learning_is_announced() {
     let folder = walked(&walk_plan(6, Measure::Coverage, 100_000));
     let watcher = interrupt(folder.path(), &walk_plan(6, Measure::Coverage, 10_000_000), 0);
@@ -212,8 +222,8 @@ fn opening_finds_what_checksums_cannot() {
             "{error}"
         );
     }
-    let newer = tampered("run.json", with_json("/method_version", json!(2)));
-    assert_refused(Tails::open(newer.path()), "method version 2");
+    let newer = tampered("run.json", with_json("/method_version", json!(3)));
+    assert_refused(Tails::open(newer.path()), "method version 3");
     let folder = tampered("walk.json", with_json("/learning/walkers/0/random", json!(vec![1; 32])));
     let error = Tails::open(folder.path()).unwrap().recompute(folder.path(), None, &mut Unwatched);
     assert!(error.unwrap_err().to_string().contains("another walk"));

@@ -28,7 +28,7 @@ use self::pages::{Example, Page, pages, repository, stages};
 use crate::support::{Ended, Scratch};
 
 /// Commands that take a debug build many seconds.
-const SLOW: [&str; 4] = ["bench", "census --order 4", "selftest", "tails"];
+const SLOW: [&str; 5] = ["bench", "census --order 4", "census --order 5", "selftest", "tails"];
 /// Programs that a machine may lack, or that would reach beyond the scratch folder.
 const OUTSIDE: [&str; 9] =
     ["cargo", "cd", "dot", "export", "git", "python3", "source", "scripts/", ".ci/"];

@@ -37,7 +37,10 @@ pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
     let extras = study.design.measures.extras().map(Table::Histogram);
     let mut sources: Vec<_> = [Table::Joint].into_iter().chain(extras).collect();
     sources.extend((!lost.contains(&Table::Extremes.file_name())).then_some(Table::Extremes));
-    for name in file_names(&study.design) {
+    // The first release did not write these.
+    let newer = [Table::Moments, Table::Points].map(Table::file_name);
+    let is_due = |name: &String| study.files.contains_key(name) || !newer.contains(name);
+    for name in file_names(&study.design).into_iter().filter(is_due) {
         if !lost.contains(&name) || sources.iter().any(|table| table.file_name() == name) {
             check_sum(folder, &name, &study.files)?;
         }
@@ -108,7 +111,7 @@ fn add_to_tally(
             row.get(2)?.parse().ok()?,
             Witness { value: value(4)?, index: number(5)? },
         ),
-        Table::Summary => {}
+        Table::Summary | Table::Moments | Table::Points => {}
     }
     Some(())
 }

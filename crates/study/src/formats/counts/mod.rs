@@ -6,10 +6,12 @@ mod publish;
 mod record;
 pub(crate) mod rows;
 mod segment;
+mod shape;
 mod stored;
 mod tables;
 
 pub(crate) use load::lost_files;
 pub(crate) use publish::{accept, publish};
 pub(crate) use segment::Segment;
+pub(crate) use shape::moment_cells;
 pub(crate) use tables::{Table, compare_tables};

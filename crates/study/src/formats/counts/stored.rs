@@ -8,7 +8,7 @@ use super::record::Record;
 use super::tables::file_names;
 use crate::error::Result;
 use crate::error::refuse;
-use crate::formats::names::{TAILS_KIND, is_own_file};
+use crate::formats::names::{COVERAGE_CENSUS_KIND, TAILS_KIND, is_own_file};
 use crate::sampler::{Point, Study};
 use crate::store::{Recorded, Stored};
 
@@ -28,6 +28,13 @@ impl Stored for Study {
             refuse!(
                 OtherStudy,
                 "{} belongs to a run of tails, which has no counts; name another folder",
+                path.display()
+            );
+        }
+        if kind == COVERAGE_CENSUS_KIND {
+            refuse!(
+                OtherStudy,
+                "{} belongs to a census that counts coverage alone, and is no study of single keys; name another folder",
                 path.display()
             );
         }

@@ -7,10 +7,11 @@ use std::path::Path;
 
 use starmaze_core::{Family, Measure, Measures};
 
+use super::shape::{MOMENT_COLUMNS, POINT_COLUMNS, moment_lines, point_line};
 use crate::error::Result;
 use crate::formats::compare::compare_table;
 use crate::formats::float::format_float;
-use crate::formats::names::{EXTREMES, JOINT, KEYS_CSV, SUMMARY};
+use crate::formats::names::{EXTREMES, JOINT, KEYS_CSV, MOMENTS, POINTS, SUMMARY};
 use crate::sampler::{Bin, Design, Point, Study};
 
 /// A file that is derived from the tallies alone.
@@ -20,6 +21,8 @@ pub(crate) enum Table {
     Extremes,
     Histogram(Measure),
     Summary,
+    Moments,
+    Points,
 }
 
 pub(super) fn file_names(design: &Design) -> Vec<String> {
@@ -38,7 +41,9 @@ pub(super) fn point_cells(family: &Family) -> String {
 
 /// Compares each table that is in the folder with what the study's tallies give.
 pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> Result<()> {
-    let is_there = |table: &Table| folder.join(table.file_name()).exists();
+    let is_there = |table: &Table| {
+        study.files.contains_key(&table.file_name()) && folder.join(table.file_name()).exists()
+    };
     Table::all(study.design.measures).filter(is_there).try_for_each(|table| {
         compare_table(&folder.join(table.file_name()), authority, |out| table.write(study, out))
     })
@@ -47,7 +52,11 @@ pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> R
 impl Table {
     pub(crate) fn all(measures: Measures) -> impl Iterator<Item = Self> {
         let histograms = measures.iter().map(Self::Histogram);
-        [Self::Joint, Self::Extremes].into_iter().chain(histograms).chain([Self::Summary])
+        [Self::Joint, Self::Extremes].into_iter().chain(histograms).chain([
+            Self::Summary,
+            Self::Moments,
+            Self::Points,
+        ])
     }
 
     pub(crate) fn file_name(self) -> String {
@@ -56,12 +65,16 @@ impl Table {
             Self::Extremes => EXTREMES,
             Self::Histogram(measure) => measure.name(),
             Self::Summary => SUMMARY,
+            Self::Moments => MOMENTS,
+            Self::Points => POINTS,
         };
         format!("{stem}.csv")
     }
 
-    fn columns(self) -> String {
+    pub(crate) fn columns(self) -> String {
         match self {
+            Self::Moments => MOMENT_COLUMNS.into(),
+            Self::Points => POINT_COLUMNS.into(),
             Self::Joint => "coverage,cycles,count".into(),
             Self::Extremes => "measure,end,value,index,key".into(),
             Self::Histogram(measure) => {
@@ -88,6 +101,8 @@ impl Table {
                 Self::Extremes => extreme_lines(study, point),
                 Self::Histogram(measure) => histogram_lines(study, point, measure),
                 Self::Summary => summary_lines(study, point),
+                Self::Moments => moment_lines(study, point),
+                Self::Points => vec![point_line(study, point)],
             };
             let text: String = lines.iter().flat_map(|line| [&start, ",", line, "\n"]).collect();
             out.write_all(text.as_bytes())?;

@@ -1,51 +1,28 @@
 //! Writes the folder of a finished walk, and reads it back.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use starmaze_core::EngineError;
 
 use super::json::StoredWalk;
 use super::record::Record;
+use super::tables::{self, Table};
 use crate::error::{IoContext, Result, StudyError, damaged, no_study};
 use crate::formats::compare::compare_table;
-use crate::formats::float::format_float;
-use crate::formats::names::{TAILS_CSV, TAILS_KIND, WALK_JSON, WITNESSES_CSV};
+use crate::formats::names::{TAILS_KIND, WALK_JSON};
 use crate::store::{RUN_JSON, Store, Stored, check_sum, read_run_json};
-use crate::tails::{Convergence, Progress, Tails, Target};
-
-/// A CSV file's name, and what writes it.
-type Table = (&'static str, fn(&Tails, &mut dyn Write) -> io::Result<()>);
-const TABLES: [Table; 2] = [(TAILS_CSV, write_estimates), (WITNESSES_CSV, write_witnesses)];
-
-fn write_estimates(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
-    let Target { order, p, measure, .. } = tails.progress.walk.target;
-    writeln!(out, "order,p,{measure},status,log10_probability,se")?;
-    for value in tails.range() {
-        let status = tails.status(value);
-        let [log10, se] = [status.log10_probability(), status.se()]
-            .map(|cell| cell.map(format_float).unwrap_or_default());
-        writeln!(out, "{order},{p},{value},{},{log10},{se}", status.name())?;
-    }
-    Ok(())
-}
-
-fn write_witnesses(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
-    let Target { order, p, measure, .. } = tails.progress.walk.target;
-    writeln!(out, "order,p,measure,value,key")?;
-    let mut witnesses = tails.progress.walk.sampling.witnesses.iter();
-    witnesses.try_for_each(|(value, key)| writeln!(out, "{order},{p},{measure},{value},{key}"))
-}
+use crate::tails::{Convergence, Progress, Tails};
 
 pub(crate) fn publish(store: &Store<Progress>, tails: &Tails) -> Result<()> {
     let walk = &tails.progress.walk;
     // What cannot be read back must not be published.
-    StoredWalk::of(walk).into_walk(walk.target).map_err(EngineError::WrongAnswer)?;
+    StoredWalk::of(walk).into_walk(walk.target.clone()).map_err(EngineError::WrongAnswer)?;
     let write_walk =
         |out: &mut dyn Write| writeln!(out, "{}", serde_json::to_string(&StoredWalk::of(walk))?);
     let mut staged = vec![store.folder().stage(WALK_JSON, write_walk)?];
-    for (name, write) in TABLES {
+    for (name, write) in tables::of(&walk.target) {
         staged.push(store.folder().stage(name, |out| write(tails, out))?);
     }
     store.publish(staged, |checksums| {
@@ -62,8 +39,10 @@ impl Tails {
     #[doc(hidden)]
     pub fn read(folder: &Path) -> Result<Self> {
         let (record, tails) = read_walk(folder)?;
-        TABLES.into_iter().try_for_each(|table| check_table(folder, &record, &tails, table))?;
-        Ok(tails)
+        for &table in tables::of(&tails.progress.walk.target) {
+            check_table(folder, &record, &tails, table)?;
+        }
+        Ok(by_this_method(&record, tails))
     }
 
     /// Whether the folder's `run.json` is that of a walk, and not of a [`Study`](crate::Study).
@@ -78,8 +57,9 @@ impl Tails {
 /// whether all of them are there.
 pub(crate) fn read_to_go_on(folder: &Path) -> Result<(Tails, bool)> {
     let (record, tails) = read_walk(folder)?;
+    let all = tables::of(&tails.progress.walk.target);
     let present: Vec<_> =
-        TABLES.into_iter().filter(|(name, _)| folder.join(name).exists()).collect();
+        all.iter().copied().filter(|(name, _)| folder.join(name).exists()).collect();
     for &table in &present {
         check_table(folder, &record, &tails, table).map_err(|error| match error {
             StudyError::Damaged { path, problem } => {
@@ -88,9 +68,14 @@ pub(crate) fn read_to_go_on(folder: &Path) -> Result<(Tails, bool)> {
             other => other,
         })?;
     }
-    Ok((tails, present.len() == TABLES.len()))
+    Ok((by_this_method(&record, tails), present.len() == all.len()))
 }
 
+fn by_this_method(record: &Record, as_written: Tails) -> Tails {
+    if record.is_of_first_method() { Tails::of(as_written.progress) } else { as_written }
+}
+
+/// The walk as the method that wrote the folder saw it.
 fn read_walk(folder: &Path) -> Result<(Record, Tails)> {
     let record: Record =
         read_run_json(folder, Progress::check_kind)?.ok_or_else(|| no_study(folder))?;
@@ -105,7 +90,8 @@ fn read_walk(folder: &Path) -> Result<(Record, Tails)> {
     let walk = stored.and_then(|stored| stored.into_walk(target));
     let walk = walk.map_err(|problem| damaged(&walk_path, problem))?;
     let (history, command) = (record.history.clone(), record.command.clone());
-    let tails = Tails::of(Progress { walk, history, command });
+    let method = if record.is_of_first_method() { Tails::by_first_method } else { Tails::of };
+    let tails = method(Progress { walk, history, command });
 
     // The wording of a doubt may change, but not that there is one.
     let verdict =

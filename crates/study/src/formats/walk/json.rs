@@ -7,7 +7,9 @@ use rand_xoshiro::rand_core::SeedableRng;
 use serde::{Deserialize, Serialize};
 use starmaze_core::Key;
 
-use crate::tails::{Band, End, Frozen, Learning, MAX_STEPS, REPEATS, Target, Walk, Walker};
+use crate::tails::{
+    Band, Frozen, Learning, Look, Looks, MAX_STEPS, REPEATS, Target, Trips, Walk, Walker,
+};
 
 /// The rows of a [`Band`] that are not empty, by value.
 type Rows<T> = BTreeMap<usize, Vec<T>>;
@@ -22,6 +24,15 @@ pub(super) struct StoredWalk {
     log_weights: Vec<f64>,
     sampling: Phase<Vec<Rows<u64>>>,
     witnesses: BTreeMap<usize, String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    looks: Option<StoredLooks>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredLooks {
+    spacing: u64,
+    /// Each walker's keys, by step.
+    keys: Vec<BTreeMap<u64, String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -35,8 +46,10 @@ struct Phase<Proposals> {
 struct StoredWalker {
     key: String,
     random: [u8; 32],
-    last_end: Option<End>,
-    crossings: u64,
+    #[serde(flatten)]
+    trips: Trips,
+    #[serde(default, skip_serializing_if = "Trips::is_unused")]
+    inner_trips: Trips,
 }
 
 impl StoredWalk {
@@ -52,10 +65,11 @@ impl StoredWalk {
                 .iter()
                 .map(|(&value, key)| (value, key.to_string()))
                 .collect(),
+            looks: sampling.looks.as_ref().map(StoredLooks::of),
         }
     }
 
-    /// Checks all that the walk relies on, and has the reference score each witness.
+    /// Checks all that the walk relies on, and has the reference score each witness and kept key.
     pub(super) fn into_walk(self, target: Target) -> Checked<Walk> {
         if self.seed != target.seed.to_string() {
             return Err(format!(
@@ -83,7 +97,14 @@ impl StoredWalk {
                 .map(|rows| band(&target, rows))
                 .collect::<Checked<_>>()?,
             witnesses: self.witnesses.into_iter().map(witness).collect::<Checked<_>>()?,
+            looks: self
+                .looks
+                .map(|looks| looks.checked(&target, self.sampling.steps_each))
+                .transpose()?,
         };
+        if sampling.looks.is_some() != target.keep.is_some() {
+            return Err("it and the record disagree on whether keys are kept".into());
+        }
         let adds_up = |rows: &Rows<u64>| {
             rows.values().flatten().map(|&count| u128::from(count)).sum::<u128>()
                 == sampling.steps.into()
@@ -96,13 +117,40 @@ impl StoredWalk {
     }
 }
 
+impl StoredLooks {
+    fn of(looks: &Looks) -> Self {
+        let keys = |looks: &Vec<Look>| {
+            looks.iter().map(|look| (look.step, look.key.to_string())).collect()
+        };
+        Self { spacing: looks.spacing, keys: looks.by_walker.iter().map(keys).collect() }
+    }
+
+    fn checked(self, target: &Target, steps: u64) -> Checked<Looks> {
+        let Self { spacing, keys } = self;
+        let is_due = |step: &u64| (1..=steps).contains(step) && step.is_multiple_of(spacing);
+        if !spacing.is_power_of_two()
+            || keys.len() != REPEATS
+            || !keys.iter().flat_map(BTreeMap::keys).all(is_due)
+        {
+            return Err("its kept keys do not fit its steps".into());
+        }
+        let look = |(step, text): (u64, String)| {
+            let key = key(target, &text)?;
+            let score = target.kept_score(&key).ok_or("it has a kept key that fails the filter")?;
+            Ok(Look { step, key, score })
+        };
+        let by_walker = keys.into_iter().map(|keys| keys.into_iter().map(look).collect());
+        Ok(Looks { spacing, by_walker: by_walker.collect::<Checked<_>>()? })
+    }
+}
+
 impl<Proposals> Phase<Proposals> {
     fn of(steps_each: u64, walkers: &[Walker], proposals: Proposals) -> Self {
         let stored = |walker: &Walker| StoredWalker {
             key: walker.key.to_string(),
             random: walker.random.state(),
-            last_end: walker.last_end,
-            crossings: walker.crossings,
+            trips: walker.trips,
+            inner_trips: walker.inner_trips,
         };
         Self { steps_each, walkers: walkers.iter().map(stored).collect(), proposals }
     }
@@ -110,14 +158,16 @@ impl<Proposals> Phase<Proposals> {
     fn walkers(&self, target: &Target) -> Checked<Vec<Walker>> {
         if self.walkers.len() != REPEATS
             || self.steps_each > MAX_STEPS / REPEATS as u64
-            || self.walkers.iter().any(|walker| walker.crossings > self.steps_each)
+            || self.walkers.iter().any(|walker| {
+                walker.trips.crossings.max(walker.inner_trips.crossings) > self.steps_each
+            })
         {
             return Err("its walkers do not fit its steps".into());
         }
         let walker = |stored: &StoredWalker| {
             let (key, random) =
                 (key(target, &stored.key)?, Xoshiro256PlusPlus::from_seed(stored.random));
-            Ok(Walker { key, random, last_end: stored.last_end, crossings: stored.crossings })
+            Ok(Walker { key, random, trips: stored.trips, inner_trips: stored.inner_trips })
         };
         self.walkers.iter().map(walker).collect()
     }

@@ -4,5 +4,6 @@ mod files;
 mod json;
 mod record;
 mod stored;
+mod tables;
 
 pub(crate) use files::{publish, read_to_go_on};

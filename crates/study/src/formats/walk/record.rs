@@ -14,7 +14,7 @@ use crate::tails::{Convergence, History, Progress, REPEATS, Target};
 
 /// Names the steps that a seed gives, the estimator and the checks. A change to any of them needs a
 /// new number, and must still read the folders of the old one as they were written.
-const METHOD_VERSION: u32 = 1;
+const METHOD_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -32,6 +32,11 @@ pub(crate) struct Record {
     min: u32,
     max: u32,
     seed: String,
+    #[serde(default)]
+    keep: Option<String>,
+    /// False in a walk that was begun under the first method.
+    #[serde(default)]
+    spares_coverage_2: bool,
     repeats: usize,
     pub(super) steps: u64,
     pub(super) learning_steps: u64,
@@ -61,6 +66,8 @@ impl Record {
             min,
             max,
             seed: seed.to_string(),
+            keep: walk.target.keep.as_ref().map(ToString::to_string),
+            spares_coverage_2: !walk.target.waits_for_two,
             repeats: REPEATS,
             steps: walk.steps() * REPEATS as u64,
             learning_steps: walk.learning.steps * REPEATS as u64,
@@ -70,12 +77,16 @@ impl Record {
         }
     }
 
+    pub(super) fn is_of_first_method(&self) -> bool {
+        self.method_version == 1
+    }
+
     /// `path` is the file that the record came from.
     pub(super) fn target(&self, path: &Path) -> Result<Target> {
-        if self.method_version != METHOD_VERSION {
+        if !(1..=METHOD_VERSION).contains(&self.method_version) {
             refuse!(
                 OtherVersion,
-                "{} has method version {}, and this starmaze has only {METHOD_VERSION}; use the starmaze that wrote it",
+                "{} has method version {}, and this starmaze has 1 to {METHOD_VERSION}; use the starmaze that wrote it",
                 path.display(),
                 self.method_version
             );
@@ -90,7 +101,9 @@ impl Record {
                 return Err("its settings contradict each other".into());
             }
             let range = (Some(self.min), Some(self.max));
-            Ok(Target::new(order, p, self.measure.parse()?, range, self.seed.parse()?)?)
+            let target = Target::new(order, p, self.measure.parse()?, range, self.seed.parse()?)?;
+            let target = if self.spares_coverage_2 { target.sparing_two() } else { target };
+            Ok(target.keeping(self.keep.as_deref().map(str::parse).transpose()?)?)
         };
         read().map_err(|problem| damaged(path, problem))
     }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::json::StoredWalk;
 use super::record::Record;
+use super::tables;
 use crate::error::refuse;
 use crate::error::{Result, damaged};
-use crate::formats::names::{WALK_FILES, is_own_file};
+use crate::formats::names::{COVERAGE_CENSUS_KIND, WALK_JSON, is_own_file};
 use crate::store::{Recorded, Stored};
 use crate::tails::Progress;
 
@@ -32,7 +33,8 @@ impl Stored for Progress {
     }
 
     fn check_kind(kind: &str, path: &Path) -> Result<()> {
-        if matches!(kind, "sample" | "census") {
+        if matches!(kind, "sample" | "census" | COVERAGE_CENSUS_KIND) {
+            let kind = kind.replace('_', " ");
             refuse!(
                 OtherStudy,
                 "{} belongs to a {kind}, not to a run of tails; name another folder",
@@ -81,6 +83,7 @@ impl Stored for Progress {
     }
 
     fn file_names(&self) -> Vec<String> {
-        WALK_FILES.map(String::from).into()
+        let tables = tables::of(&self.walk.target).iter().map(|&(name, _)| name);
+        tables.chain([WALK_JSON]).map(String::from).collect()
     }
 }

@@ -1,6 +1,9 @@
 //! Exact counts over every key of an order.
 
+mod classes;
+mod coverage;
 mod symmetry;
+mod within;
 
 use std::time::Instant;
 
@@ -9,14 +12,16 @@ use starmaze_core::{
     Tally, Witness,
 };
 
+pub use self::coverage::CoverageCensus;
 use self::symmetry::{Orbit, orbits};
+pub(super) use self::within::Within;
 use super::checks::check_possible;
 use super::design::{Design, Kind, numbered_key};
 use super::engines::Engines;
 use super::point::{Point, Stretch};
 use super::stint::Stint;
 use super::study::Study;
-use crate::error::{Result, StudyError, refuse};
+use crate::error::{Result, StudyError, refusal, refuse};
 use crate::watcher::Watcher;
 
 const ORBITS_PER_BATCH: usize = 512;
@@ -29,7 +34,7 @@ pub struct Census {
 }
 
 impl Census {
-    /// The largest order. It has 2^32 keys, and the next has 2^80.
+    /// The largest order. It has 2^32 keys, and the next has 2^80: see [`CoverageCensus`].
     pub const MAX_ORDER: u32 = 4;
 
     /// [`Census::new`], with typed refusals.
@@ -74,15 +79,24 @@ impl Census {
 }
 
 fn check_size(order: Order) -> Result<()> {
-    if order.get() > Census::MAX_ORDER {
-        refuse!(
+    match order.get() {
+        ..=Census::MAX_ORDER => Ok(()),
+        CoverageCensus::MAX_ORDER => refuse!(
             TooLarge,
-            "order {order} has 2^{} keys, and a census goes up to order {}; use {Sample} for the bulk, or {Tails} for rare keys",
+            "order {order} has 2^{} keys, too many for a `Study`; `coverage_census` counts them by coverage alone",
             order.digits(),
-            Census::MAX_ORDER,
-        );
+        ),
+        _ => Err(too_many_keys(order)),
     }
-    Ok(())
+}
+
+fn too_many_keys(order: Order) -> StudyError {
+    refusal!(
+        TooLarge,
+        "order {order} has 2^{} keys, and a census goes up to order {}; use {Sample} for the bulk, or {Tails} for rare keys",
+        order.digits(),
+        CoverageCensus::MAX_ORDER,
+    )
 }
 
 fn every_number(order: Order) -> IndexRange {

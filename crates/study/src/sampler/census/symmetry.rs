@@ -70,20 +70,20 @@ impl Symmetry {
 
 fn symmetries(order: Order) -> Vec<Symmetry> {
     let last = order.get() as usize - 1;
-    let mut renamings = vec![vec![]];
-    for d in 0..last {
-        let inserted = |shorter: &Vec<usize>, at| [&shorter[..at], &[d], &shorter[at..]].concat();
-        renamings = renamings
-            .iter()
-            .flat_map(|shorter| (0..=d).map(move |at| inserted(shorter, at)))
-            .collect();
-    }
     let mut symmetries = Vec::new();
-    for mut renamed in renamings {
+    for mut renamed in permutations(last) {
         renamed.push(last);
         symmetries.extend(
             (0..order.corners() as usize).map(|mirror| Symmetry::new(order, &renamed, mirror)),
         );
     }
     symmetries
+}
+
+/// Every order of the numbers below `count`.
+pub(super) fn permutations(count: usize) -> Vec<Vec<usize>> {
+    (0..count).fold(vec![vec![]], |shorter, d| {
+        let inserted = |shorter: &Vec<usize>, at| [&shorter[..at], &[d], &shorter[at..]].concat();
+        shorter.iter().flat_map(|shorter| (0..=d).map(move |at| inserted(shorter, at))).collect()
+    })
 }

@@ -16,10 +16,10 @@ use starmaze_core::Order;
 /// The largest cube whose independent sets are counted. It has 254,475 of them.
 const COUNTED: usize = 5;
 /// The length of every power series. The terms beyond it are too small for a double.
-const TERMS: usize = 20;
+pub(super) const TERMS: usize = 20;
 
 /// Coefficients, from the constant term up.
-type Series = [i128; TERMS];
+pub(super) type Series = [i128; TERMS];
 
 /// The independence polynomials of the cubes of 0 to `COUNTED` dimensions.
 static POLYNOMIALS: LazyLock<[Series; COUNTED + 1]> = LazyLock::new(|| array::from_fn(polynomial));
@@ -55,7 +55,7 @@ fn polynomial(dimensions: usize) -> Series {
 }
 
 /// The whole numbers v for which ln(z / ρ) = Σ v_k ρ^k / k, with density ρ = z I′ / (corners × I).
-fn virial(polynomial: &Series) -> Series {
+pub(super) fn virial(polynomial: &Series) -> Series {
     let corners = polynomial[1];
     // Every corner lies in equally many sets of each size, so the division is exact.
     let derivative: Series = array::from_fn(|k| {
@@ -92,7 +92,7 @@ fn extrapolated_virial(dimensions: usize) -> Series {
 }
 
 /// ln I(z) over the number of corners.
-fn log_per_corner(virial: &Series, z: f64) -> f64 {
+pub(super) fn log_per_corner(virial: &Series, z: f64) -> f64 {
     // Each round gains about three bits at order 6, and more above.
     let density = (0..32).fold(z, |density, _| {
         z * libm::exp(-sum_from_first_power(density, |k| virial[k] as f64 / k as f64))
@@ -104,7 +104,7 @@ fn product_term(left: &Series, right: &Series, k: usize) -> i128 {
     (0..=k).map(|i| left[i] * right[k - i]).sum()
 }
 
-fn sum_from_first_power(x: f64, coefficient: impl Fn(usize) -> f64) -> f64 {
+pub(super) fn sum_from_first_power(x: f64, coefficient: impl Fn(usize) -> f64) -> f64 {
     (1..TERMS).rev().fold(0.0, |sum, k| (sum + coefficient(k)) * x)
 }
 

@@ -64,17 +64,22 @@ impl Summary {
         let squares: u128 = bins.clone().map(square).sum();
         let correction = sum.abs_diff(centre * total).pow(2) as f64 / keys as f64;
 
-        let quantiles = QUANTILE_LEVELS.map(|level| {
-            let mut cumulative = 0;
-            let reached = bins.clone().find(|&(_, count)| {
-                cumulative += count;
-                cumulative * 1000 >= level * total
-            });
-            reached.map_or(max, |(value, _)| value)
-        });
+        let quantiles = quantiles(bins, total);
         let summary = Self { keys, mean, sd: None, se: None, min, max, quantiles };
         Some((summary, squares as f64 - correction))
     }
+}
+
+/// `bins` gives each value, rising, and its keys. They add up to `total`.
+pub(crate) fn quantiles(bins: impl Iterator<Item = (u32, u128)> + Clone, total: u128) -> [u32; 5] {
+    QUANTILE_LEVELS.map(|level| {
+        let mut cumulative = 0;
+        let reached = bins.clone().find(|&(_, count)| {
+            cumulative += count;
+            cumulative * 1000 >= level * total
+        });
+        reached.map_or(0, |(value, _)| value)
+    })
 }
 
 #[cfg(test)]

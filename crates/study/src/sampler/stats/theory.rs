@@ -1,11 +1,11 @@
-//! The means that theory gives.
+//! The means and standard deviations that theory gives.
 
 use starmaze_core::{Block, Coins, Family, Measure, Probability};
 
-use super::{fair_coverage, families};
+use super::{fair_coverage, fair_spread, families, loaded_coverage};
 
 /// The mean of a measure over a family of keys, where it is known.
-pub(crate) fn exact_mean(measure: Measure, family: &Family) -> Option<f64> {
+pub fn exact_mean(measure: Measure, family: &Family) -> Option<f64> {
     match family {
         Family::Coins(coins) => under_coins(measure, coins),
         Family::Flips(flips) => families::under_flips(measure, flips),
@@ -13,9 +13,32 @@ pub(crate) fn exact_mean(measure: Measure, family: &Family) -> Option<f64> {
     }
 }
 
+/// The standard deviation of a measure over a family of keys, where it is known.
+pub fn exact_sd(measure: Measure, family: &Family) -> Option<f64> {
+    let order = family.order();
+    let is_fair = matches!(family, Family::Coins(coins) if are_fair(coins));
+    match measure {
+        Measure::Coverage if is_fair => {
+            Some(rounded(fair_spread::sd(order), fair_spread::digits(order)))
+        }
+        // A face is a cycle one time in 8, whichever way an edge that it shares runs.
+        Measure::Cycles if is_fair => Some((f64::from(order.faces()) * 7.0 / 64.0).sqrt()),
+        _ => None,
+    }
+}
+
+/// Fair coins leave no trace of the base that they flip.
+fn are_fair(coins: &Coins) -> bool {
+    coins.p.is_fair() && coins.block == Block::ONE
+}
+
+/// So that no file or report shows a digit that does not hold.
+fn rounded(x: f64, significant_digits: usize) -> f64 {
+    format!("{x:.*e}", significant_digits - 1).parse().unwrap_or(x)
+}
+
 fn under_coins(measure: Measure, coins: &Coins) -> Option<f64> {
-    // Fair coins leave no trace of the base that they flip.
-    let is_fair = coins.p.is_fair() && coins.block == Block::ONE;
+    let is_fair = are_fair(coins);
     if !is_fair && !coins.are_the_digits() {
         return None;
     }
@@ -26,6 +49,9 @@ fn under_coins(measure: Measure, coins: &Coins) -> Option<f64> {
         Measure::Coverage if is_fair => Some(fair_coverage::mean(order)),
         // When all digits are equal, every corner has a pattern of its own.
         Measure::Coverage if p == 0.0 || q == 0.0 => Some(order.corners().into()),
+        Measure::Coverage => {
+            Some(rounded(loaded_coverage::mean(order, p), loaded_coverage::DIGITS))
+        }
         // Either way round a face takes two 1s and two 0s.
         Measure::Cycles => Some(f64::from(order.faces()) * 2.0 * (p * q) * (p * q)),
         Measure::Ones => Some(order.digits() as f64 * p),
@@ -57,13 +83,16 @@ mod tests {
     #[test]
     fn every_known_mean_equals_the_sum_over_all_keys() {
         // These chances have so few bits that both sides are exact.
-        for (p, measures_known) in [(0.0, 5), (0.125, 4), (0.5, 5), (0.75, 4), (1.0, 5)] {
+        for p in [0.0, 0.125, 0.5, 0.75, 1.0] {
             for dice in (1..=3).map(|order| dice(order, p)) {
                 let known = |measure| Some((measure, exact_mean(measure, dice.family())?));
                 let means: Vec<_> = Measures::ALL.iter().filter_map(known).collect();
-                assert_eq!(means.len(), measures_known);
+                assert_eq!(means.len(), 5);
                 for (measure, mean) in means {
-                    let expected = mean_over_every_key(measure, dice.order(), p);
+                    let mut expected = mean_over_every_key(measure, dice.order(), p);
+                    if measure == Measure::Coverage {
+                        expected = rounded(expected, loaded_coverage::DIGITS);
+                    }
                     assert_eq!(mean, expected, "{measure} of {dice:?}");
                 }
             }

@@ -3,22 +3,27 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use starmaze::Order;
+use starmaze::{CoverageCensus, Measure, Options, Order};
 
 use crate::backend::BackendFlags;
+use crate::exit::bad_input;
 use crate::job::{Monitor, command_line, out_folder};
 use crate::output::Style;
 use crate::report;
 use crate::values::{self, List, MeasureFlag};
 
-/// Count every key of orders 1 to 4 exactly, into the same files as `sample`
+/// Count every key of orders 1 to 5 exactly, into the same files as `sample`
+///
+/// Order 5 has 2^80 keys, which are counted by coverage alone, in a minute or two. Any other order
+/// in the same list is counted that way too.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   starmaze census --order 3
-  starmaze census --order 4 --measure acyclic,uso --out census-4")]
+  starmaze census --order 4 --measure acyclic,uso --out census-4
+  starmaze census --order 5 --out census-5")]
 pub(crate) struct Args {
-    /// Dimensions of the cube, 1 to 4: one, a list a,b,c or a range a:b
+    /// Dimensions of the cube, 1 to 5: one, a list a,b,c or a range a:b
     #[arg(long, value_name = "LIST", value_parser = values::orders)]
     order: List<Order>,
     #[command(flatten)]
@@ -35,13 +40,40 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let (orders, measures) = (&self.order.0, self.measure.measures());
+        if orders.iter().any(|order| order.get() >= CoverageCensus::MAX_ORDER) {
+            return self.count_coverage();
+        }
         let options = self.backend.options();
         options.check_census(orders, measures)?;
-        let folder = out_folder(self.out.as_deref(), "census")?;
-        let options =
-            options.out(&folder).command(command_line(self.out.is_none().then_some(&folder)));
+        let (options, folder) = self.with_folder(options)?;
         let study =
             options.watcher(&mut Monitor::start("interrupted".into())?).census(orders, measures)?;
         report::print(&study, &folder, self.style)
+    }
+
+    fn count_coverage(&self) -> Result<()> {
+        let options = self.backend.options();
+        options.check_coverage_census(&self.order.0)?;
+        if let Some(other) = self.measure.named().iter().find(|&&it| it != Measure::Coverage) {
+            return Err(bad_input(format!(
+                "a census of order 5 cannot count {other}: its 2^80 keys are too many to visit, so it counts them by the patterns that they show, which gives coverage alone; leave out --measure, or use `starmaze sample`"
+            )));
+        }
+        if self.backend.names_a_gpu() {
+            return Err(bad_input(
+                "a census of order 5 runs on the CPU; leave out --backend and --adapter",
+            ));
+        }
+        let (options, folder) = self.with_folder(options)?;
+        let mut monitor = Monitor::start("interrupted".into())?.counting("sets");
+        let census = options.watcher(&mut monitor).coverage_census(&self.order.0)?;
+        drop(monitor);
+        report::print_coverage_census(&census, &folder, self.style)
+    }
+
+    fn with_folder<'a>(&self, options: Options<'a>) -> Result<(Options<'a>, PathBuf)> {
+        let folder = out_folder(self.out.as_deref(), "census")?;
+        let command = command_line(self.out.is_none().then_some(&folder));
+        Ok((options.out(&folder).command(command), folder))
     }
 }

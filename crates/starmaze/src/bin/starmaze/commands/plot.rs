@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 use starmaze::plot::{self, Figure};
-use starmaze::{Order, Point, Probability, Study, Tails};
+use starmaze::{CoverageCensus, Order, Point, Probability, Study, Tails};
 use starmaze_core::{Family, Scope};
 
 use crate::exit::{bad_folder, bad_input};
@@ -51,8 +51,13 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let files =
-            if Tails::is_in(&self.folder) { self.plot_tails()? } else { self.plot_study()? };
+        let files = if Tails::is_in(&self.folder) {
+            self.plot_tails()?
+        } else if CoverageCensus::is_in(&self.folder) {
+            self.plot_coverage_census()?
+        } else {
+            self.plot_study()?
+        };
         self.style.print(&json!({ "files": files }), || files.join("\n") + "\n")
     }
 
@@ -68,6 +73,16 @@ impl Args {
         self.save_all(plot::sweeps(&study).into_iter().chain(of_points))
     }
 
+    fn plot_coverage_census(&self) -> Result<Vec<String>> {
+        if self.picks_points() || self.sample.is_some() {
+            return Err(bad_input(
+                "a census of coverage is drawn whole; leave out --sample and the flags that pick points",
+            ));
+        }
+        let census = starmaze::open_coverage_census(&self.folder).map_err(bad_folder)?;
+        self.save_all(plot::coverage_census(&census))
+    }
+
     fn plot_tails(&self) -> Result<Vec<String>> {
         if self.picks_points() {
             return Err(bad_input(
@@ -75,8 +90,14 @@ impl Args {
             ));
         }
         let tails = starmaze::open_tails(&self.folder).map_err(bad_folder)?;
-        let sample = self.sample.as_ref().map(starmaze::open).transpose().map_err(bad_folder)?;
-        let figures = plot::tails(&tails, sample.as_ref())?;
+        let figures = match &self.sample {
+            Some(folder) if CoverageCensus::is_in(folder) => plot::tails_with_census(
+                &tails,
+                &starmaze::open_coverage_census(folder).map_err(bad_folder)?,
+            ),
+            Some(folder) => plot::tails(&tails, Some(&starmaze::open(folder).map_err(bad_folder)?)),
+            None => plot::tails(&tails, None),
+        }?;
         if !tails.convergence().converged {
             note("warning: the walk has not converged, and the figure says so");
         }

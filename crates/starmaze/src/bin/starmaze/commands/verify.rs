@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use starmaze::Tails;
+use starmaze::{CoverageCensus, Tails};
 
 use crate::backend::BackendFlags;
 use crate::job::Monitor;
@@ -33,8 +33,13 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let held =
-            if Tails::is_in(&self.folder) { self.verify_tails()? } else { self.verify_study()? };
+        let held = if Tails::is_in(&self.folder) {
+            self.verify_tails()?
+        } else if CoverageCensus::is_in(&self.folder) {
+            self.verify_coverage_census()?
+        } else {
+            self.verify_study()?
+        };
         let report = json!({ "folder": self.folder.to_string_lossy(), "verified": true, "recomputed": self.full });
         self.style.print(&report, || {
             let more = if self.full { ", and computing them again gives the same" } else { "" };
@@ -53,6 +58,17 @@ impl Args {
             "checksums, totals, tables and extremes hold for {}",
             counted(study.keys(), "key")
         ))
+    }
+
+    fn verify_coverage_census(&self) -> Result<String> {
+        let census = if self.full {
+            let mut monitor = Monitor::start("interrupted".into())?.counting("sets");
+            self.backend.options().watcher(&mut monitor).recompute_coverage_census(&self.folder)?
+        } else {
+            starmaze::open_coverage_census(&self.folder)?
+        };
+        let keys: u128 = census.orders().map(|order| 1 << order.digits()).sum();
+        Ok(format!("checksums, totals, moments and tables hold for {}", counted(keys, "key")))
     }
 
     fn verify_tails(&self) -> Result<String> {

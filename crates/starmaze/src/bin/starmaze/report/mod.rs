@@ -1,6 +1,7 @@
 //! The report on a finished study, for `sample`, `census` and `merge`.
 
 mod bars;
+mod census;
 
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use starmaze::{Measure, Point, Probability, Stint, Study};
 use starmaze_core::Family;
 
 use self::bars::bars;
+pub(crate) use self::census::print as print_coverage_census;
 use crate::output::{Style, cells, counted, rounded, table};
 
 /// A longer sweep is left to `summary.csv`.

@@ -57,6 +57,11 @@ fn measure_help() -> String {
 }
 
 impl MeasureFlag {
+    /// Those that the user wrote, which need not take in coverage and cycles.
+    pub(crate) fn named(&self) -> &[Measure] {
+        &self.measure
+    }
+
     pub(crate) fn measures(&self) -> Measures {
         self.measure.iter().copied().collect()
     }

@@ -1,5 +1,6 @@
 //! `starmaze tails`: probabilities too small to sample directly.
 
+mod kept;
 mod report;
 
 use std::path::PathBuf;
@@ -7,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use starmaze::{Budget, Measure, Measures, Options, Order, Probability, TailsPlan};
+use starmaze::{Budget, Filter, Measure, Measures, Options, Order, Probability, TailsPlan};
 
 use crate::job::Resumable;
 use crate::output::Style;
@@ -17,7 +18,7 @@ use crate::values;
 ///
 /// Walkers turn one edge round at a time, under weights that make rare values common. The result is
 /// each value's log10 probability with its standard error, in tails.csv, and a key that has the value,
-/// in witnesses.csv. Run the
+/// in witnesses.csv. With --keep it also gives a random sample of rare keys, in keys.csv. Run the
 /// same command with the same --out to resume, or with more --steps or --time to go further.
 ///
 /// Exits 1 if the walk has not converged.
@@ -29,6 +30,7 @@ use crate::values;
 Examples:
   starmaze tails --order 7 --time 10s --out seven && tail -n 1 seven/witnesses.csv | cut -d, -f5 > full.txt
   starmaze tails --order 9 --steps 20G --seed 1 --out rare
+  starmaze tails --order 7 --keep 'coverage=128' --steps 1G
   starmaze tails --order 6 --measure cycles --p 0.7 --max 100 --steps 100M"
 )]
 pub(crate) struct Args {
@@ -47,6 +49,9 @@ pub(crate) struct Args {
     /// The greatest value [default: the greatest possible]
     #[arg(long, value_name = "B", value_parser = value)]
     max: Option<u32>,
+    /// Keep nearly independent keys that pass, as in 'coverage=512', and spend half of the steps there
+    #[arg(long, value_name = "EXPR")]
+    keep: Option<Filter>,
     /// Any whole number below 2^64 [default: a new one, which is printed and recorded]
     #[arg(long, value_name = "S", value_parser = values::count)]
     seed: Option<u64>,
@@ -85,7 +90,7 @@ impl Args {
         let budget = self.time.map_or(Budget::Steps(self.steps.unwrap_or(0)), Budget::Time);
         let mut plan = TailsPlan::new(self.order, budget);
         (plan.p, plan.measure, plan.min, plan.max) = (self.p, self.measure, self.min, self.max);
-        (plan.seed, plan.threads) = (self.seed, self.threads);
+        (plan.keep, plan.seed, plan.threads) = (self.keep, self.seed, self.threads);
 
         let job = Resumable::new(self.out.as_deref(), "tails", false)?;
         let mut monitor = job.monitor()?.counting("steps");

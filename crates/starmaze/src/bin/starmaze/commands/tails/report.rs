@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use starmaze::captions::describe_walk;
 use starmaze::{Measure, Status, Tails};
 
+use super::kept;
 use crate::output::{Style, cells, counted, grouped, rounded, table};
 
 /// A longer range is shown at even spaces, and left to `tails.csv`.
@@ -17,7 +18,7 @@ pub(super) fn print(tails: &Tails, folder: &Path, style: Style) -> Result<()> {
     style.print(&as_json(tails, folder), || {
         let speed = rounded(tails.steps() as f64 / tails.seconds().max(1e-9));
         format!(
-            "{}\n{} of the steps went into learning weights. {:.1} s, {speed} steps/s\n\n{}\n{}{}{}Study folder: {}, with a key for each value reached in witnesses.csv\n",
+            "{}\n{} of the steps went into learning weights. {:.1} s, {speed} steps/s\n\n{}\n{}{}{}{}Study folder: {}, with a key for each value reached in witnesses.csv\n",
             describe_walk(tails),
             grouped(tails.learning_steps()),
             tails.seconds(),
@@ -25,6 +26,7 @@ pub(super) fn print(tails: &Tails, folder: &Path, style: Style) -> Result<()> {
             full_coverage(tails).unwrap_or_default(),
             gaps(tails).unwrap_or_default(),
             verdict(tails),
+            kept::text(tails).unwrap_or_default(),
             folder.display()
         )
     })
@@ -56,20 +58,26 @@ fn as_json(tails: &Tails, folder: &Path) -> Value {
         "largest_se": convergence.largest_se,
         "doubts": convergence.doubts,
         "bins": tails.range().map(bin).collect::<Vec<_>>(),
+        "kept": tails.kept().map(kept::json),
     })
 }
 
 fn estimates(tails: &Tails) -> String {
     let (low, high) = tails.range().into_inner();
     let spacing = if high - low < MOST_ROWS { 1 } else { (high - low).div_ceil(MOST_ROWS / 2) };
-    let least_se = tails.range().filter_map(|value| tails.status(value).se()).fold(1.0, f64::min);
+    let errors = tails.range().filter_map(|value| tails.status(value).se());
+    let least_se = errors.filter(|&se| se > 0.0).fold(1.0, f64::min);
     let decimals = decimals_for(least_se).max(3);
-    let row = |value| match tails.status(value) {
-        Status::Estimated { log10_probability, se, .. } => {
-            let se = se.map_or("unknown".into(), |se| format!("{se:.decimals$}"));
-            cells![value, format!("{log10_probability:.decimals$}"), se]
-        }
-        other => cells![value, other.name().replace('_', " ")],
+    let row = |value| {
+        let status = tails.status(value);
+        let Some(log10_probability) = status.log10_probability() else {
+            return cells![value, status.name().replace('_', " ")];
+        };
+        let se = match status {
+            Status::Exact { .. } => "exact".into(),
+            _ => status.se().map_or("unknown".into(), |se| format!("{se:.decimals$}")),
+        };
+        cells![value, format!("{log10_probability:.decimals$}"), se]
     };
     let shown = (low..high).step_by(spacing as usize).chain([high]);
     let header = cells![tails.measure(), "log10 probability", "se"];
@@ -77,7 +85,7 @@ fn estimates(tails: &Tails) -> String {
 }
 
 /// Enough decimals to show an error to one or two digits.
-fn decimals_for(se: f64) -> usize {
+pub(super) fn decimals_for(se: f64) -> usize {
     (-(se / 3.0).log10().floor()).clamp(1.0, 12.0) as usize
 }
 
@@ -85,8 +93,9 @@ fn full_coverage(tails: &Tails) -> Option<String> {
     let status = tails.status(tails.dice().order().corners());
     let (exponent, se) = (status.log10_probability()?.abs(), status.se()?);
     let decimals = decimals_for(se);
+    let caveat = if tails.convergence().converged { "" } else { ", unconverged" };
     (tails.measure() == Measure::Coverage).then(|| {
-        format!("Full coverage: one key in 10^({exponent:.decimals$} ± {se:.decimals$}).\n")
+        format!("Full coverage{caveat}: one key in 10^({exponent:.decimals$} ± {se:.decimals$}).\n")
     })
 }
 

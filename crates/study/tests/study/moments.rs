@@ -1,0 +1,70 @@
+//! `moments.csv` and `points.csv`, against the census.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use starmaze_core::{Measure, Measures, Order};
+use starmaze_study::{Census, Engines, Plan, Unwatched};
+use tempfile::tempdir;
+
+use crate::support::*;
+
+/// Each number of the two tables, by names such as `sinks skewness_se` and `correlation`.
+fn numbers(folder: &Path) -> BTreeMap<String, f64> {
+    let mut numbers = BTreeMap::new();
+    for name in ["moments.csv", "points.csv"] {
+        let mut reader = csv::Reader::from_path(folder.join(name)).unwrap();
+        for row in reader.deserialize::<BTreeMap<String, String>>().map(Result::unwrap) {
+            let measure = row.get("measure").map(|it| format!("{it} ")).unwrap_or_default();
+            let number = |(column, cell): (&String, &String)| {
+                Some((measure.clone() + column, cell.parse::<f64>().ok()?))
+            };
+            numbers.extend(row.iter().filter_map(number));
+        }
+    }
+    numbers
+}
+
+fn of_census(order: u32, measures: Measures) -> BTreeMap<String, f64> {
+    let (folder, engines) = (tempdir().unwrap(), Engines::only(cpu()).with_fallback());
+    let census = Census::new(&[Order::new(order).unwrap()], measures).unwrap();
+    census.run(folder.path(), "", engines, &mut Unwatched).unwrap();
+    numbers(folder.path())
+}
+
+/// At order 4 the skewness of `acyclic` is 4.4, and its excess kurtosis 17.
+#[test]
+fn two_standard_errors_cover_the_census_about_95_percent_of_the_time() {
+    const SEEDS: u64 = 200;
+    let measures = Measures::PLAIN.with(Measure::Sinks).with(Measure::Acyclic);
+    let (exact, mut plan) = (of_census(4, measures), Plan::default());
+    (plan.orders, plan.keys, plan.measures) = (vec![Order::new(4).unwrap()], 10_000, measures);
+    let mut held = BTreeMap::<String, u64>::new();
+    for seed in 0..SEEDS {
+        let folder = tempdir().unwrap();
+        plan.seed = Some(seed);
+        run(folder.path(), &plan, Engines::only(cpu()), &mut Unwatched).unwrap();
+        let found = numbers(folder.path());
+        for name in found.keys().filter_map(|name| name.strip_suffix("_se")) {
+            let is_held = (found[name] - exact[name]).abs() <= 2.0 * found[&format!("{name}_se")];
+            *held.entry(name.into()).or_default() += u64::from(is_held);
+        }
+        let is_held = (found["full_low"]..=found["full_high"]).contains(&exact["full"]);
+        *held.entry("full".into()).or_default() += u64::from(is_held);
+    }
+    let share = held.values().sum::<u64>() as f64 / (14 * SEEDS) as f64;
+    assert!(held.len() == 14 && (0.94..0.97).contains(&share), "{share}");
+    assert!(held.values().all(|held| (180..SEEDS).contains(held)), "{held:#?}");
+}
+
+#[test]
+fn a_census_has_the_exact_sd_and_no_error() {
+    for order in 1..=4 {
+        let numbers = of_census(order, Measures::PLAIN);
+        for measure in Measures::PLAIN.iter() {
+            assert_eq!(numbers[&format!("{measure} sd")], numbers[&format!("{measure} exact_sd")]);
+        }
+        assert!(numbers.iter().all(|(name, &number)| !name.ends_with("_se") || number == 0.0));
+        assert_eq!(numbers["full_low"], numbers["full_high"]);
+    }
+}
