@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use starmaze_core::{Measures, Order, Query};
+use starmaze_core::{Engine, EngineInfo, Measures, Order, Query, Reference};
 use starmaze_study::{
-    Census, Plan, Point, RefusalKind, Run, Setting, Study, Tails, TailsPlan, TailsRun, merge_into,
-    recomputed,
+    Census, Forecast, Plan, Point, RefusalKind, Run, Setting, Study, Tails, TailsPlan, TailsRun,
+    merge_into, recomputed,
 };
 
 use crate::engines::Demand;
 use crate::error::{Error, Result};
-use crate::options::Options;
+use crate::options::{Backend, Options};
 
 impl Options<'_> {
     /// Draws the plan's random keys, and counts them by their measures.
@@ -75,12 +75,20 @@ impl Options<'_> {
         Ok(tails)
     }
 
-    /// Checks the plan, and that the back end has kernels for it. It touches no folder or driver,
-    /// and returns the number of points.
+    /// Checks the plan, and that the back end has kernels for it. It touches no folder or driver.
     #[doc(hidden)]
-    pub fn check_plan(&self, plan: &Plan) -> Result<usize> {
-        let queries = plan.queries()?;
-        self.check_kernels(Demand::Queries(&queries)).map(|_| queries.len())
+    pub fn check_plan(&self, plan: &Plan) -> Result<()> {
+        self.check_kernels(Demand::Queries(&plan.queries()?)).map(drop)
+    }
+
+    /// Makes those checks, and then tries the plan briefly on the engine that it names: the CPU,
+    /// unless the reference was asked for.
+    #[doc(hidden)]
+    pub fn forecast(&self, plan: &Plan) -> Result<(Forecast, EngineInfo)> {
+        let mut cpu = self.check_kernels(Demand::Queries(&plan.queries()?))?;
+        let engine: &mut dyn Engine =
+            if self.backend == Backend::Reference { &mut Reference } else { &mut cpu };
+        Ok((plan.forecast(engine)?, engine.info()))
     }
 
     /// Makes each check of [`Options::sample`] that needs no folder.

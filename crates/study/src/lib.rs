@@ -39,7 +39,7 @@ pub use watcher::{Unwatched, Watcher};
 // For the `starmaze` crate. Hidden items may change in any release.
 #[doc(hidden)]
 pub use {
-    folders::{merge_into, recompute as recomputed, verified},
+    folders::{Forecast, merge_into, recompute as recomputed, verified},
     provenance::new_seed,
     refusal::Setting,
     watcher::Saving,

@@ -182,13 +182,55 @@ fn keep_stops_at_the_row_limit_and_goes_on_when_it_is_raised() {
 }
 
 #[test]
+fn a_dry_run_foresees_the_files_the_rows_and_the_keys_needed() {
+    let scratch = Scratch::new();
+    let studies = ["--order 7:8 --p 0.5,0.9 --keys 50k", "--order 6 --slope 0 --keys 50k --rows"];
+    for (folder, flags) in ["plain", "rows"].into_iter().zip(studies) {
+        let foreseen = scratch.json(&format!("sample {flags} --dry-run"));
+        scratch.ok(&format!("sample {flags} --out {folder}"));
+        let bytes: usize = scratch.tables(folder).values().map(String::len).sum();
+        let ratio = foreseen["estimated_bytes"].as_f64().unwrap() / bytes as f64;
+        assert!((0.5..2.0).contains(&ratio), "{flags}: {ratio}");
+    }
+
+    let warns = |flags: &str| {
+        let ended = scratch.run(&format!("sample --order 3 --keys 10M --dry-run {flags}"));
+        assert!(ended.code == Some(0) && ended.stdout.contains("Rows: "), "{ended:?}");
+        ended.stderr.contains("raise --max-rows")
+    };
+    // A fifth of all cubes have full coverage.
+    assert!(warns("--keep coverage=8") && !warns("--keep coverage=8 --max-rows 10M"));
+    assert!(!warns("--keep coverage=7") && !warns("--rows"));
+
+    // An sd of 1.83 needs 334 keys.
+    let foreseen = scratch.json("sample --order 5 --until-se 0.1 --dry-run");
+    assert!((256..=512).contains(&foreseen["keys_per_point"].as_u64().unwrap()), "{foreseen}");
+}
+
+#[test]
+fn a_rule_for_stopping_says_how_to_make_its_study_again() {
+    for rule in ["--until-se 0.05", "--time 0.3s", "--time 1d --keys 777"] {
+        let (scratch, sample) = (Scratch::new(), "sample --order 4:5 --flips 3,16");
+        let report = scratch.ok(&format!("{sample} {rule} --out stopped"));
+        let flags = report.split_once("again, use ").unwrap().1.split_once(" and no").unwrap().0;
+        scratch.ok(&format!("{sample} {flags} --out again"));
+        assert!(scratch.tables("stopped") == scratch.tables("again"), "{rule}");
+        let rerun = scratch.run(&format!("{sample} {rule} --out stopped"));
+        assert!(rerun.stderr.contains("finished already") && rerun.stdout == report, "{rerun:?}");
+    }
+    let scratch = Scratch::new();
+    scratch.refused("sample --until-se 0", "no standard error");
+    scratch.refused("sample --time 10", "give a unit");
+    scratch.refused("sample --time 1m --seed 1 --shard 0/2", "--shard cannot go with --time");
+}
+
+#[test]
 fn a_dry_run_checks_the_flags_and_writes_nothing() {
     let scratch = Scratch::new();
     let size = scratch.json("sample --order 5:7 --p 0.5,0.9 --keys 1T --dry-run");
-    assert_eq!(
-        size,
-        serde_json::json!({ "point_count": 6, "keys_per_point": 1_000_000_000_000_u64 })
-    );
+    assert_eq!([&size["point_count"], &size["keys_per_point"]], [6, 1_000_000_000_000_u64]);
+    // No CPU does 10^11 keys a second.
+    assert!(size["estimated_seconds"].as_f64().unwrap() > 60.0, "{size}");
     scratch.refused("sample --order 13 --backend gpu --dry-run", "takes orders 2 to 12");
     assert!(scratch.names(".").is_empty());
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::time::Duration;
 
-use starmaze_core::IndexRange;
-
 use super::verify::sound;
 use crate::error::{Result, StudyError, refuse};
 use crate::formats::counts::{Segment, accept, publish, rows};
 use crate::provenance::new_seed;
-use crate::sampler::{Design, Engines, Plan, Point, Sampling, Step, Study, first_difference};
+use crate::sampler::{
+    Design, Engines, Plan, Point, Sampling, Step, Study, Turns, first_difference,
+};
 use crate::store::{Found, RUN_JSON, Store, earlier_path};
 use crate::watcher::Watcher;
 
@@ -17,7 +17,7 @@ use crate::watcher::Watcher;
 pub struct Run {
     store: Store<Study>,
     study: Study,
-    range: IndexRange,
+    turns: Turns,
     max_rows: u64,
 }
 
@@ -26,27 +26,32 @@ impl Run {
     #[doc(hidden)]
     pub fn claim(folder: &Path, plan: &Plan) -> Result<Self> {
         let mut study = plan.blank_study(plan.seed.unwrap_or_else(new_seed))?;
-        let range = study.design.range()?;
+        let (mut turns, max_rows) = (Turns::new(plan, study.design.range()?), plan.max_rows);
         let (mut store, found) = Store::<Study>::open(folder)?;
         if let Found::Finished(found) | Found::Unfinished(found) = &found {
             study.design.seed = plan.seed.unwrap_or(found.design.seed);
             check_same_study(folder, found, &study)?;
         }
         let was_finished = matches!(found, Found::Finished(_));
-        let has_work = |found: &Study| found.points.iter().any(|at| at.first_gap(range).is_some());
         let so_far = match found {
-            Found::Finished(found) if !has_work(&found) => {
-                let study = accept(&mut store, found)?;
-                return Ok(Self { store, study, range, max_rows: plan.max_rows });
+            Found::Finished(found) => {
+                let range = turns.first_round(&found);
+                if found.points.iter().all(|point| point.first_gap(range).is_none()) {
+                    let study = accept(&mut store, found)?;
+                    if turns.accepts(&study) {
+                        return Ok(Self { store, study, turns, max_rows });
+                    }
+                }
+                // Once new keys are added, a fault in the old ones could no longer be seen.
+                Some(sound(&store.results())?)
             }
-            // Once new keys are added, a fault in the old ones could no longer be seen.
-            Found::Finished(_) => Some(sound(&store.results())?),
             Found::Unfinished(found) => Some(found),
             Found::Nothing => None,
         };
-        if let Some(Study { points, stints, .. }) = so_far {
-            (study.points, study.stints) = (points, stints);
+        if let Some(Study { points, stints, timed_seconds, .. }) = so_far {
+            (study.points, study.stints, study.timed_seconds) = (points, stints, timed_seconds);
         }
+        turns.begin(&mut study);
 
         if was_finished {
             store.accept_finished(&study)?;
@@ -57,7 +62,7 @@ impl Run {
             rows::check_room(&store, &study)?;
             store.resume(&mut study, rows::gather_format_1)?;
         }
-        Ok(Self { store, study, range, max_rows: plan.max_rows })
+        Ok(Self { store, study, turns, max_rows })
     }
 
     /// Whether the folder has the study's files already, so that there is nothing to do.
@@ -70,21 +75,22 @@ impl Run {
         self.study.keys()
     }
 
-    /// The keys that the folder is to hold, over all the points.
+    /// The keys that the folder is to hold, over all the points. If a time or a standard error is to
+    /// end the study, it is only the least that it can end with.
     pub fn keys_wanted(&self) -> u128 {
-        self.study.keys_with(self.range)
+        self.study.keys_with(self.turns.first_round(&self.study))
     }
 
     /// Does the remaining work and writes the study's files. On any error, it first saves what is
     /// done, if it can.
     pub fn finish(mut self, engines: Engines, watcher: &mut dyn Watcher) -> Result<Study> {
-        watcher.opened(self.is_finished(), self.keys_done(), Some(self.keys_wanted()));
+        watcher.opened(self.is_finished(), self.keys_done(), self.turns.total(&self.study));
         self.store.tell(watcher);
         if self.is_finished() {
             return Ok(self.study);
         }
         let mut sampling =
-            Sampling::start(&self.study, self.range, self.max_rows, engines, watcher);
+            Sampling::start(&self.study, self.turns.clone(), self.max_rows, engines, watcher);
         match self.sample_and_publish(&mut sampling, watcher) {
             Ok(()) => Ok(self.study),
             Err(error) if self.is_finished() => Err(error),
@@ -108,7 +114,7 @@ impl Run {
         sampling: &mut Sampling,
         watcher: &mut dyn Watcher,
     ) -> Result<()> {
-        while let Some(step) = sampling.next(watcher)? {
+        while let Some(step) = sampling.next(&mut self.study, watcher)? {
             // The rows go first: if writing them fails, the study is as it was.
             let row_bytes = self.write_rows(&step)?;
             sampling.count(&mut self.study, step, row_bytes, watcher);

@@ -12,6 +12,9 @@ mod shard;
 mod stats;
 mod stint;
 mod study;
+mod trial;
+mod turns;
+mod writing;
 
 pub use census::Census;
 pub(crate) use census::count as count_census;
@@ -27,3 +30,6 @@ pub use shard::Shard;
 pub use stats::Summary;
 pub use stint::Stint;
 pub use study::{Bin, Study};
+pub(crate) use trial::{Trial, trials};
+pub(crate) use turns::{Turns, keys_for};
+pub(crate) use writing::Writing;

@@ -1,6 +1,7 @@
 //! What a user asks `sample` for, and the checks that come before any work.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use starmaze_core::{
     Block, Coins, Family, Filter, Flips, IndexRange, InputError, Key, Landscape, Measures, Order,
@@ -34,8 +35,15 @@ pub struct Plan {
     pub slopes: Vec<f64>,
     /// The first index at each point.
     pub first: u64,
-    /// The number of keys at each point. By default, ten million.
+    /// The number of keys at each point. By default, ten million. With `time` or `until_se` it is
+    /// only a cap, and `u64::MAX` lifts it.
     pub keys: u64,
+    /// Take the points in turns, and end within this time with the same number of keys at each. In
+    /// a folder, the time of earlier runs that had one counts too.
+    pub time: Option<Duration>,
+    /// Take the points in turns, until mean coverage has at most this standard error at each. It is
+    /// looked at only at fixed counts, so the result depends on no machine.
+    pub until_se: Option<f64>,
     /// By default, that of the study in the folder, or else a new one from the operating system.
     pub seed: Option<u64>,
     /// The key whose digits are flipped. By default, all zeros.
@@ -66,6 +74,8 @@ impl Default for Plan {
             slopes: Vec::new(),
             first: 0,
             keys: 10_000_000,
+            time: None,
+            until_se: None,
             seed: None,
             base: None,
             block: Block::ONE,
@@ -91,7 +101,10 @@ impl Plan {
 
     /// Checks the plan, and gives its study with nothing done.
     pub(crate) fn blank_study(&self, seed: u64) -> Result<Study> {
-        let span = IndexRange::new(self.first, self.keys)?;
+        self.check_rules()?;
+        let room = IndexRange::starting_at(self.first).count();
+        let keys = if self.stops_itself() { self.keys.min(room) } else { self.keys };
+        let span = IndexRange::new(self.first, keys)?;
         if let Some(shard) = self.shard {
             if self.seed.is_none() {
                 refuse!(BadPlan, "every shard must draw the same keys, so {Shard} needs {Seed}");
@@ -108,6 +121,28 @@ impl Plan {
             shard: self.shard,
         };
         Ok(Study::new(design, self.points()?, &self.command))
+    }
+
+    /// Whether a rule may end the study before it has all its keys.
+    #[doc(hidden)]
+    pub fn stops_itself(&self) -> bool {
+        self.time.is_some() || self.until_se.is_some()
+    }
+
+    fn check_rules(&self) -> Result<()> {
+        if let Some(se) = self.until_se.filter(|se| !(*se > 0.0 && se.is_finite())) {
+            refuse!(BadPlan, "{UntilSe} cannot be {se}; use a number above 0");
+        }
+        if self.time == Some(Duration::ZERO) {
+            refuse!(BadPlan, "nothing can be done in no time; raise {Time}");
+        }
+        if self.stops_itself() && self.shard.is_some() {
+            refuse!(
+                BadPlan,
+                "shards must know their keys from the start, so {Shard} cannot go with {Time} or {UntilSe}; use {Keys} alone"
+            );
+        }
+        Ok(())
     }
 
     /// The points, sorted by order and then along the sweep.

@@ -1,12 +1,11 @@
 //! Adds to a study the keys that it lacks. The caller decides where rows go, and when to save.
 
-use starmaze_core::IndexRange;
-
 use super::driver::{Driver, Step};
 use super::engines::Engines;
 use super::plan::Plan;
 use super::point::Stretch;
 use super::study::Study;
+use super::turns::Turns;
 use crate::error::refuse;
 use crate::error::{Result, StudyError};
 use crate::provenance::new_seed;
@@ -14,6 +13,7 @@ use crate::watcher::Watcher;
 
 pub(crate) struct Sampling {
     driver: Driver,
+    turns: Turns,
     earlier_stints: usize,
     /// Keys, over all the points.
     done: u128,
@@ -27,20 +27,22 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
-    /// Sets the engines to work on what each point lacks of `range`.
+    /// Sets the engines to work on what each point lacks of the first round.
     pub(crate) fn start(
         study: &Study,
-        range: IndexRange,
+        turns: Turns,
         max_rows: u64,
         engines: Engines,
         watcher: &mut dyn Watcher,
     ) -> Self {
+        let range = turns.first_round(study);
         let work = study.points.iter().map(|point| (study.design.query(point), point.gaps(range)));
         let (done, wanted) = (study.keys(), study.keys_with(range));
         let kept = study.design.keep().and(study.rows());
         watcher.progress(done, wanted);
         Self {
             driver: Driver::start(engines, work.collect()),
+            turns,
             earlier_stints: study.stints.len(),
             done,
             wanted,
@@ -52,7 +54,27 @@ impl Sampling {
     }
 
     /// The next step, which the caller then passes to [`Self::count`], or `None` at the end.
-    pub(crate) fn next(&mut self, watcher: &mut dyn Watcher) -> Result<Option<Step>> {
+    pub(crate) fn next(
+        &mut self,
+        study: &mut Study,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Option<Step>> {
+        loop {
+            if let Some(step) = self.next_of_the_round(watcher)? {
+                return Ok(Some(step));
+            }
+            let Some(round) = self.turns.next_round(study) else {
+                self.turns.shortfall(study).inspect(|shortfall| watcher.notice(shortfall));
+                return Ok(None);
+            };
+            let expected = self.turns.expected_keys(study).max(round.count());
+            self.wanted = study.points.len() as u128 * u128::from(expected);
+            let before = std::mem::replace(&mut study.design.span, round);
+            round.skip(before.count()).inspect(|&added| self.driver.go_on_with(added));
+        }
+    }
+
+    fn next_of_the_round(&mut self, watcher: &mut dyn Watcher) -> Result<Option<Step>> {
         while let Some(step) = self.driver.next(watcher)? {
             let room = self.room.try_into().unwrap_or(usize::MAX);
             let Some(excess) = step.outcome.rows.get(room) else { return Ok(Some(step)) };
@@ -86,10 +108,11 @@ impl Sampling {
         watcher.progress(self.done, self.wanted);
     }
 
-    /// Brings the study's account of who did the work up to date.
+    /// Brings the study's account of who did the work, and of its time, up to date.
     pub(crate) fn record_stints(&self, study: &mut Study) {
         study.stints.truncate(self.earlier_stints);
         study.stints.extend(self.driver.stints());
+        study.timed_seconds = self.turns.timed_seconds().unwrap_or(study.timed_seconds);
     }
 }
 
@@ -106,8 +129,10 @@ impl Plan {
                 "{rows} rows are more than the {max_rows} that may stay in memory; raise {MaxRows}, or write them to a folder with {Out}"
             );
         }
-        let mut sampling = Sampling::start(&study, range, max_rows, engines, watcher);
-        while let Some(step) = sampling.next(watcher)? {
+        let mut turns = Turns::new(self, range);
+        turns.begin(&mut study);
+        let mut sampling = Sampling::start(&study, turns, max_rows, engines, watcher);
+        while let Some(step) = sampling.next(&mut study, watcher)? {
             study.points[step.point()].rows.extend(&step.outcome.rows);
             sampling.count(&mut study, step, 0, watcher);
         }

@@ -18,6 +18,8 @@ pub struct Study {
     pub(crate) points: Vec<Point>,
     pub(crate) command: String,
     pub(crate) stints: Vec<Stint>,
+    /// The time that counts towards a plan's `time`.
+    pub(crate) timed_seconds: f64,
     /// The SHA-256 of each CSV file. It is empty unless the study is finished in a folder.
     pub(crate) files: BTreeMap<String, String>,
 }
@@ -38,7 +40,14 @@ pub struct Bin {
 
 impl Study {
     pub(crate) fn new(design: Design, points: Vec<Point>, command: &str) -> Self {
-        Self { design, points, command: command.into(), stints: Vec::new(), files: BTreeMap::new() }
+        Self {
+            design,
+            points,
+            command: command.into(),
+            stints: Vec::new(),
+            timed_seconds: 0.0,
+            files: BTreeMap::new(),
+        }
     }
 
     /// The same study, with nothing done yet.

@@ -7,6 +7,7 @@ mod fixtures;
 mod folders;
 mod layers;
 mod sharing;
+mod stopping;
 mod support;
 mod tails_accuracy;
 mod tails_folders;

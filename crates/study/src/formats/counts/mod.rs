@@ -12,4 +12,4 @@ mod tables;
 pub(crate) use load::lost_files;
 pub(crate) use publish::{accept, publish};
 pub(crate) use segment::Segment;
-pub(crate) use tables::{Table, compare_tables};
+pub(crate) use tables::{Table, compare_tables, point_cells};

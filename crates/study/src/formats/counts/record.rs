@@ -35,6 +35,8 @@ pub(crate) struct Record {
     keep: Option<String>,
     points: Vec<PointRecord>,
     audited_share: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    timed_seconds: Option<f64>,
     runs: Vec<Stint>,
     sha256: Checksums,
 }
@@ -129,6 +131,7 @@ impl Record {
             keep: design.keep().map(ToString::to_string),
             points: study.points.iter().map(point).collect(),
             audited_share: audited as f64 / study.keys().max(1) as f64,
+            timed_seconds: Some(study.timed_seconds).filter(|&seconds| seconds > 0.0),
             runs: study.stints.clone(),
             sha256: checksums,
         }
@@ -191,7 +194,15 @@ impl Record {
         if self.complete && !is_covered(&design, range, &points) {
             return Err("it says complete, but its finished ranges fall short of its keys".into());
         }
-        Ok(Study { design, points, command: self.command, stints: self.runs, files: self.sha256 })
+        let (stints, timed_seconds) = (self.runs, self.timed_seconds.unwrap_or(0.0).max(0.0));
+        Ok(Study {
+            design,
+            points,
+            command: self.command,
+            stints,
+            timed_seconds,
+            files: self.sha256,
+        })
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn point_columns(study: &Study) -> String {
     format!("order,{}", study.points[0].family.axis().0)
 }
 
-pub(super) fn point_cells(family: &Family) -> String {
+pub(crate) fn point_cells(family: &Family) -> String {
     format!("{},{}", family.order(), family.axis().1)
 }
 

@@ -227,7 +227,7 @@ impl Ledger {
         self.reopen(point, range);
     }
 
-    fn reopen(&mut self, point: usize, range: IndexRange) {
+    pub(super) fn reopen(&mut self, point: usize, range: IndexRange) {
         self.open.insert((point, range.first()), range);
         self.open_effort += effort(self.query(point), range);
     }

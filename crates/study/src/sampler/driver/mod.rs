@@ -114,6 +114,13 @@ impl Driver {
         self.shared.lock().credit(step);
     }
 
+    /// Once all the work has been handed on, adds these keys at every point.
+    pub(crate) fn go_on_with(&self, range: IndexRange) {
+        self.shared.change(|Scheduler { ledger, .. }| {
+            (0..ledger.queries().count()).for_each(|point| ledger.reopen(point, range));
+        });
+    }
+
     /// Drops all the work but these keys, which must come before every step not yet handed on.
     pub(crate) fn end_with(&self, point: usize, range: IndexRange) {
         self.shared.change(|scheduler| scheduler.ledger.keep_only(point, range));

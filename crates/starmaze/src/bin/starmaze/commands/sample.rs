@@ -1,14 +1,14 @@
 //! `starmaze sample`: a Monte Carlo study.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde_json::json;
 use starmaze::{Block, Filter, Order, Plan, Probability, Shard};
 
 use crate::backend::BackendFlags;
 use crate::job::Resumable;
-use crate::output::{Style, counted};
+use crate::output::{Style, note, print};
 use crate::report;
 use crate::values::{self, List, MeasureFlag};
 
@@ -28,6 +28,8 @@ Examples:
   starmaze sample --base repeat:9:0110 --block 4
   starmaze sample --flips 29 --base neutral:9:5
   starmaze sample --slope 0:1:0.05 --measure sinks --keys 1M
+  starmaze sample --p 0:1:0.1 --time 10m
+  starmaze sample --order 5:9 --until-se 0.001 --dry-run
   starmaze sample --keys 1G --keep 'coverage>=360'"
 )]
 pub(crate) struct Args {
@@ -46,9 +48,15 @@ pub(crate) struct Args {
     /// In place of --p: random fitness landscapes, from 0 (House of Cards) to 1 (no roughness left)
     #[arg(long, value_name = "LIST", value_parser = values::slopes, group = "family", conflicts_with = "block")]
     slope: Option<List<f64>>,
-    /// Keys at each point, as 1000000, 1e6, 2.5M, 1G or 2^32
-    #[arg(long, value_name = "N", default_value = "10M", value_parser = values::count)]
-    keys: u64,
+    /// Keys at each point, as 1000000, 1e6, 2.5M, 1G or 2^32 [default: 10M; with --time or --until-se it is a cap, and has no default]
+    #[arg(long, value_name = "N", value_parser = values::count)]
+    keys: Option<u64>,
+    /// Take the points in turns, and end within this time with the same keys at each: 30s, 10m, 1h30m
+    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
+    time: Option<Duration>,
+    /// Take the points in turns, until mean coverage has at most this standard error at each
+    #[arg(long, value_name = "SE", value_parser = values::standard_error)]
+    until_se: Option<f64>,
     /// The index of the first key
     #[arg(long, value_name = "I", default_value = "0", value_parser = values::count)]
     first: u64,
@@ -78,7 +86,7 @@ pub(crate) struct Args {
     /// The study folder [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Only check the flags, not the folder or the adapter, and say how large the study would be
+    /// Only check the flags, not the folder or the adapter, and estimate the time on the CPU and the size of the files
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -91,12 +99,8 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let (mut plan, options) = (self.plan()?, self.backend.options());
         if self.dry_run {
-            let points = options.check_plan(&plan)?;
-            let size = json!({ "point_count": points, "keys_per_point": plan.keys });
-            let (points, keys) = (counted(points as u64, "point"), counted(plan.keys, "key"));
-            return self
-                .style
-                .print(&size, || format!("The flags are sound: {points} of {keys}.\n"));
+            let (forecast, engine) = options.forecast(&plan)?;
+            return report::forecast(&forecast, &engine, &plan, self.style);
         }
         options.check_sample(&plan)?;
         let job = Resumable::new(self.out.as_deref(), "sample", true)?;
@@ -105,7 +109,13 @@ impl Args {
         let study = options.out(&job.folder).watcher(&mut monitor).sample(&plan);
         let study = study.map_err(|error| job.explain(error, &monitor))?;
         drop(monitor);
-        report::print(&study, &job.folder, self.style)
+        report::print(&study, &job.folder, self.style)?;
+        match plan.stops_itself().then(|| report::way_to_repeat(&study)) {
+            Some(way) if self.style.json => note(way),
+            Some(way) => print(way + "\n")?,
+            None => {}
+        }
+        Ok(())
     }
 
     fn plan(&self) -> Result<Plan> {
@@ -115,8 +125,9 @@ impl Args {
         plan.flips = self.flips.clone().map_or(Vec::new(), |list| list.0);
         plan.flips_per_cell = self.flips_per_cell.clone().map_or(Vec::new(), |list| list.0);
         plan.slopes = self.slope.clone().map_or(Vec::new(), |list| list.0);
-        (plan.first, plan.keys, plan.seed, plan.shard) =
-            (self.first, self.keys, self.seed, self.shard);
+        (plan.first, plan.seed, plan.shard) = (self.first, self.seed, self.shard);
+        (plan.time, plan.until_se) = (self.time, self.until_se);
+        plan.keys = self.keys.unwrap_or(if plan.stops_itself() { u64::MAX } else { plan.keys });
         plan.base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;
         plan.block = self.block;
         plan.measures = self.measure.measures();

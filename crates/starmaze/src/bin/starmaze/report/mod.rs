@@ -1,6 +1,7 @@
 //! The report on a finished study, for `sample`, `census` and `merge`.
 
 mod bars;
+mod forecast;
 
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use starmaze::{Measure, Point, Probability, Stint, Study};
 use starmaze_core::Family;
 
 use self::bars::bars;
+pub(crate) use self::forecast::forecast;
 use crate::output::{Style, cells, counted, rounded, table};
 
 /// A longer sweep is left to `summary.csv`.
@@ -26,6 +28,13 @@ pub(crate) fn print(study: &Study, folder: &Path, style: Style) -> Result<()> {
         let folder = format!("Study folder: {}{}\n", folder.display(), rows.unwrap_or_default());
         format!("{}\n{}\n{body}\n{folder}", headline(study), engines(study.stints()))
     })
+}
+
+/// For a study that a time or a standard error ended.
+pub(crate) fn way_to_repeat(study: &Study) -> String {
+    let keys = study.points().first().map_or(0, |point| point.tally().keys());
+    let seed = study.seed().unwrap_or_default();
+    format!("To make this study again, use --keys {keys} --seed {seed} and no rule for stopping.")
 }
 
 /// The share of a point's keys inside Cartan's band, which is about order 9 alone.

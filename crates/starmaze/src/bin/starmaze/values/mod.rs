@@ -6,7 +6,7 @@ mod named_key;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub(crate) use starmaze::parse::{
     List, count, duration, flip_count, flip_counts, order, orders, probabilities, probability,
-    slope, slopes,
+    slope, slopes, standard_error,
 };
 use starmaze::{Block, Measure, Measures, Shard, Simd};
 use starmaze_core::text::quoted;
