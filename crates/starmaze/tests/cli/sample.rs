@@ -200,6 +200,7 @@ fn a_dry_run_foresees_the_files_the_rows_and_the_keys_needed() {
     };
     // A fifth of all cubes have full coverage.
     assert!(warns("--keep coverage=8") && !warns("--keep coverage=8 --max-rows 10M"));
+    assert!(warns("--p 0:1:0.005 --keep ones=12 --max-rows 9M"));
     assert!(!warns("--keep coverage=7") && !warns("--rows"));
 
     // An sd of 1.83 needs 334 keys.

@@ -10,10 +10,10 @@ use crate::error::Result;
 
 /// Shared among the trials. One at a large order takes longer, since it needs some keys.
 const TRIAL_TIME: Duration = Duration::from_millis(500);
-/// After this, an order that has had a trial gets no more.
-const PATIENCE: Duration = Duration::from_secs(2);
 /// Shared among the orders.
-const MOST_TRIALS: usize = 24;
+const MOST_TRIALS: usize = 64;
+/// Bounds the trials at a large order, where each takes long: there is one at order 20, and the ends.
+const MOST_EFFORT: u64 = 1 << 22;
 const MOST_ROWS: usize = 100_000;
 
 pub(crate) struct Trial<'a> {
@@ -31,22 +31,23 @@ pub(crate) struct Trial<'a> {
 /// Cuts each order's points into runs, and tries one of each run.
 pub(crate) fn trials<'a>(study: &'a Study, engine: &mut dyn Engine) -> Result<Vec<Trial<'a>>> {
     let orders: Vec<_> = study.points.chunk_by(|a, b| a.order() == b.order()).collect();
-    let per_order = (MOST_TRIALS / orders.len()).max(1);
-    let runs = orders.iter().flat_map(|points| points.chunks(points.len().div_ceil(per_order)));
-    let (time, started) = (TRIAL_TIME / runs.clone().count() as u32, Instant::now());
-    let mut trials: Vec<Trial> = Vec::new();
-    for run in runs {
-        // The ends and the middle of a sweep are often special, as p = 0, 0.5 and 1 are.
-        let (point, weight) = (&run[run.len() * 3 / 8], run.len() as f64);
-        match trials.last_mut().filter(|last| last.point.order() == point.order()) {
-            Some(last) if started.elapsed() > PATIENCE => last.weight += weight,
-            _ => {
-                let trial = Trial::run(point, &study.design.query(point), time, engine)?;
-                trials.push(Trial { weight, ..trial });
-            }
-        }
-    }
-    Ok(trials)
+    let runs = orders.iter().flat_map(|points| runs(points, MOST_TRIALS / orders.len()));
+    let time = TRIAL_TIME / runs.clone().count() as u32;
+    let trial = |run: &'a [Point]| {
+        // The very middle of a sweep is often special, as p = 0.5 is.
+        let point = &run[run.len() * 3 / 8];
+        let trial = Trial::run(point, &study.design.query(point), time, engine)?;
+        Ok(Trial { weight: run.len() as f64, ..trial })
+    };
+    runs.map(trial).collect()
+}
+
+/// The ends of a sweep stand alone, since they are seldom like their neighbours.
+fn runs(points: &[Point], most: usize) -> Vec<&[Point]> {
+    let [first, inner @ .., last] = points else { return vec![points] };
+    let affordable = (MOST_EFFORT / first.order().effort()) as usize;
+    let length = inner.len().div_ceil(affordable.min(most - 2).max(1)).max(1);
+    [first, last].map(std::slice::from_ref).into_iter().chain(inner.chunks(length)).collect()
 }
 
 impl<'a> Trial<'a> {

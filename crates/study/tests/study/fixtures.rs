@@ -6,7 +6,8 @@ use std::path::Path;
 
 use starmaze_core::{Block, Measure, Measures, Order, Probability, Reference};
 use starmaze_study::{
-    Budget, Engines, Plan, Run, StudyError, Tails, TailsRun, Unwatched, recompute, verify,
+    Budget, Engines, Plan, Run, Shard, StudyError, Tails, TailsRun, Unwatched, merge, recompute,
+    verify,
 };
 use tempfile::TempDir;
 
@@ -67,6 +68,76 @@ fn format_1_resumes_after_a_stop_a_kill_among_its_tables_or_a_change_of_line_end
     convert_line_ends(folder.path());
     assert_eq!(run_steps(folder.path(), &fixture_plan(), 0), done);
     assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
+}
+
+/// The study of each folder of format 2, but for its family.
+fn plan_of_format_2() -> Plan {
+    let mut plan = Plan::default();
+    plan.orders = vec![Order::new(3).unwrap(), Order::new(5).unwrap()];
+    (plan.first, plan.keys, plan.seed) = (4_294_967_250, 96, Some(u64::MAX));
+    plan.measures = [Measure::Unique, Measure::Multiplicity].into_iter().collect();
+    plan.rows = Some("multiplicity>=4".parse().unwrap());
+    plan
+}
+
+#[test]
+fn a_finished_study_of_each_family_verifies_and_extends() {
+    let [mut flips, mut per_cell, mut slope] = [(); 3].map(|()| plan_of_format_2());
+    (flips.flips, flips.base) = (vec![2, 41], Some("5:0x0123456789abcdef0123".parse().unwrap()));
+    flips.orders.remove(0);
+    per_cell.flips_per_cell = vec![2];
+    slope.slopes = vec![0.0, 0.3];
+    for (name, mut plan) in [("flips", flips), ("flips-per-cell", per_cell), ("slope", slope)] {
+        let folder = copy_of(&format!("format-2/{name}"));
+        let study = verify(folder.path()).unwrap();
+        recompute(folder.path(), &study, Engines::only(Reference), &mut Unwatched).unwrap();
+        plan.keys = 150;
+        assert_eq!(Run::open(folder.path(), &plan).unwrap().keys_done(), study.keys());
+        assert_ends_like_an_unbroken_run(folder.path(), &plan);
+    }
+}
+
+/// It met its row limit within the round that was to bring each point to 64 keys.
+#[test]
+fn an_unfinished_study_of_format_2_resumes_its_turns_to_the_same_bytes() {
+    let (folder, mut plan) = (copy_of("format-2/unfinished"), plan_of_format_2());
+    (plan.slopes, plan.until_se) = (vec![0.0, 0.3], Some(0.1));
+    let done = Run::open(folder.path(), &plan).unwrap().keys_done();
+    assert!((4 * 48 + 1..4 * 64).contains(&done), "{done}");
+    assert_ends_like_an_unbroken_run(folder.path(), &plan);
+    assert!(tables(folder.path()) == tables(copy_of("format-2/slope").path()));
+}
+
+/// The first release reads no further than this field, and then asks for a newer starmaze.
+#[test]
+fn a_new_family_is_never_written_as_format_1() {
+    let (folder, mut plan) = (tempfile::tempdir().unwrap(), plan_of_format_2());
+    plan.flips = vec![2];
+    let version = || {
+        let record = fs::read_to_string(folder.path().join("run.json")).unwrap();
+        serde_json::from_str::<serde_json::Value>(&record).unwrap()["format_version"].as_u64()
+    };
+    run_steps(folder.path(), &plan, 1);
+    assert!(version() >= Some(2));
+    assert_ends_like_an_unbroken_run(folder.path(), &plan);
+    assert!(version() >= Some(2));
+}
+
+#[test]
+fn a_finished_study_of_format_1_merges_with_new_shards() {
+    let (old, scratch) = (copy_of("format-1/finished"), tempfile::tempdir().unwrap());
+    let (mut parts, mut plan) = (vec![old.path().to_owned()], fixture_plan());
+    plan.first += plan.keys;
+    for index in 0..2 {
+        plan.shard = Some(Shard { index, count: 2 });
+        let part = scratch.path().join(index.to_string());
+        run(&part, &plan, Engines::only(cpu()), &mut Unwatched).unwrap();
+        parts.push(part);
+    }
+    let (sum, mut whole) = (scratch.path().join("sum"), fixture_plan());
+    whole.keys *= 2;
+    assert_eq!(merge(&parts, &sum, "").unwrap().keys(), 800);
+    assert_ends_like_an_unbroken_run(&sum, &whole);
 }
 
 #[test]
