@@ -69,3 +69,22 @@ pub(crate) fn is_unique_sink_orientation(patterns: &[u32]) -> bool {
         true
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Key, Measure, Measures, Score};
+
+    #[test]
+    fn repeats_are_counted_among_the_patterns() {
+        for (key, patterns, expected) in [
+            ("3:0x653", [0, 3, 7, 4, 5, 6, 2, 1], [8, 1]),
+            ("3:0x435", [0, 5, 3, 6, 6, 3, 4, 1], [4, 2]),
+            ("3:0x666", [0, 7, 7, 0, 7, 0, 0, 7], [0, 4]),
+        ] {
+            let key: Key = key.parse().unwrap();
+            let score = Score::of(&key, Measures::ALL);
+            assert_eq!(key.patterns(), patterns);
+            assert_eq!([score[Measure::Unique], score[Measure::Multiplicity]], expected);
+        }
+    }
+}

@@ -107,7 +107,9 @@ fn x_axis(swept: Swept, values: impl Iterator<Item = f64> + Clone) -> Axis {
     let counting = |title| {
         let counts = values.clone().map(|count| count.clamp(0.0, u32::MAX.into()));
         let low = counts.clone().reduce(f64::min).unwrap_or(1.0);
-        Axis::linear(title, low - 0.4, counts.fold(low, f64::max) + 0.4, 1.0)
+        let high = counts.fold(low, f64::max);
+        let margin = ((high - low) / 50.0).max(0.4);
+        Axis::linear(title, low - margin, high + margin, 1.0)
     };
     match swept {
         Swept::P => Axis::holding("p (chance that a coin is 1)", Scale::Linear, values),

@@ -19,9 +19,9 @@ const ROUND_SHARE: f64 = 1.0 / 3.0;
 const LONGEST_ROUND_SECONDS: f64 = 10.0;
 const LONGEST_TURN_SECONDS: f64 = 0.05;
 /// This share of the time is not worth the risk of another round.
-const LEAST_SHARE: f64 = 0.005;
-/// Kept back for starting and ending the program, and for the disk.
-const SPARE_SECONDS: f64 = 0.1;
+const LEAST_SHARE: f64 = 0.01;
+/// Kept back for starting and ending the program, and for the disk, unless the time is very short.
+const SPARE_SECONDS: f64 = 0.2;
 
 #[derive(Clone)]
 pub(crate) struct Turns {
@@ -164,7 +164,7 @@ impl Clock {
         // Twice, since it is only an estimate.
         let writing: f64 =
             study.points.iter().map(|at| 2.0 * Writing::of(study, at).seconds()).sum();
-        let left = self.allowed - self.used() - writing - SPARE_SECONDS;
+        let left = self.allowed - self.used() - writing - SPARE_SECONDS.min(self.allowed / 4.0);
         let longest = LONGEST_ROUND_SECONDS.max(LONGEST_TURN_SECONDS * study.points.len() as f64);
         let is_tight = |speed: f64| left < 2.0 * self.overhead.max(1.0 / speed);
         self.is_spent = left < LEAST_SHARE * self.allowed || self.speed.is_some_and(is_tight);
