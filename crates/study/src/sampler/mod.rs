@@ -12,6 +12,9 @@ mod shard;
 mod stats;
 mod stint;
 mod study;
+mod trial;
+mod turns;
+mod writing;
 
 pub(crate) use census::count as count_census;
 pub use census::{Census, CoverageCensus};
@@ -28,3 +31,6 @@ pub(crate) use stats::{Estimate, Moments, correlation, quantiles};
 pub use stats::{Summary, exact_mean, exact_sd};
 pub use stint::Stint;
 pub use study::{Bin, Study};
+pub(crate) use trial::{Trial, trials};
+pub(crate) use turns::{Turns, keys_for};
+pub(crate) use writing::Writing;

@@ -8,6 +8,7 @@ mod folders;
 mod layers;
 mod moments;
 mod sharing;
+mod stopping;
 mod support;
 mod tails_accuracy;
 mod tails_folders;

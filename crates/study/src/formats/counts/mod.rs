@@ -14,4 +14,4 @@ pub(crate) use load::lost_files;
 pub(crate) use publish::{accept, publish};
 pub(crate) use segment::Segment;
 pub(crate) use shape::moment_cells;
-pub(crate) use tables::{Table, compare_tables};
+pub(crate) use tables::{Table, compare_tables, point_cells};
