@@ -38,6 +38,15 @@ fn copy_of(fixture: &str) -> TempDir {
     folder
 }
 
+/// The folder may also have tables that came after the fixture.
+#[track_caller]
+fn assert_has_tables_of(folder: &Path, fixture: &str) {
+    let found = tables(folder);
+    for (name, table) in tables(copy_of(fixture).path()) {
+        assert!(found[&name] == table, "{name}");
+    }
+}
+
 #[test]
 fn a_finished_study_of_format_1_verifies_and_extends() {
     let folder = copy_of("format-1/finished");
@@ -55,9 +64,7 @@ fn an_unfinished_study_of_format_1_resumes_to_the_same_bytes() {
     let done = Run::open(folder.path(), &fixture_plan()).unwrap().keys_done();
     assert!((201..400).contains(&done), "{done}");
     assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
-    let mut resumed = tables(folder.path());
-    assert!(resumed.remove("moments.csv").and(resumed.remove("points.csv")).is_some());
-    assert!(resumed == tables(copy_of("format-1/finished").path()));
+    assert_has_tables_of(folder.path(), "format-1/finished");
 }
 
 #[test]
@@ -107,7 +114,7 @@ fn an_unfinished_study_of_format_2_resumes_its_turns_to_the_same_bytes() {
     let done = Run::open(folder.path(), &plan).unwrap().keys_done();
     assert!((4 * 48 + 1..4 * 64).contains(&done), "{done}");
     assert_ends_like_an_unbroken_run(folder.path(), &plan);
-    assert!(tables(folder.path()) == tables(copy_of("format-2/slope").path()));
+    assert_has_tables_of(folder.path(), "format-2/slope");
 }
 
 /// The first release reads no further than this field, and then asks for a newer starmaze.

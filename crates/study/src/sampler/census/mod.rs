@@ -83,7 +83,7 @@ fn check_size(order: Order) -> Result<()> {
         ..=Census::MAX_ORDER => Ok(()),
         CoverageCensus::MAX_ORDER => refuse!(
             TooLarge,
-            "order {order} has 2^{} keys, too many for a `Study`; `coverage_census` counts them by coverage alone",
+            "order {order} has 2^{} keys, too many for a `Study`; `coverage_census` counts them by coverage alone, and for the rest use {Sample} for the bulk, or {Tails} for rare keys",
             order.digits(),
         ),
         _ => Err(too_many_keys(order)),
