@@ -54,7 +54,7 @@ def check_sample_types(out: Path) -> None:
     assert set(summary["seed"]) == {2**64 - 1} and set(summary["base"]) == {"3:0x653"}
 
 
-def check_counts_past_64_bits(_: Path) -> None:
+def check_wide_counts(_: Path) -> None:
     table = pd.read_csv(ROOT / "results/census-order-5/coverage.csv", converters={"count": int})
     assert table["count"].sum() == 2**80
 
@@ -70,7 +70,7 @@ def check_numpy_baseline(out: Path) -> None:
 
 
 def main() -> None:
-    checks = [check_sample_types, check_tails_types, check_counts_past_64_bits, check_numpy_baseline]
+    checks = [check_sample_types, check_tails_types, check_wide_counts, check_numpy_baseline]
     for check in checks:
         with tempfile.TemporaryDirectory() as out:
             check(Path(out))
