@@ -95,12 +95,16 @@ impl Key {
 impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Only order 1 has fewer digits than a numeral holds.
-        let width = self.order.digits().min(4);
-        let numerals = (0..self.order.digits()).step_by(width).map(|j| {
-            let value = (self.words[j / 32] >> (j % 32)).reverse_bits() >> (32 - width);
-            char::from(b"0123456789abcdef"[value as usize])
-        });
-        write!(f, "{}:0x{}", self.order, numerals.collect::<String>())
+        if self.order.digits() == 1 {
+            return write!(f, "1:0x{}", self.words[0]);
+        }
+        let numeral = |value: u8| value + if value < 10 { b'0' } else { b'a' - 10 };
+        let bytes: Vec<_> =
+            self.words.iter().map(|word| word.reverse_bits().to_be_bytes()).collect();
+        let pairs: Vec<_> =
+            bytes.as_flattened().iter().map(|byte| [byte >> 4, byte & 15].map(numeral)).collect();
+        let numerals = str::from_utf8(&pairs.as_flattened()[..self.order.digits() / 4]);
+        write!(f, "{}:0x{}", self.order, numerals.map_err(|_| fmt::Error)?)
     }
 }
 

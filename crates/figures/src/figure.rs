@@ -1,21 +1,28 @@
-//! A finished figure, and its two file formats.
+//! A finished figure.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
-use resvg::{tiny_skia, usvg};
-
-const DOTS_PER_INCH: f64 = 300.0;
-/// The side of a PNG's pixel, in points.
-pub(crate) const PIXEL: f64 = 72.0 / DOTS_PER_INCH;
-/// A bound on the memory that rendering takes, at seven bytes a pixel.
-const MAX_PIXELS: f64 = 100e6;
+use crate::canvas::Sheet;
+use crate::formats::{pdf, png, svg};
 
 /// A plot or drawing, ready to be saved.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Figure {
+    sheet: Sheet,
     svg: String,
-    /// Width and height, in points.
-    size: (f64, f64),
+}
+
+impl PartialEq for Figure {
+    fn eq(&self, other: &Self) -> bool {
+        self.svg == other.svg
+    }
+}
+
+impl fmt::Debug for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Figure").field(&self.svg).finish()
+    }
 }
 
 /// Why there is no figure, or no PNG of it.
@@ -23,7 +30,7 @@ pub struct Figure {
 #[non_exhaustive]
 pub enum FigureError {
     /// The image would have over 100 million pixels.
-    #[error("the figure is too large for a PNG; save it as SVG")]
+    #[error("the figure is too large for a PNG; save it as SVG or PDF")]
     TooLarge,
     /// The renderer or the encoder refused the figure.
     #[error("cannot make a PNG of the figure: {0}")]
@@ -47,8 +54,8 @@ fn describe_orders(orders: &RangeInclusive<u32>) -> String {
 }
 
 impl Figure {
-    pub(crate) fn new(svg: String, size: (f64, f64)) -> Self {
-        Self { svg, size }
+    pub(crate) fn new(sheet: Sheet) -> Self {
+        Self { svg: svg::write(&sheet), sheet }
     }
 
     /// The text of an SVG file, which needs no font or other file.
@@ -58,38 +65,11 @@ impl Figure {
 
     /// The bytes of a PNG file, at 300 dots an inch.
     pub fn png(&self) -> Result<Vec<u8>, FigureError> {
-        let pixels = |points: f64| (points / 72.0 * DOTS_PER_INCH).round();
-        let (width, height) = (pixels(self.size.0), pixels(self.size.1));
-        if width * height > MAX_PIXELS {
-            return Err(FigureError::TooLarge);
-        }
-        let mut pixmap =
-            tiny_skia::Pixmap::new(width as u32, height as u32).ok_or(FigureError::TooLarge)?;
-        pixmap.fill(tiny_skia::Color::WHITE);
-        let options = usvg::Options { dpi: DOTS_PER_INCH as f32, ..Default::default() };
-        let tree = usvg::Tree::from_str(&self.svg, &options, &usvg::Resolvers::default())
-            .map_err(|error| FigureError::Render(error.to_string()))?;
-        resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
-        encode(&pixmap).map_err(|error| FigureError::Render(error.to_string()))
+        png::write(&self.svg, self.sheet.printed_size())
     }
-}
 
-/// Unlike the pixmap's own encoder, this records the resolution and drops the alpha channel, as
-/// journals ask.
-fn encode(pixmap: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
-    let mut rgb = Vec::with_capacity(pixmap.pixels().len() * 3);
-    for rgba in pixmap.data().chunks_exact(4) {
-        rgb.extend_from_slice(&rgba[..3]);
+    /// The bytes of a PDF file of one page. Its text is text, in an embedded font.
+    pub fn pdf(&self) -> Vec<u8> {
+        pdf::write(&self.sheet)
     }
-    let per_metre = (DOTS_PER_INCH / 0.0254).round() as u32;
-    let resolution =
-        png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter };
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_pixel_dims(Some(resolution));
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -13,14 +13,16 @@ pub(crate) const EM: f64 = 2048.0;
 pub(crate) const CAP_HEIGHT: f64 = 0.69;
 /// The size of an exponent beside its base.
 pub(crate) const RAISED_SCALE: f64 = 0.72;
+/// Its baseline, in the font's units below the middle of the line.
+pub(crate) const RAISED_BASELINE: f64 = -100.0;
+pub(crate) const FILE: &[u8] = include_bytes!("../fonts/Arimo-subset.ttf");
 
 /// The font lacks a matching set of superscripts, so each is drawn as its plain form, raised.
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
 const PLAIN_FORMS: &str = "0123456789−";
 
-static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::new(include_bytes!("../fonts/Arimo-subset.ttf")).expect("the bundled font is valid")
-});
+static FONT: LazyLock<FontRef> =
+    LazyLock::new(|| FontRef::new(FILE).expect("the bundled font is valid"));
 
 /// One letter of a line.
 pub(crate) struct Glyph {
@@ -28,6 +30,8 @@ pub(crate) struct Glyph {
     /// How far it moves the pen, in the font's units.
     pub(crate) advance: f64,
     pub(crate) raised: bool,
+    /// Its character, or the plain form of a raised one.
+    pub(crate) plain: char,
 }
 
 /// The glyphs of a line. A character that the font lacks is an empty box.
@@ -39,7 +43,12 @@ pub(crate) fn glyphs(text: &str) -> impl Iterator<Item = Glyph> {
         let id = charmap.map(plain.unwrap_or(character)).unwrap_or_default();
         let scale = if plain.is_some() { RAISED_SCALE } else { 1.0 };
         let advance = scale * f64::from(metrics.advance_width(id).unwrap_or_default());
-        Glyph { id: id.to_u32(), advance, raised: plain.is_some() }
+        Glyph {
+            id: id.to_u32(),
+            advance,
+            raised: plain.is_some(),
+            plain: plain.unwrap_or(character),
+        }
     })
 }
 
@@ -48,6 +57,13 @@ pub fn missing_letters(text: &str) -> Vec<char> {
     let text = printable(text);
     let missing = text.chars().zip(glyphs(&text)).filter(|(_, glyph)| glyph.id == 0);
     missing.map(|(letter, _)| letter).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+/// The box that holds every glyph, and the ascent and descent, in thousandths of an em.
+pub(crate) fn extent() -> ([f32; 4], [f32; 2]) {
+    let metrics = FONT.metrics(Size::new(1000.0), LocationRef::default());
+    let bounds = metrics.bounds.unwrap_or_default();
+    ([bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max], [metrics.ascent, metrics.descent])
 }
 
 /// A glyph's outline as SVG path data, in the font's units, with y growing upwards.

@@ -1,4 +1,4 @@
-//! Drawings of hypercube puzzles for papers, as SVG and PNG.
+//! Drawings of hypercube puzzles for papers, as SVG, PNG and PDF.
 //!
 //! Each constructor of [`Figure`] draws a key, or maps the starmaze of order 5. Letters are
 //! outlines from a bundled font, so a figure looks the same on every machine.
@@ -17,12 +17,14 @@ mod chart;
 mod drawing;
 mod figure;
 mod font;
+mod formats;
 mod palette;
 mod shape;
 
 #[doc(hidden)]
 pub use chart::{
-    Frequency, Heading, Highlight, Scale, Series, Speed, SweepPoint, Swept, TailPoint,
+    Along, Curves, Frequency, Heading, Highlight, Sampled, Scale, Series, Speed, TailPoint, Value,
+    Walked,
 };
 pub use figure::{Figure, FigureError};
 #[doc(hidden)]

@@ -5,8 +5,8 @@ use std::io::Cursor;
 use resvg::usvg::roxmltree::{Document, Node};
 use starmaze_core::Measure;
 use starmaze_figures::{
-    Figure, FigureError, Frequency, Heading, Highlight, Scale, Series, Speed, SweepPoint, Swept,
-    TailPoint,
+    Along, Curves, Figure, FigureError, Frequency, Heading, Highlight, Sampled, Scale, Series,
+    Speed, TailPoint, Value, Walked,
 };
 
 fn of_class<T>(figure: &Figure, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
@@ -44,14 +44,27 @@ fn histogram(bins: &[Frequency], scale: Scale) -> Figure {
     Figure::histogram(&Heading::default(), Measure::Coverage, bins, scale, None)
 }
 
-fn point(x: f64, mean: f64) -> SweepPoint {
-    SweepPoint { x, mean, sd: Some(1.0), min: mean - 3.0, max: mean + 3.0, exact_mean: None }
+fn point(x: f64, y: f64) -> Value {
+    Value { x, y, band: (y - 1.0, y + 1.0), range: (y - 3.0, y + 3.0) }
 }
 
-fn sweep(scale: Scale, series: impl IntoIterator<Item = Vec<SweepPoint>>) -> Figure {
-    let named = |(i, points)| Series { label: format!("s{i}"), points };
-    let series: Vec<_> = series.into_iter().enumerate().map(named).collect();
-    Figure::sweep(&Heading::default(), Swept::P, "Cycles", scale, &series)
+fn chart(scale: Scale, series: Vec<Series>) -> Curves {
+    Curves {
+        along: Along::P,
+        quantity: "Cycles".into(),
+        scale,
+        series,
+        band: "± 1 sd".into(),
+        level: None,
+    }
+}
+
+fn sweep(scale: Scale, series: impl IntoIterator<Item = Vec<Value>>) -> Figure {
+    let named = |(i, values)| Series { label: format!("s{i}"), values, theory: Vec::new() };
+    Figure::curves(
+        &Heading::default(),
+        &chart(scale, series.into_iter().enumerate().map(named).collect()),
+    )
 }
 
 fn speed(case: &str, engine: &str, median: f64) -> Speed {
@@ -137,41 +150,80 @@ fn a_heat_map_of_a_million_noisy_triples_is_small() {
 }
 
 #[test]
-fn a_sweep_sorts_its_points_and_cuts_the_sd_at_the_range() {
-    let lopsided = SweepPoint { min: 19.5, ..point(1.0, 20.0) };
-    let figure = sweep(Scale::Linear, [vec![lopsided, point(0.0, 10.0)]]);
-    let [mean, sd, range] = ["mean", "sd", "range"].map(|class| outlines(&figure, class).remove(0));
-    let unit = (mean[1] - mean[3]) / 10.0;
-    assert!(mean[0] < mean[2] && unit > 0.0);
-    assert_near(sd[1] - mean[1], unit);
-    assert_near(range[1] - mean[1], 3.0 * unit);
-    assert_near(sd[3] - mean[3], 0.5 * unit);
-    assert_eq!(texts(&figure, "legend"), ["mean, s0", "± 1 sd", "min to max"]);
+fn curves_sort_their_values_and_only_a_lone_one_shows_its_range() {
+    let values = vec![point(1.0, 20.0), point(0.0, 10.0)];
+    let figure = sweep(Scale::Linear, [values.clone()]);
+    let [line, band, range] =
+        ["line", "spread", "range"].map(|class| outlines(&figure, class).remove(0));
+    let unit = (line[1] - line[3]) / 10.0;
+    assert!(line[0] < line[2] && unit > 0.0);
+    assert_near(band[1] - line[1], unit);
+    assert_near(range[1] - line[1], 3.0 * unit);
+    assert_eq!(texts(&figure, "legend"), ["s0", "± 1 sd", "min to max"]);
+    assert!(outlines(&sweep(Scale::Linear, [values.clone(), values]), "range").is_empty());
 }
 
 #[test]
-fn exact_means_are_not_joined_across_points_that_lack_one() {
-    let known = |i| (i < 10 || i == 25).then_some(5.0);
-    let points = (0..=50).map(|i| SweepPoint { exact_mean: known(i), ..point(i.into(), 5.0) });
-    let figure = sweep(Scale::Linear, [points.collect()]);
-    assert_eq!(outlines(&figure, "exact-line").concat().len(), 2 * 10);
-    assert_eq!(outlines(&figure, "exact-rings").len(), 1);
+fn theory_is_the_line_where_it_is_whole_and_is_never_joined_across_a_gap() {
+    let with_theory = |known: fn(i32) -> bool| {
+        let theory = (0..=50).map(|x| (x.into(), if known(x) { 5.0 } else { f64::NAN })).collect();
+        let series = Series {
+            label: String::new(),
+            values: vec![point(0.0, 5.0), point(50.0, 5.0)],
+            theory,
+        };
+        let figure = Figure::curves(&Heading::default(), &chart(Scale::Linear, vec![series]));
+        ["line", "theory", "theory-rings"]
+            .map(|class| outlines(&figure, class).first().map_or(0, Vec::len) / 2)
+    };
+    assert_eq!(with_theory(|_| true), [0, 51, 0]);
+    assert!(matches!(with_theory(|x| x < 10 || x == 25), [2, 10, (1..)]));
+}
+
+#[test]
+fn a_narrow_chart_has_its_width_and_keeps_its_words_legible() {
+    let width = 86.0 / 25.4 * 72.0;
+    let heading = Heading::new("Title", "Below it").at_width(Some(width));
+    let figure = Figure::histogram(
+        &heading,
+        Measure::Cycles,
+        &[bin(100_000, 0.5), bin(900_000, 0.5)],
+        Scale::Log,
+        None,
+    );
+    let document = Document::parse(figure.svg()).unwrap();
+    assert_eq!(document.root_element().attribute("width"), Some("243.78pt"));
+    let units: f64 = document
+        .root_element()
+        .attribute("viewBox")
+        .unwrap()
+        .split(' ')
+        .nth(2)
+        .unwrap()
+        .parse()
+        .unwrap();
+    for text in document.descendants().filter(|node| node.has_tag_name("text")) {
+        let (_, scale) =
+            text.parent().unwrap().attribute("transform").unwrap().rsplit_once('(').unwrap();
+        assert!(scale.trim_end_matches(')').parse::<f64>().unwrap() * 2048.0 * width / units > 7.0);
+    }
+    assert_eq!(texts(&figure, "x-label"), ["100,000", "300,000", "500,000", "700,000", "900,000"]);
 }
 
 #[test]
 fn a_zero_mean_breaks_the_line_on_a_log_scale() {
     let points = vec![point(0.0, 5.0), point(0.5, 0.0), point(1.0, 5.0)];
-    assert_eq!(outlines(&sweep(Scale::Linear, [points.clone()]), "mean").len(), 1);
-    assert_eq!(outlines(&sweep(Scale::Log, [points]), "mean").len(), 2);
+    assert_eq!(outlines(&sweep(Scale::Linear, [points.clone()]), "line").len(), 1);
+    assert_eq!(outlines(&sweep(Scale::Log, [points]), "line").len(), 2);
 }
 
 #[test]
 fn many_series_are_all_drawn_and_some_are_named() {
     let series = (0..50).map(|i| vec![point(0.0, i.into()), point(1.0, 0.0)]);
     let figure = sweep(Scale::Linear, series);
-    assert_eq!(outlines(&figure, "mean").len(), 50);
+    assert_eq!(outlines(&figure, "line").len(), 50);
     let legend = texts(&figure, "legend");
-    assert_eq!(legend[9..], ["s45", "s49", "mean (11 of 50 series named)"]);
+    assert_eq!(legend[9..], ["s45", "s49", "11 of 50 series are named"]);
 }
 
 #[test]
@@ -210,7 +262,7 @@ fn no_data_is_said_in_words() {
 fn odd_numbers_are_drawn_on_the_page_or_not_at_all() {
     let assert_on_page = |figure: Figure| {
         assert!(!figure.svg().contains("NaN") && !figure.svg().contains("inf"));
-        for class in ["bars", "intervals", "band", "mean", "sd", "range", "axis"] {
+        for class in ["bars", "intervals", "band", "line", "spread", "theory", "range", "axis"] {
             let numbers = outlines(&figure, class).concat();
             assert!(numbers.iter().all(|x| (0.0..=468.0).contains(x)), "{class}: {numbers:?}");
         }
@@ -218,14 +270,15 @@ fn odd_numbers_are_drawn_on_the_page_or_not_at_all() {
     let heading = Heading::default();
     let odd = [f64::NAN, f64::INFINITY, f64::MIN, 0.0, 5e-324, 1.0, f64::MAX];
     for (a, b) in odd.into_iter().flat_map(|a| odd.map(|b| (a, b))) {
-        for (scale, swept) in [(Scale::Linear, Swept::P), (Scale::Log, Swept::Order)] {
+        for (scale, along) in [(Scale::Linear, Along::P), (Scale::Log, Along::Order)] {
             let bins =
                 [0, u32::MAX].map(|value| Frequency { value, fraction: a, ci_low: b, ci_high: a });
             assert_on_page(histogram(&bins, scale));
-            let point = SweepPoint { x: a, mean: b, sd: Some(a), min: a, max: b, exact_mean: None };
-            let points = vec![point, SweepPoint { x: b, mean: a, exact_mean: Some(b), ..point }];
-            let series = [Series { label: String::new(), points }];
-            assert_on_page(Figure::sweep(&heading, swept, "", scale, &series));
+            let value = Value { x: a, y: b, band: (a, b), range: (a, b) };
+            let values = vec![value, Value { x: b, y: a, ..value }];
+            let series =
+                vec![Series { label: String::new(), values, theory: vec![(a, b), (b, a)] }];
+            assert_on_page(Figure::curves(&heading, &Curves { along, ..chart(scale, series) }));
         }
         assert_on_page(Figure::benchmark(&heading, &[Speed { min: b, ..speed("", "", a) }]));
     }
@@ -259,8 +312,10 @@ fn a_figure_too_tall_for_a_png_is_refused() {
 fn a_tail_runs_past_the_least_float_and_breaks_where_it_has_no_estimate() {
     let point = |(value, log10_probability)| TailPoint { value, log10_probability, se: Some(5.0) };
     let points = [(10, -2.0), (11, -300.0), (12, -598.0), (14, -690.0), (15, f64::NAN)].map(point);
-    let sample = [bin(10, 0.01), bin(11, 0.0)];
-    let figure = Figure::tails(&Heading::default(), Measure::Cycles, &points, &sample, "Plain");
+    let sample = Sampled { label: "Plain".into(), bins: vec![bin(10, 0.01), bin(11, 0.0)] };
+    let walk = Walked { label: "Walk".into(), points: points.into(), full: Some(14) };
+    let figure = Figure::tails(&Heading::default(), Measure::Cycles, &[walk], &[sample]);
+    assert_eq!(texts(&figure, "full-label"), ["Full coverage: 1.0 × 10⁻⁶⁹⁰"]);
     let curves = outlines(&figure, "curve");
     assert_eq!(curves.iter().map(Vec::len).collect::<Vec<_>>(), [6, 2]);
     assert_near(curves[0][3] - curves[0][1], curves[0][5] - curves[0][3]);
@@ -269,6 +324,6 @@ fn a_tail_runs_past_the_least_float_and_breaks_where_it_has_no_estimate() {
     assert_eq!(rings.len(), 1);
     assert_near(rings[0][1], curves[0][1]);
     assert!(texts(&figure, "y-label").contains(&"10⁻⁶⁰⁰".into()));
-    let empty = Figure::tails(&Heading::default(), Measure::Cycles, &[], &[], "");
+    let empty = Figure::tails(&Heading::default(), Measure::Cycles, &[], &[]);
     assert_eq!(texts(&empty, "note"), ["No data to show"]);
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use starmaze_core::Measure;
-use starmaze_figures::{Figure, Heading, Scale, Series, SweepPoint, Swept};
+use starmaze_figures::{Along, Curves, Figure, Heading, Scale, Series, Value};
 use starmaze_puzzle::Starmaze;
 use starmaze_study::{Study, Tails};
 
@@ -23,19 +23,14 @@ fn mean_coverage() -> Result<()> {
     let study = Study::open(Path::new("by-order"))?;
     let limit = 1.0 - (-1f64).exp();
     let mut table = String::from("order,keys,mean_share,se,exact_share,one_minus_1_over_e\n");
-    let mut sampled = Vec::new();
     for point in study.points() {
         let (order, corners) = (point.order().get(), f64::from(point.order().corners()));
         let summary = study.summary(point, Measure::Coverage).context("no keys")?;
         let exact = study.exact_mean(point, Measure::Coverage).context("no exact mean")? / corners;
         let (mean, se) = (summary.mean / corners, summary.se.context("too few keys")? / corners);
         writeln!(table, "{order},{},{mean:.6},{se:.6},{exact:.6},{limit:.6}", summary.keys)?;
-        sampled.push(SweepPoint { exact_mean: Some(100.0 * exact), ..at(order, 100.0 * mean) });
     }
-    let level = study.points().iter().map(|point| at(point.order().get(), 100.0 * limit)).collect();
-    let heading = Heading::new("Mean coverage against order", "Fair dice");
-    let lines = [("sampled", sampled), ("1 − 1/e", level)];
-    save("mean-coverage", &table, &heading, "Coverage, % of patterns", lines)
+    Ok(fs::write("mean-coverage.csv", table)?)
 }
 
 fn full_coverage() -> Result<()> {
@@ -90,8 +85,8 @@ fn starmazes() -> Result<()> {
     save("starmazes", &table, &heading, "Moves", [("n + 2", cartans), ("fewest moves", fewest)])
 }
 
-fn at(order: u32, y: f64) -> SweepPoint {
-    SweepPoint { x: order.into(), mean: y, sd: None, min: y, max: y, exact_mean: None }
+fn at(order: u32, y: f64) -> Value {
+    Value::at(order.into(), y)
 }
 
 fn save(
@@ -99,10 +94,16 @@ fn save(
     table: &str,
     heading: &Heading,
     quantity: &str,
-    lines: [(&str, Vec<SweepPoint>); 2],
+    lines: [(&str, Vec<Value>); 2],
 ) -> Result<()> {
-    let series = lines.map(|(label, points)| Series { label: label.into(), points });
-    let figure = Figure::sweep(heading, Swept::Order, quantity, Scale::Linear, &series);
+    let series = lines
+        .map(|(label, values)| Series { label: label.into(), values, theory: Vec::new() })
+        .into();
+    let (along, scale, band) = (Along::Order, Scale::Linear, String::new());
+    let figure = Figure::curves(
+        heading,
+        &Curves { along, quantity: quantity.into(), scale, series, band, level: None },
+    );
     fs::write(format!("{name}.csv"), table)?;
     Ok(fs::write(format!("figures/{name}.svg"), figure.svg())?)
 }

@@ -2,8 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use starmaze_core::text::grouped;
-use starmaze_core::{Measure, Order};
+use num_rational::Ratio;
+use starmaze_core::text::{abridged, grouped};
+use starmaze_core::{Family, Measure, Order};
+use starmaze_puzzle::known_name;
 use starmaze_study::{Point, Study, Tails};
 
 /// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
@@ -22,7 +24,8 @@ pub fn headline(study: &Study) -> String {
 
 /// What one of its points is.
 pub fn describe(study: &Study, point: &Point) -> String {
-    let place = study.seed().map(|_| format!(", {}", parameter(point))).unwrap_or_default();
+    let place =
+        study.seed().map(|_| format!(", {}", parameter(point.family()))).unwrap_or_default();
     format!(
         "{} of order {}{place}, {}",
         counted(point.tally().keys(), "key"),
@@ -32,18 +35,33 @@ pub fn describe(study: &Study, point: &Point) -> String {
 }
 
 /// Where a point lies along its sweep, such as "p = 0.5".
-pub fn parameter(point: &Point) -> String {
-    let (name, value) = point.parameter();
-    format!("{} = {value}", name.replace('_', " "))
+pub fn parameter(family: &Family) -> String {
+    let (name, value) = family.parameter();
+    format!("{} {}", name.replace('_', " "), short(value))
+}
+
+/// A parameter after its name: `= 0.25`, `= 29/2304`, or failing those `≈ 0.123457`.
+pub fn short(value: f64) -> String {
+    let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
+    if rounded == value || value.fract() == 0.0 {
+        return format!("= {value}");
+    }
+    let is_exact = |ratio: &Ratio<i32>| {
+        *ratio.denom() <= 1_000_000
+            && f64::from(*ratio.numer()) / f64::from(*ratio.denom()) == value
+    };
+    let fraction = Ratio::approximate_float(value).filter(is_exact);
+    fraction.map_or_else(|| format!("≈ {rounded}"), |fraction| format!("= {fraction}"))
 }
 
 /// What all the points share.
-fn settings(study: &Study) -> String {
+pub fn settings(study: &Study) -> String {
     let Some(seed) = study.seed() else { return "exact census".into() };
     let mut settings = format!("seed {seed}");
     if let Some(family) = study.points().first().map(Point::family) {
-        if family.given_base().is_some() {
-            settings += ", on a base key";
+        if let Some(base) = family.given_base() {
+            let name = known_name(base).unwrap_or_else(|| abridged(&base.to_string(), 20));
+            settings += &format!(", base {name}");
         }
         if let Some(block) = family.block().filter(|block| block.get() > 1) {
             settings += &format!(", block {}", block.get());
@@ -55,7 +73,7 @@ fn settings(study: &Study) -> String {
 /// What the walk is, such as "Order 9, p = 0.5, seed 7, 1,000,000 steps".
 pub fn describe_walk(tails: &Tails) -> String {
     let (dice, steps) = (tails.dice(), counted(tails.steps(), "step"));
-    format!("Order {}, p = {}, seed {}, {steps}", dice.order(), dice.p(), dice.seed())
+    format!("Order {}, {}, seed {}, {steps}", dice.order(), parameter(dice.family()), dice.seed())
 }
 
 /// What a census of coverage holds at one order.
@@ -77,4 +95,18 @@ pub fn title(measure: Measure) -> String {
 pub fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parameter_is_short_and_says_if_it_is_rounded() {
+        let values = [0.25, 1e-4, 2_345_678.0, 29.0 / 2304.0, 1.0 / 3.0, 0.1 + 0.2, 0.123_456_789];
+        assert_eq!(
+            values.map(short),
+            ["= 0.25", "= 0.0001", "= 2345678", "= 29/2304", "= 1/3", "≈ 0.3", "≈ 0.123457"]
+        );
+    }
 }

@@ -27,14 +27,25 @@ impl Draft {
         }
         // Opened by us, so that it gets the permissions of any new file.
         let file = tempfile::Builder::new()
-            .prefix(".starmaze-")
+            .prefix("starmaze-")
+            .suffix(".part")
             .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))?;
         Ok(Self { file, target })
     }
 
-    /// Writes the contents, and gives the file its name.
+    /// For contents that come in pieces.
+    pub(crate) fn file(&self) -> &File {
+        self.file.as_file()
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        self.target.parent().unwrap_or(&self.target)
+    }
+
+    /// Writes the last of the contents, and gives the file its name.
     pub fn finish(mut self, contents: &[u8]) -> io::Result<()> {
         self.file.as_file_mut().write_all(contents)?;
+        starmaze_study::sync(self.file.as_file())?;
         self.file.persist(self.target).map(drop).map_err(Into::into)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use starmaze_core::{Engine, EngineInfo, Measures, Order, Query, Reference};
+use starmaze_core::{Engine, EngineInfo, Measure, Measures, Order, Query, Reference};
 use starmaze_study::{
     Census, CoverageCensus, Forecast, Plan, Point, RefusalKind, Run, Setting, Study, Tails,
     TailsPlan, TailsRun, merge_into, recomputed,
@@ -10,6 +10,7 @@ use starmaze_study::{
 
 use crate::engines::Demand;
 use crate::error::{Error, Result};
+use crate::finished::Finished;
 use crate::options::{Backend, Options};
 
 impl Options<'_> {
@@ -115,8 +116,24 @@ impl Options<'_> {
 
     /// Makes each check of [`Options::coverage_census`] that needs no folder.
     #[doc(hidden)]
-    pub fn check_coverage_census(&self, orders: &[Order]) -> Result<()> {
-        Ok(CoverageCensus::of(orders, "").map(drop)?)
+    pub fn check_coverage_census(&self, orders: &[Order], named: &[Measure]) -> Result<()> {
+        CoverageCensus::of(orders, "")?;
+        let Some(other) = named.iter().find(|&&it| it != Measure::Coverage) else { return Ok(()) };
+        let message = format!(
+            "a census of order 5 cannot count {other}: its 2^80 keys are too many to visit, so it counts them by the patterns that they show, which gives coverage alone; leave out that measure, or use {}",
+            Setting::Sample
+        );
+        Err(Error::refused(RefusalKind::BadPlan, message))
+    }
+
+    /// The census that suits the orders. `named` has the measures that were asked for by name.
+    #[doc(hidden)]
+    pub fn any_census(self, orders: &[Order], named: &[Measure]) -> Result<Finished> {
+        if orders.iter().all(|order| order.get() < CoverageCensus::MAX_ORDER) {
+            return self.census(orders, named.iter().copied().collect()).map(Finished::Counts);
+        }
+        self.check_coverage_census(orders, named)?;
+        self.coverage_census(orders).map(Finished::Coverage)
     }
 
     /// Makes each check of [`Options::census`] that needs no folder.

@@ -25,13 +25,18 @@
 //! |---|---|
 //! | `gpu` | The shaders, through wgpu |
 //! | `figures` | The `plot` module |
+//! | `parquet` | Parquet files from [`export()`] |
 //! | `cli` | The `starmaze` command |
 
+mod compare;
 mod engines;
 mod error;
+mod export;
+mod finished;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
 mod jobs;
+mod law;
 mod options;
 #[cfg(feature = "figures")]
 pub mod plot;
@@ -40,6 +45,9 @@ mod scorer;
 // For the command, and for bindings to other languages. Hidden items may change in any release.
 #[doc(hidden)]
 pub mod captions;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
@@ -51,13 +59,15 @@ pub mod selftest;
 
 use std::path::Path;
 
+pub use compare::{Comparison, Relation, compare};
 pub use error::{Error, Result};
+pub use finished::Finished;
 pub use options::{Backend, Options};
 #[doc(hidden)]
 pub use scorer::Scorer;
 pub use starmaze_core::{
-    Block, Dice, EngineError, Extremes, Filter, Histogram, IndexRange, InputError, Key, Measure,
-    Measures, Order, Probability, Score, Tally, Witness,
+    Block, Dice, EngineError, Extremes, Filter, FitnessError, Histogram, IndexRange, InputError,
+    Key, Measure, Measures, Order, Probability, Score, Tally, Ties, Witness,
 };
 pub use starmaze_cpu::{CpuError, Simd};
 #[cfg(feature = "gpu")]
@@ -118,6 +128,11 @@ pub fn verify(folder: impl AsRef<Path>) -> Result<Study> {
 /// Like [`open_tails`], but needs every file.
 pub fn verify_tails(folder: impl AsRef<Path>) -> Result<Tails> {
     Ok(Tails::read(folder.as_ref())?)
+}
+
+/// Writes a finished sample's rows with their keys, as Parquet or CSV. See [`Options::export`].
+pub fn export(folder: impl AsRef<Path>, file: impl AsRef<Path>) -> Result<u64> {
+    Options::new().export(folder, file)
 }
 
 /// Runs known answers on every engine of this machine, and fails at the first that is wrong.

@@ -43,8 +43,10 @@ pub use watcher::{Unwatched, Watcher};
 #[doc(hidden)]
 pub use {
     folders::{Forecast, merge_into, recompute as recomputed, verified},
+    formats::{Tables, is_part_of_a_study},
     provenance::new_seed,
     refusal::Setting,
-    sampler::{exact_mean, exact_sd},
+    sampler::{Estimate, Moments, clopper_pearson, correlation, exact_mean, exact_sd},
+    store::sync,
     watcher::Saving,
 };

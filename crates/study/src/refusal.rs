@@ -128,7 +128,8 @@ impl Setting {
         ]
     };
 
-    fn in_rust(self) -> &'static str {
+    /// The name of the field or call, in backticks.
+    pub fn in_rust(self) -> &'static str {
         match self {
             Self::Out => "`out`",
             Self::Keys => "`keys`",

@@ -9,6 +9,8 @@ use crate::{Figure, font};
 
 /// 6.5 inches, the text width of a letter page with one-inch margins.
 const PAGE_WIDTH: f64 = 468.0;
+/// A narrower chart is laid out afresh, and shrinks only to this, which keeps its words near 8 points.
+const LEAST_SCALE: f64 = 0.88;
 const MARGIN: f64 = 10.0;
 const TICK_LENGTH: f64 = 3.5;
 /// From an axis to its labels.
@@ -20,17 +22,30 @@ const TITLE_ROOM: f64 = 17.0;
 const AXIS: Paint = Paint::stroke(INK, 0.6);
 const GRID: Paint = Paint::stroke(RULE, 0.5);
 
-/// The words above a figure. Either part may be empty, and long ones wrap.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// The words above a figure, and a chart's width. Either part may be empty, and long ones wrap.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heading {
     title: String,
     subtitle: String,
+    width: Option<f64>,
 }
 
 impl Heading {
     /// A title, and smaller words beneath it such as the order, p and number of keys.
     pub fn new(title: impl Into<String>, subtitle: impl Into<String>) -> Self {
-        Self { title: title.into(), subtitle: subtitle.into() }
+        Self { title: title.into(), subtitle: subtitle.into(), width: None }
+    }
+
+    /// For a chart that is to be printed this many points wide.
+    pub fn at_width(self, width: Option<f64>) -> Self {
+        Self { width, ..self }
+    }
+
+    /// The width to lay a chart out in, and the scale at which it then has its printed width.
+    fn page(&self) -> (f64, f64) {
+        let printed = self.width.unwrap_or(PAGE_WIDTH);
+        let width = (printed / (printed / PAGE_WIDTH).clamp(LEAST_SCALE, 1.0)).round();
+        (width, printed / width)
     }
 
     /// Writes the heading from the top left `corner`, and returns the height that it takes.
@@ -70,7 +85,7 @@ impl Default for Layout {
 pub(super) struct Frame {
     pub(super) canvas: Canvas,
     pub(super) plot: Rect,
-    title: String,
+    heading: Heading,
     x_axis: Axis,
     y_axis: Axis,
 }
@@ -78,20 +93,22 @@ pub(super) struct Frame {
 impl Frame {
     /// Draws the heading and the legend, and places the plot under them.
     pub(super) fn new(heading: &Heading, x_axis: Axis, y_axis: Axis, layout: Layout) -> Self {
+        let (page_width, _) = heading.page();
         let overhang = widest_label(&x_axis) / 2.0;
         let left = MARGIN + (layout.left + breadth(&y_axis)).max(overhang);
-        let right = PAGE_WIDTH - MARGIN - layout.right.max(overhang);
+        let right = page_width - MARGIN - layout.right.max(overhang);
         // Words line up with the plot, unless long labels have pushed it far in.
-        let indent = if layout.left > 0.0 { MARGIN } else { left };
-        let width = PAGE_WIDTH - MARGIN - indent;
+        let indent = if layout.left > 0.0 || page_width < PAGE_WIDTH { MARGIN } else { left };
+        let width = page_width - MARGIN - indent;
 
         let mut canvas = Canvas::default();
         let mut top = MARGIN + heading.draw(&mut canvas, (indent, MARGIN), width) + 1.0;
         for entries in &layout.legend {
             top += legend::draw(&mut canvas, entries, (indent, top), width);
         }
-        let plot = Rect { left, top: top + 6.0, right, bottom: top + 6.0 + layout.plot_height };
-        Self { canvas, plot, title: heading.title.clone(), x_axis, y_axis }
+        let height = layout.plot_height * (page_width / PAGE_WIDTH).sqrt();
+        let plot = Rect { left, top: top + 6.0, right, bottom: top + 6.0 + height };
+        Self { canvas, plot, heading: heading.clone(), x_axis, y_axis }
     }
 
     pub(super) fn x(&self, value: f64) -> f64 {
@@ -136,7 +153,12 @@ impl Frame {
             draw_upright_axis(&mut self.canvas, &self.y_axis, self.plot, Side::Left);
         }
         self.draw_x_axis();
-        self.canvas.finish(&self.title, PAGE_WIDTH, self.plot.bottom + 32.0 + MARGIN)
+        let (width, scale) = self.heading.page();
+        self.canvas.finish_scaled(
+            &self.heading.title,
+            (width, self.plot.bottom + 32.0 + MARGIN),
+            scale,
+        )
     }
 
     fn draw_x_axis(&mut self) {
@@ -150,13 +172,16 @@ impl Frame {
         self.canvas.draw("axis", &lines, AXIS);
 
         let style = TextStyle::new(LABEL_SIZE, Anchor::Middle);
-        let mut free_from = 0.0;
-        for (value, label) in self.x_axis.labels() {
-            let (x, half) = (self.x(value), font::width(label, LABEL_SIZE) / 2.0);
-            if x - half >= free_from {
-                self.canvas.write("x-label", label, (x, bottom + 11.0), style);
-                free_from = x + half + 5.0;
-            }
+        let labels: Vec<_> =
+            self.x_axis.labels().map(|(value, label)| (self.x(value), label)).collect();
+        let half = |label| font::width(label, LABEL_SIZE) / 2.0 + 2.5;
+        let are_apart = |&stride: &usize| {
+            let mut pairs = labels.iter().zip(&labels[stride..]).step_by(stride);
+            pairs.all(|(a, b)| a.0 + half(a.1) <= b.0 - half(b.1))
+        };
+        let stride = (1..=labels.len()).find(are_apart).unwrap_or(1);
+        for &(x, label) in labels.iter().step_by(stride) {
+            self.canvas.write("x-label", label, (x, bottom + 11.0), style);
         }
         let (position, size) = ((self.plot.centre().0, bottom + 26.0), TITLE_SIZE);
         self.canvas.write("x-title", &self.x_axis.title, position, TextStyle { size, ..style });
@@ -191,7 +216,7 @@ pub(super) fn draw_upright_axis(canvas: &mut Canvas, axis: &Axis, area: Rect, si
         }
     }
     canvas.draw("axis", &lines, AXIS);
-    let title = font::shorten(&axis.title, TITLE_SIZE, area.height());
+    let title = font::shorten(&axis.title, TITLE_SIZE, area.height() + 2.0 * MARGIN);
     let position = (x + outwards * (breadth(axis) - TITLE_SIZE / 2.0), area.centre().1);
     let style = TextStyle { turned: true, ..TextStyle::new(TITLE_SIZE, Anchor::Middle) };
     canvas.write("y-title", &title, position, style);

@@ -2,18 +2,18 @@
 
 mod axis;
 mod benchmark;
+mod curves;
 mod frame;
 mod heat_map;
 mod histogram;
 mod lattice;
 pub(crate) mod legend;
 mod number;
-mod sweep;
 mod tails;
 
 pub use axis::Scale;
 pub use benchmark::Speed;
+pub use curves::{Along, Curves, Series, Value};
 pub use frame::Heading;
 pub use histogram::{Frequency, Highlight};
-pub use sweep::{Series, SweepPoint, Swept};
-pub use tails::TailPoint;
+pub use tails::{Sampled, TailPoint, Walked};

@@ -7,8 +7,9 @@ use super::frame::{Frame, Heading, Layout};
 use super::histogram::{Frequency, axis_title};
 use super::legend::{Entry, Sample};
 use crate::Figure;
-use crate::canvas::Paint;
-use crate::palette::{BLUE, VERMILION};
+use crate::canvas::{Anchor, Paint, TextStyle};
+use crate::font::superscript;
+use crate::palette::{self, Colour, INK};
 use crate::shape::{Marker, Shape};
 
 /// With more values than this, a dot for each would only thicken the line.
@@ -18,10 +19,7 @@ const RING_RADIUS: f64 = 2.8;
 /// Far below any key's probability, and small enough for an axis.
 const LEAST_EXPONENT: f64 = -1e6;
 
-const CURVE: Paint = Paint::stroke(BLUE, 1.1);
-const DOT: Paint = Paint::fill(BLUE);
-const ERROR: Paint = Paint::tint(BLUE, 0.25);
-const SAMPLED: Paint = Paint::stroke(VERMILION, 0.6);
+const FULL: Paint = Paint::stroke(INK, 0.7);
 
 /// The estimated probability of one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,57 +39,107 @@ impl TailPoint {
     }
 }
 
+/// The estimates of one walk.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Walked {
+    /// What the legend calls it.
+    pub label: String,
+    /// In any order.
+    pub points: Vec<TailPoint>,
+    /// The value that is full coverage, which gets a label.
+    pub full: Option<u32>,
+}
+
+/// The bins of a plain sample or a census.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sampled {
+    /// What the legend calls it.
+    pub label: String,
+    /// By rising value.
+    pub bins: Vec<Frequency>,
+}
+
 #[doc(hidden)]
 impl Figure {
-    /// A curve through the estimates, with the bins of a plain sample laid over it as rings.
+    /// A curve through each walk's estimates, with the bins of samples laid over them as open markers.
     ///
-    /// The curve breaks at a value that has no estimate. `sample_label` names the rings.
+    /// A curve breaks at a value that has no estimate.
     pub fn tails(
         heading: &Heading,
         measure: Measure,
-        points: &[TailPoint],
-        sample: &[Frequency],
-        sample_label: &str,
+        walks: &[Walked],
+        samples: &[Sampled],
     ) -> Self {
-        let mut points = points.to_vec();
-        points.retain(|point| (LEAST_EXPONENT..=0.0).contains(&point.log10_probability));
-        points.sort_by_key(|point| point.value);
-        let is_share = |share: f64| share > 0.0 && share <= 1.0;
-        let sample: Vec<_> = sample.iter().filter(|bin| is_share(bin.fraction)).collect();
-
-        let values =
-            points.iter().map(|point| point.value).chain(sample.iter().map(|bin| bin.value));
-        let [low, high] =
-            [values.clone().min(), values.max()].map(|end| f64::from(end.unwrap_or(0)));
-        let depths = points.iter().map(|point| point.two_errors()[0]);
-        let depth =
-            depths.chain(sample.iter().map(|bin| libm::log10(bin.fraction))).fold(-1.0, f64::min);
-        let x_axis = Axis::whole(&axis_title(measure), low, high);
-        let y_axis = Axis::of_exponents("Probability", depth * 1.04, depth * -0.03);
-
-        let mut entries = vec![Entry::new(
-            "Weighted walk, ± 2 standard errors",
-            [Sample::Patch(ERROR), Sample::Line(CURVE)],
-        )];
-        if !sample.is_empty() {
-            entries.push(Entry::new(
-                sample_label,
-                [Sample::Marker(Marker::Circle, RING_RADIUS, SAMPLED)],
-            ));
+        let (mut walks, mut samples) = (walks.to_vec(), samples.to_vec());
+        for Walked { points, .. } in &mut walks {
+            points.retain(|point| (LEAST_EXPONENT..=0.0).contains(&point.log10_probability));
+            points.sort_by_key(|point| point.value);
         }
-        let layout = Layout { legend: vec![entries], ..Layout::default() };
+        for Sampled { bins, .. } in &mut samples {
+            bins.retain(|bin| bin.fraction > 0.0 && bin.fraction <= 1.0);
+        }
+        samples.retain(|sample| !sample.bins.is_empty());
+        let points = walks
+            .iter()
+            .flat_map(|walk| &walk.points)
+            .map(|point| (point.value, point.two_errors()[0]));
+        let bins = samples
+            .iter()
+            .flat_map(|sample| &sample.bins)
+            .map(|bin| (bin.value, libm::log10(bin.fraction)));
+        let (values, depths): (Vec<u32>, Vec<f64>) = points.chain(bins).unzip();
+        let [low, high] = [values.iter().min(), values.iter().max()]
+            .map(|end| end.map_or(0.0, |&end| end.into()));
+        let depth = depths.into_iter().fold(-1.0, f64::min);
+        let x_axis = Axis::whole(&axis_title(measure), low, high);
+        let y_axis = Axis::of_exponents("Probability", depth * 1.06, depth * -0.03);
+
+        let colour = |index| palette::series(index, walks.len() + samples.len());
+        let of_walk = |(index, walk): (usize, &Walked)| {
+            Entry::new(
+                &walk.label,
+                [
+                    Sample::Patch(error_paint(colour(index))),
+                    Sample::Line(curve_paint(colour(index))),
+                ],
+            )
+        };
+        let style =
+            |index| (Marker::of_series(index), Paint::stroke(colour(walks.len() + index), 0.6));
+        let of_sample = |(index, sample): (usize, &Sampled)| {
+            Entry::new(&sample.label, [Sample::Marker(style(index).0, RING_RADIUS, style(index).1)])
+        };
+        let entries =
+            walks.iter().enumerate().map(of_walk).chain(samples.iter().enumerate().map(of_sample));
+        let layout = Layout { legend: vec![entries.collect()], ..Layout::default() };
         let mut frame = Frame::new(heading, x_axis, y_axis, layout);
         frame.rule_across();
-        if points.is_empty() && sample.is_empty() {
+        if values.is_empty() {
             frame.note_no_data();
         }
-        draw_sample(&mut frame, &sample);
-        draw_estimates(&mut frame, &points);
+        for (index, sample) in samples.iter().enumerate() {
+            draw_sample(&mut frame, &sample.bins, style(index));
+        }
+        let mut labelled = Vec::new();
+        for (index, Walked { points, full, .. }) in walks.iter().enumerate() {
+            draw_estimates(&mut frame, points, colour(index));
+            if let Some(point) = points.last().filter(|point| Some(point.value) == *full) {
+                label_full_coverage(&mut frame, point, &mut labelled);
+            }
+        }
         frame.finish()
     }
 }
 
-fn draw_estimates(frame: &mut Frame, points: &[TailPoint]) {
+fn curve_paint(colour: Colour) -> Paint {
+    Paint::stroke(colour, 1.1)
+}
+
+fn error_paint(colour: Colour) -> Paint {
+    Paint::tint(colour, 0.25)
+}
+
+fn draw_estimates(frame: &mut Frame, points: &[TailPoint], colour: Colour) {
     let (mut errors, mut curve, mut dots) = (Shape::new(), Shape::new(), Shape::new());
     for run in points.chunk_by(|a, b| b.value - a.value == 1) {
         let place = |point: &TailPoint| frame.point(point.value.into(), point.log10_probability);
@@ -107,27 +155,56 @@ fn draw_estimates(frame: &mut Frame, points: &[TailPoint]) {
             }
         }
     }
-    frame.canvas.draw("errors", &errors, ERROR);
-    frame.canvas.draw("curve", &curve, CURVE);
-    frame.canvas.draw("dots", &dots, DOT);
+    frame.canvas.draw("errors", &errors, error_paint(colour));
+    frame.canvas.draw("curve", &curve, curve_paint(colour));
+    frame.canvas.draw("dots", &dots, Paint::fill(colour));
 }
 
-/// Rings that would overlap the one before them are left out.
-fn draw_sample(frame: &mut Frame, sample: &[&Frequency]) {
+/// The words go to the left, under the curve. `labelled` has the heights that have words already.
+fn label_full_coverage(frame: &mut Frame, point: &TailPoint, labelled: &mut Vec<f64>) {
+    let ((x, y), style) = (
+        frame.point(point.value.into(), point.log10_probability),
+        TextStyle::new(8.5, Anchor::End),
+    );
+    frame.canvas.draw("full", Shape::new().circle((x, y), 1.6 * RING_RADIUS), FULL);
+    if labelled.iter().all(|other| (other - y).abs() > 1.3 * style.size) {
+        // Two digits at most, which a walk's errors allow.
+        let exponent = (point.log10_probability - libm::log10(0.995)).floor();
+        let digits = libm::exp10(point.log10_probability - exponent);
+        let share = match exponent as i32 {
+            -2.. => {
+                format!("{:.1$}", libm::exp10(point.log10_probability), (1.0 - exponent) as usize)
+            }
+            exponent => format!("{digits:.1} × 10{}", superscript(exponent)),
+        };
+        // A label that would run off the left goes to the right.
+        let is_left = x > frame.plot.left + 130.0;
+        let (x, style) = if is_left {
+            (x - 12.0, style)
+        } else {
+            (x + 8.0, TextStyle { anchor: Anchor::Start, ..style })
+        };
+        frame.canvas.write("full-label", &format!("Full coverage: {share}"), (x, y), style);
+        labelled.push(y);
+    }
+}
+
+/// Markers that would overlap the one before them are left out.
+fn draw_sample(frame: &mut Frame, bins: &[Frequency], (marker, paint): (Marker, Paint)) {
     let (mut rings, mut last) = (Shape::new(), None);
-    for bin in sample {
+    for bin in bins {
         let (x, y) = frame.point(bin.value.into(), libm::log10(bin.fraction));
         if last.is_some_and(|(a, b)| libm::hypot(x - a, y - b) < 2.0 * RING_RADIUS) {
             continue;
         }
         last = Some((x, y));
-        rings.circle((x, y), RING_RADIUS);
+        rings.marker(marker, (x, y), RING_RADIUS);
         if is_wider_than_a_ring(frame, bin) {
             let [low, high] = [bin.ci_low, bin.ci_high].map(|end| (x, frame.y(libm::log10(end))));
             rings.whisker(low, high, RING_RADIUS);
         }
     }
-    frame.canvas.draw("sample-bins", &rings, SAMPLED);
+    frame.canvas.draw("sample-bins", &rings, paint);
 }
 
 fn is_wider_than_a_ring(frame: &Frame, bin: &Frequency) -> bool {

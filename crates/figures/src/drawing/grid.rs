@@ -5,7 +5,7 @@ use starmaze_core::Key;
 use super::page::{FULL_WIDTH, MARGIN, Page};
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
 use crate::chart::legend::{Entry, Sample};
-use crate::figure::PIXEL;
+use crate::formats::png::PIXEL;
 use crate::palette::{GREY, INK, PAPER, lighten};
 use crate::shape::{Rect, Shape};
 use crate::{Figure, FigureError};

@@ -11,7 +11,7 @@ use super::header::DELIMITERS;
 use super::lines::Lines;
 use super::note::{Guess, Note};
 use super::preamble::{Preamble, blame};
-use super::table::Row;
+use super::table::{Row, Table};
 use super::zeros::{LeadingZeros, Spelling};
 use crate::error::{KeyError, Problem};
 use crate::text::{is_blank, trim};
@@ -30,6 +30,9 @@ pub struct NamedKey {
     pub line: u64,
     /// The key.
     pub key: Key,
+    /// The row's other cells, after [`KeyReader::keeping_columns`].
+    #[doc(hidden)]
+    pub others: Vec<String>,
 }
 
 /// Streams keys of any orders from a list, one a line, or from a CSV with a `key` column.
@@ -52,6 +55,7 @@ pub struct KeyReader<R> {
     ready: VecDeque<Result<NamedKey, KeyError>>,
     bytes_in_doubt: usize,
     ended: bool,
+    keeps_columns: bool,
 }
 
 impl<R: Read> KeyReader<R> {
@@ -64,7 +68,21 @@ impl<R: Read> KeyReader<R> {
             ready: VecDeque::new(),
             bytes_in_doubt: 0,
             ended: false,
+            keeps_columns: false,
         }
+    }
+
+    /// Has each key bring the other cells of its row.
+    #[doc(hidden)]
+    pub fn keeping_columns(self, keeps_columns: bool) -> Self {
+        Self { keeps_columns, ..self }
+    }
+
+    /// The headings of those cells, once a key or the end has been read. A list has none.
+    #[doc(hidden)]
+    pub fn other_headings(&self) -> Vec<String> {
+        let table = self.preamble.as_ref().and_then(|preamble| preamble.table.as_ref());
+        table.filter(|_| self.keeps_columns).map(Table::other_headings).unwrap_or_default()
     }
 
     /// The guesses made since the last call, to be shown to the user. Ask after each key, and
@@ -76,15 +94,17 @@ impl<R: Read> KeyReader<R> {
     /// Reads one more row, or finds the end.
     fn advance(&mut self) {
         match self.next_row() {
-            Ok(Some(Row { line, name, key, spelling })) => {
+            Ok(Some(Row { line, name, key, spelling, others })) => {
                 self.zeros.see(line, spelling);
                 let name =
                     name.or_else(|| known_name(&key)).unwrap_or_else(|| format!("line {line}"));
                 if self.zeros.are_in_doubt() {
-                    self.bytes_in_doubt +=
-                        size_of::<NamedKey>() + name.len() + size_of_val(key.words());
+                    self.bytes_in_doubt += size_of::<NamedKey>()
+                        + name.len()
+                        + size_of_val(key.words())
+                        + others.iter().map(String::len).sum::<usize>();
                 }
-                self.ready.push_back(Ok(NamedKey { name, line, key }));
+                self.ready.push_back(Ok(NamedKey { name, line, key, others }));
             }
             Ok(None) => {
                 self.ended = true;
@@ -127,13 +147,19 @@ impl<R: Read> KeyReader<R> {
             },
         };
         if let Some(table) = &preamble.table {
-            return table.next_row(&mut self.lines, &mut preamble.notes);
+            return table.next_row(&mut self.lines, &mut preamble.notes, self.keeps_columns);
         }
         let Some(line) = preamble.next_filled_line(&mut self.lines)? else { return Ok(None) };
         // A spreadsheet pads a list with empty cells if any other row is wider.
         let text = line.uncommented().trim_end_matches(|c| is_blank(c) || DELIMITERS.contains(&c));
         let key = parse_key(text).map_err(|error| blame(&line, error))?;
-        Ok(Some(Row { line: line.number, name: None, key, spelling: Spelling::of(trim(text)) }))
+        Ok(Some(Row {
+            line: line.number,
+            name: None,
+            key,
+            spelling: Spelling::of(trim(text)),
+            others: Vec::new(),
+        }))
     }
 }
 

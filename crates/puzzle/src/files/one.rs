@@ -80,8 +80,8 @@ pub fn read_key(reader: impl Read) -> Result<FoundKey, KeyError> {
 fn read_only_key(lines: &mut Lines<impl Read>, preamble: &mut Preamble) -> Result<Key, KeyError> {
     // A lone "Key" may head wrapped digits, so it counts as a title.
     if let Some(table) = preamble.table.take().filter(|table| !table.has_one_column()) {
-        let row = table.next_row(lines, &mut preamble.notes)?.ok_or(Problem::Empty)?;
-        return match table.next_row(lines, &mut preamble.notes)? {
+        let row = table.next_row(lines, &mut preamble.notes, false)?.ok_or(Problem::Empty)?;
+        return match table.next_row(lines, &mut preamble.notes, false)? {
             Some(second) => Err(second_key(second.line)),
             None => Ok(row.key),
         };

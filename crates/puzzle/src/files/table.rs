@@ -23,6 +23,8 @@ pub(super) struct Row {
     pub(super) name: Option<String>,
     pub(super) key: Key,
     pub(super) spelling: Spelling,
+    /// Its cells under the other headings, if they were asked for.
+    pub(super) others: Vec<String>,
 }
 
 /// The cells of a row that matter.
@@ -49,7 +51,7 @@ impl Table {
             Header::of(line).map_err(|problem| KeyError::from(problem).on_line(line.number));
         let Some(header) = header? else { return Ok(None) };
         let is_prose = lines.peek_filled()?.is_some_and(|below| header.is_prose(line, below));
-        Ok((!is_prose).then(|| Self { header, heading: trim(&line.text).into() }))
+        Ok((!is_prose).then(|| Self { header, heading: line.text.clone() }))
     }
 
     /// Whether a line above the header holds a key. A lone "Starmaze" may still be a title.
@@ -71,6 +73,7 @@ impl Table {
         &self,
         lines: &mut Lines<impl Read>,
         notes: &mut Vec<Note>,
+        keeps_others: bool,
     ) -> Result<Option<Row>, KeyError> {
         while let Some(mut line) = lines.next_line()? {
             self.close_quotes(&mut line, lines)?;
@@ -83,14 +86,31 @@ impl Table {
                 }
                 continue;
             }
-            return self.parse_row(&line).map(Some).map_err(|error| error.on_line(line.number));
+            let mut row = self.parse_row(&line).map_err(|error| error.on_line(line.number))?;
+            if keeps_others {
+                row.others = self.other_cells(&line.text);
+            }
+            return Ok(Some(row));
         }
         Ok(None)
     }
 
+    /// The headings of all the columns but `key` and `name`.
+    pub(super) fn other_headings(&self) -> Vec<String> {
+        self.other_cells(&self.heading)
+    }
+
+    /// One for each of those columns, even if the row stops short.
+    fn other_cells(&self, row: &str) -> Vec<String> {
+        let Header { delimiter, columns, key, name } = self.header;
+        let texts = cells(row, delimiter).flatten().map(|cell| cell.text().into_owned());
+        let texts = texts.chain(std::iter::repeat(String::new())).take(columns).enumerate();
+        texts.filter(|&(at, _)| at != key && Some(at) != name).map(|(_, text)| text).collect()
+    }
+
     /// As happens when files are joined end to end.
     fn repeats_header(&self, line: &Line) -> bool {
-        trim(&line.text).eq_ignore_ascii_case(&self.heading)
+        trim(&line.text).eq_ignore_ascii_case(trim(&self.heading))
     }
 
     /// A name may start with `#` too, so a line with something like a key in its place is a row.
@@ -170,7 +190,7 @@ impl Table {
         let text = picked.key.strip_prefix("=\"\"").unwrap_or(picked.key);
         let key = parse_key(text).map_err(|error| error.within(row, text))?;
         let name = picked.name.map(|cell| cell.text().into());
-        Ok(Row { line: line.number, name, key, spelling: Spelling::of(text) })
+        Ok(Row { line: line.number, name, key, spelling: Spelling::of(text), others: Vec::new() })
     }
 }
 

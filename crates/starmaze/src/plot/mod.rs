@@ -1,33 +1,168 @@
-//! Figures of a study or a walk. Each comes with the name that the command gives its files.
+//! Figures of one or more studies. `docs/figures.md` lists them by name.
 //!
 //! ```
-//! let study = starmaze::census(&[starmaze::Order::new(3)?], starmaze::Measures::PLAIN)?;
-//! let (name, figure) = &starmaze::plot::point(&study, &study.points()[0])[0];
-//! assert!(name == "coverage" && figure.svg().contains("exact census"));
+//! use starmaze::plot::{Plots, Request};
+//! use starmaze::{Finished, Measures, Order};
+//!
+//! let census = Finished::Counts(starmaze::census(&[Order::new(3)?], Measures::PLAIN)?);
+//! let plots = Plots::new(&[&census], Request::default())?;
+//! assert_eq!(plots.names().next(), Some("coverage"));
+//! assert!(plots.draw("coverage-log")?.svg().contains("exact census"));
 //! # Ok::<(), starmaze::Error>(())
 //! ```
 
-mod census;
-mod point;
+mod files;
+mod histograms;
+mod quantity;
+mod request;
 mod sweeps;
 mod tails;
+mod theory;
 
-use std::path::{Path, PathBuf};
-
+use starmaze_core::Measure;
+use starmaze_core::text::quoted;
 pub use starmaze_figures::{Figure, FigureError};
+use starmaze_figures::{Heading, Scale};
+use starmaze_study::{RefusalKind, Tails};
 
-pub use self::census::coverage_census;
-pub use self::point::point;
-pub use self::sweeps::sweeps;
-pub use self::tails::{tails, tails_with_census};
-use crate::error::Result;
-use crate::files::write_whole;
+pub use self::files::save;
+#[doc(hidden)]
+pub use self::files::{FileType, save_both};
+use self::quantity::Quantity;
+pub use self::request::Request;
+use self::sweeps::Axis;
+use crate::error::{Error, Result};
+use crate::finished::Finished;
+use crate::law::Law;
 
-/// Writes `NAME.svg` and `NAME.png` into a folder that exists, and returns their paths.
-pub fn save(figure: &Figure, folder: impl AsRef<Path>, name: &str) -> Result<[PathBuf; 2]> {
-    let paths = ["svg", "png"].map(|extension| folder.as_ref().join(format!("{name}.{extension}")));
-    for (path, bytes) in paths.iter().zip([figure.svg().as_bytes(), &figure.png()?]) {
-        write_whole(path, bytes)?;
+/// The names that a refusal lists.
+const MOST_NAMES_SHOWN: usize = 24;
+
+/// The figures that some finished work can give. None is drawn until it is asked for.
+pub struct Plots<'a> {
+    request: Request,
+    /// Those that the request picks, each with the number of its study.
+    laws: Vec<(usize, Law<'a>)>,
+    walks: Vec<(usize, &'a Tails)>,
+    studies: Vec<&'a Finished>,
+    charts: Vec<Named>,
+}
+
+struct Named {
+    name: String,
+    chart: Chart,
+    /// Whether it is drawn without being asked for by name.
+    is_usual: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Chart {
+    /// Of one law, or else of them all.
+    Histogram(Option<usize>, Measure, Scale),
+    HeatMap(usize),
+    Sweep(Quantity, Axis),
+    Tails {
+        is_close: bool,
+    },
+}
+
+impl<'a> Plots<'a> {
+    /// Several studies are laid over each other. If any is a walk, the others are laid over its curve.
+    pub fn new(studies: &[&'a Finished], request: Request) -> Result<Self> {
+        request.check(studies.len())?;
+        let (mut laws, mut walks) = (Vec::new(), Vec::new());
+        for (number, &study) in studies.iter().enumerate() {
+            let before = laws.len();
+            laws.extend(
+                Law::all_of(study)
+                    .into_iter()
+                    .filter(|law| request.picks(&law.family))
+                    .map(|law| (number, law)),
+            );
+            match study {
+                Finished::Walk(tails) if request.picks(tails.dice().family()) => {
+                    walks.push((number, tails))
+                }
+                _ if laws.len() > before => {}
+                _ => {
+                    let name =
+                        if studies.len() > 1 { request.label(number) } else { "the study".into() };
+                    let axis =
+                        Law::all_of(study).first().map_or("p", |law| law.family.parameter().0);
+                    let message = format!(
+                        "{name} has no such point; its tables list its orders and values of {axis}"
+                    );
+                    return Err(Error::refused(RefusalKind::BadPlan, message));
+                }
+            }
+        }
+        let mut plots = Self { request, laws, walks, studies: studies.into(), charts: Vec::new() };
+        plots.charts = if plots.walks.is_empty() {
+            plots.sweep_charts().into_iter().chain(plots.histogram_charts()).collect()
+        } else {
+            plots.tails_charts()?
+        };
+        Ok(plots)
     }
-    Ok(paths)
+
+    /// The names of the usual figures, the main one first.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.charts.iter().filter(|chart| chart.is_usual).map(|chart| &*chart.name)
+    }
+
+    /// Whether some points' histograms are not among the usual figures.
+    #[doc(hidden)]
+    pub fn leaves_out_points(&self) -> bool {
+        let is_of_a_point = |named: &&Named| matches!(named.chart, Chart::Histogram(..));
+        self.walks.is_empty()
+            && !self.charts.iter().filter(is_of_a_point).any(|named| named.is_usual)
+    }
+
+    /// The figure of this name.
+    pub fn draw(&self, name: &str) -> Result<Figure> {
+        let Some(named) = self.charts.iter().find(|chart| chart.name == name) else {
+            let mut names: Vec<_> =
+                self.charts.iter().map(|chart| &*chart.name).take(MOST_NAMES_SHOWN).collect();
+            names.extend((self.charts.len() > names.len()).then_some("..."));
+            let choice = if names.is_empty() {
+                "pick fewer points".into()
+            } else {
+                format!("use one of {}", names.join(", "))
+            };
+            return Err(Error::refused(
+                RefusalKind::BadPlan,
+                format!("there is no figure {} here; {choice}", quoted(name)),
+            ));
+        };
+        match named.chart {
+            Chart::Histogram(Some(law), measure, scale) => Ok(self.histogram(law, measure, scale)),
+            Chart::Histogram(None, measure, scale) => Ok(self.overlaid_histograms(measure, scale)),
+            Chart::HeatMap(law) => Ok(self.heat_map(law)),
+            Chart::Sweep(quantity, axis) => Ok(self.sweep(quantity, axis)),
+            Chart::Tails { is_close } => self.tails(is_close),
+        }
+    }
+
+    /// A title of the caller's own stands alone.
+    fn heading(&self, title: String, subtitle: String) -> Heading {
+        let given = self.request.title.as_ref().map(|title| Heading::new(title, ""));
+        given.unwrap_or_else(|| Heading::new(title, subtitle)).at_width(self.request.points_wide())
+    }
+
+    /// The measures that every study has.
+    fn measures(&self) -> Vec<Measure> {
+        let mut measures = self.laws[0].1.measures();
+        for of_a_study in self.laws.chunk_by(|a, b| a.0 == b.0) {
+            measures.retain(|measure| of_a_study[0].1.measures().contains(measure));
+        }
+        measures
+    }
+
+    /// What a legend calls a series: its study, where there is a label to give, and then `detail`.
+    fn series_label(&self, study: usize, detail: Option<String>) -> String {
+        let is_named = self.studies.len() > 1 || !self.request.labels.is_empty();
+        let parts: Vec<_> =
+            is_named.then(|| self.request.label(study)).into_iter().chain(detail).collect();
+        parts.join(", ")
+    }
 }

@@ -1,92 +1,212 @@
-//! Each measure of a study against its parameter and against order.
+//! A quantity of each point, against the sweep's parameter or against order.
 
-use starmaze_core::{Family, Measure, Scope};
-use starmaze_figures::{Figure, Heading, Scale, Series, SweepPoint, Swept};
-use starmaze_study::{Point, Study};
+use std::collections::BTreeMap;
 
-use crate::captions::{headline, parameter, title};
+use starmaze_core::{Block, Family, Measure, Probability, Scope};
+use starmaze_figures::{Along, Curves, Figure, Scale, Series, Value};
 
-/// Each measure against p, or the parameter that takes its place, with a line for each order; and
-/// against order, with a line for each p. A study of one point has none.
-pub fn sweeps(study: &Study) -> Vec<(String, Figure)> {
-    let Some(first) = study.points().first() else { return Vec::new() };
-    let along = |point: &Point| point.family().place().1;
-    let by_order: Vec<_> = study.points().iter().collect();
-    let mut by_parameter = by_order.clone();
-    by_parameter.sort_by_key(|point| along(point));
-    let of_each_order: Vec<_> = by_order.chunk_by(|a, b| a.order() == b.order()).collect();
-    let of_each_value: Vec<_> = by_parameter.chunk_by(|a, b| along(a) == along(b)).collect();
-    let second_axis = match first.family() {
-        Family::Coins(_) => Swept::P,
-        Family::Flips(flips) if flips.scope() == Scope::Key => Swept::Flips,
-        Family::Flips(_) => Swept::FlipsPerCell,
-        Family::Landscape(_) => Swept::Slope,
-    };
+use super::quantity::{LIMIT, Quantity, full};
+use super::theory::filled_in;
+use super::{Chart, Named, Plots};
+use crate::captions::{counted, parameter, settings, short};
+use crate::finished::Finished;
+use crate::law::{Counts, Law};
 
-    let mut figures = Vec::new();
-    for (swept, name, lines) in
-        [(second_axis, first.parameter().0, of_each_order), (Swept::Order, "order", of_each_value)]
-    {
-        if lines.iter().any(|line| line.len() > 1) {
-            figures.extend(study.measures().iter().map(|measure| {
-                (format!("{measure}-by-{name}"), sweep(study, measure, (swept, name), &lines))
-            }));
-        }
-    }
-    figures
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Axis {
+    Parameter,
+    Order,
 }
 
-fn sweep(
-    study: &Study,
-    measure: Measure,
-    (swept, name): (Swept, &str),
-    lines: &[&[&Point]],
-) -> Figure {
-    // Counts double with each order, so that only shares let several orders share an axis.
-    let has_many_orders = study.points().windows(2).any(|pair| pair[0].order() != pair[1].order());
-    let (axis, is_share) = match measure {
-        Measure::Acyclic | Measure::Uso => ("Share of keys".into(), false),
-        Measure::Coverage if has_many_orders => ("Coverage, % of patterns".into(), true),
-        Measure::Cycles if has_many_orders => ("Cycles, % of the most possible".into(), true),
-        Measure::Ones if has_many_orders => ("Ones, % of digits".into(), true),
-        Measure::Components if has_many_orders => ("Components, % of corners".into(), true),
-        Measure::Unique if has_many_orders => ("Unique patterns, % of all".into(), true),
-        _ => (title(measure), false),
-    };
-    let place = |point: &&Point| {
-        let summary = study.summary(point, measure)?;
-        let scale =
-            if is_share { 100.0 / f64::from(measure.ceiling(point.order()).max(1)) } else { 1.0 };
-        // The spread of a yes-or-no measure only repeats its mean.
-        let (sd, min, max) = if measure.is_yes_or_no() {
-            (None, summary.mean, summary.mean)
-        } else {
-            (summary.sd, summary.min.into(), summary.max.into())
+/// The points of one study that make one curve.
+struct Line<'a> {
+    study: usize,
+    label: String,
+    laws: Vec<Law<'a>>,
+}
+
+impl<'a> Plots<'a> {
+    pub(super) fn sweep_charts(&self) -> Vec<Named> {
+        let (measures, name) = (self.measures(), self.laws[0].1.family.parameter().0);
+        let plain = || {
+            measures.iter().filter(|measure| matches!(measure, Measure::Coverage | Measure::Cycles))
         };
-        Some(SweepPoint {
-            x: if swept == Swept::Order { point.order().get().into() } else { point.parameter().1 },
-            mean: summary.mean * scale,
-            sd: sd.map(|sd| sd * scale),
-            min: min * scale,
-            max: max * scale,
-            exact_mean: study.exact_mean(point, measure).map(|mean| mean * scale),
-        })
-    };
-    let series = |line: &&[&Point]| Series {
-        label: if swept == Swept::Order {
-            parameter(line[0])
+        let has_one_parameter = self.laws.iter().all(|(_, law)| law.family.parameter().0 == name);
+        let has_full = self.laws.iter().any(|(_, law)| full(law).y > 0.0);
+        let mut charts = Vec::new();
+        for (axis, name) in has_one_parameter
+            .then_some((Axis::Parameter, name))
+            .into_iter()
+            .chain([(Axis::Order, "order")])
+        {
+            let lines = self.lines(axis);
+            let is_long = |line: &Line| line.laws.len() > 1;
+            if !lines.iter().any(is_long) {
+                continue;
+            }
+            let mut add = |stem: &str, quantity, is_usual| {
+                charts.push(Named {
+                    name: format!("{stem}-by-{name}"),
+                    chart: Chart::Sweep(quantity, axis),
+                    is_usual,
+                });
+            };
+            measures.iter().for_each(|&measure| add(measure.name(), Quantity::Mean(measure), true));
+            plain().for_each(|&measure| add(&format!("{measure}-sd"), Quantity::Sd(measure), true));
+            if measures.contains(&Measure::Cycles) {
+                add("correlation", Quantity::Correlation, true);
+            }
+            add("full", Quantity::Full, has_full);
+            if axis == Axis::Order && lines.iter().any(|line| is_long(line) && line.is_fair()) {
+                add("coverage-distance", Quantity::Distance, true);
+            }
+        }
+        charts
+    }
+
+    fn lines(&self, axis: Axis) -> Vec<Line<'a>> {
+        let mut lines = BTreeMap::new();
+        for (study, law) in &self.laws {
+            let (order, along) = law.family.place();
+            let place = if axis == Axis::Order { along } else { order.get().into() };
+            let new = || {
+                let label = if axis == Axis::Order {
+                    parameter(&law.family)
+                } else {
+                    format!("order {order}")
+                };
+                Line { study: *study, label, laws: Vec::new() }
+            };
+            lines.entry((*study, place)).or_insert_with(new).laws.push(law.clone());
+        }
+        lines.into_values().collect()
+    }
+
+    pub(super) fn sweep(&self, quantity: Quantity, axis: Axis) -> Figure {
+        let mut lines = self.lines(axis);
+        if axis == Axis::Order {
+            pool_mirror_images(&mut lines, quantity);
+        }
+        lines.retain(|line| quantity != Quantity::Distance || line.is_fair());
+        let first = &self.laws[0].1.family;
+        // Counts double with each order, so that only shares let several orders share an axis.
+        let has_many_orders = self.laws.iter().any(|(_, law)| law.family.order() != first.order());
+        let share_title = quantity.share_title().filter(|_| has_many_orders);
+        let unit = |family: &Family| match quantity {
+            Quantity::Mean(measure) if share_title.is_some() => {
+                100.0 / f64::from(measure.ceiling(family.order()).max(1))
+            }
+            _ => 1.0,
+        };
+        let x = |family: &Family| {
+            if axis == Axis::Order { family.order().get().into() } else { family.parameter().1 }
+        };
+        let has_one_detail =
+            self.studies.len() > 1 && lines.iter().all(|line| line.label == lines[0].label);
+        let series = |line: &Line| {
+            let value = |law: &Law| {
+                let (Value { y, band, range, .. }, unit) =
+                    (quantity.value(law)?, unit(&law.family));
+                let scaled = |(low, high): (f64, f64)| (low * unit, high * unit);
+                Some(Value {
+                    x: x(&law.family),
+                    y: y * unit,
+                    band: scaled(band),
+                    range: scaled(range),
+                })
+            };
+            let own = line.laws.iter().map(|law| law.family.clone()).collect();
+            let families = if axis == Axis::Order { own } else { filled_in(own) };
+            let theory = |family| {
+                (x(family), quantity.theory(family).map_or(f64::NAN, |y| y * unit(family)))
+            };
+            Series {
+                label: self.series_label(line.study, (!has_one_detail).then(|| line.label.clone())),
+                values: line.laws.iter().filter_map(value).collect(),
+                theory: families.iter().map(theory).collect(),
+            }
+        };
+        let shows_limit = quantity == Quantity::Mean(Measure::Coverage)
+            && axis == Axis::Order
+            && lines.iter().any(Line::is_fair);
+        let is_log =
+            quantity == Quantity::Distance || (quantity, axis) == (Quantity::Full, Axis::Order);
+        let (subject, y_title) = quantity.words();
+        let chart = Curves {
+            along: if axis == Axis::Order { Along::Order } else { along(first) },
+            quantity: share_title.map_or(y_title, Into::into),
+            scale: if is_log { Scale::Log } else { Scale::Linear },
+            series: lines.iter().map(series).collect(),
+            band: if quantity.has_spread() { "± 1 sd" } else { "95% interval" }.into(),
+            level: shows_limit.then(|| (100.0 * LIMIT, "1 − 1/e".into())),
+        };
+        let against =
+            if axis == Axis::Order { "order" } else { first.parameter().0 }.replace('_', " ");
+        let subtitle = match self.studies[..] {
+            [Finished::Counts(study)] => {
+                let laws = || lines.iter().flat_map(|line| &line.laws);
+                format!(
+                    "{}, {}",
+                    counted(laws().map(Law::keys).sum::<u128>(), "key"),
+                    settings(study)
+                )
+            }
+            _ => lines
+                .first()
+                .filter(|_| has_one_detail)
+                .map(|line| line.label.clone())
+                .unwrap_or_default(),
+        };
+        Figure::curves(&self.heading(format!("{subject} against {against}"), subtitle), &chart)
+    }
+}
+
+fn along(family: &Family) -> Along {
+    match family {
+        Family::Coins(_) => Along::P,
+        Family::Flips(flips) if flips.scope() == Scope::Key => Along::Flips,
+        Family::Flips(_) => Along::FlipsPerCell,
+        Family::Landscape(_) => Along::Slope,
+    }
+}
+
+impl Line<'_> {
+    fn is_fair(&self) -> bool {
+        matches!(&self.laws[0].family, Family::Coins(coins) if coins.p.is_fair() && coins.block == Block::ONE)
+    }
+}
+
+/// Coins of p and of 1 - p differ by turning every edge round. Where that leaves a quantity as it is,
+/// their curves would print over each other, so their keys make one curve.
+fn pool_mirror_images(lines: &mut Vec<Line>, quantity: Quantity) {
+    let mut pooled = Vec::<Line>::new();
+    let mut waiting = BTreeMap::new();
+    for line in std::mem::take(lines) {
+        let family = &line.laws[0].family;
+        let threshold = matches!(family, Family::Coins(_))
+            .then(|| family.place().1)
+            .filter(|_| quantity.is_kept_by_reversal(family));
+        let mirror = threshold.and_then(|threshold| {
+            waiting.get(&(line.study, Probability::CERTAIN_THRESHOLD - threshold))
+        });
+        let orders =
+            |line: &Line| line.laws.iter().map(|law| law.family.order()).collect::<Vec<_>>();
+        if let Some(twin) =
+            mirror.map(|&at: &usize| &mut pooled[at]).filter(|twin| orders(twin) == orders(&line))
+        {
+            twin.label += &format!(" and {}", short(family.parameter().1).trim_start_matches("= "));
+            for (law, other) in twin.laws.iter_mut().zip(&line.laws) {
+                if let (Counts::Tally { tally, .. }, Counts::Tally { tally: more, .. }) =
+                    (&mut law.counts, &other.counts)
+                {
+                    tally.to_mut().add(more);
+                    tally.to_mut().pack();
+                }
+            }
         } else {
-            format!("order {}", line[0].order())
-        },
-        points: line.iter().filter_map(place).collect(),
-    };
-    let against = name.replace('_', " ");
-    let heading = Heading::new(format!("{} against {against}", title(measure)), headline(study));
-    Figure::sweep(
-        &heading,
-        swept,
-        &axis,
-        Scale::Linear,
-        &lines.iter().map(series).collect::<Vec<_>>(),
-    )
+            waiting.extend(threshold.map(|threshold| ((line.study, threshold), pooled.len())));
+            pooled.push(line);
+        }
+    }
+    *lines = pooled;
 }

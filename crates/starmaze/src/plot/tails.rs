@@ -1,73 +1,129 @@
-//! The curve of a walk, with plain sampling laid over it.
+//! The curves of walks, with plain sampling or a census laid over them.
 
+use std::ops::RangeInclusive;
+
+use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
-use starmaze_figures::{Figure, Frequency, Heading, TailPoint};
-use starmaze_study::{CoverageCensus, Plan, Point, RefusalKind, Setting, Study, Tails};
+use starmaze_figures::{Figure, Sampled, TailPoint, Walked};
+use starmaze_study::{Plan, RefusalKind, Study, Tails};
 
-use super::{census, point};
-use crate::captions::{counted, describe_walk, title};
+use super::histograms::frequencies;
+use super::{Chart, Named, Plots};
+use crate::captions::{describe_walk, parameter, title};
 use crate::error::{Error, Result};
+use crate::law::Law;
 use crate::options::{Backend, Options};
 
 /// Under a second's work at any order that a walk takes.
 const QUICK_KEYS: u64 = 1_000_000;
 
-/// The whole curve, and a closer look at the values that plain sampling reaches.
-///
-/// `sample` is laid over the curve, and needs a point with the walk's dice. Without it, this takes
-/// a quick one.
-pub fn tails(tails: &Tails, sample: Option<&Study>) -> Result<Vec<(String, Figure)>> {
-    let study = match sample {
-        Some(study) => study,
-        None => &quick_sample(tails)?,
-    };
-    let point = same_dice(tails, study)?;
-    let source = if study.seed().is_some() { "Plain sample" } else { "Census" };
-    let label = format!("{source} of {}", counted(point.tally().keys(), "key"));
-    Ok(under(tails, point::bins(study, point, tails.measure()), &label))
-}
-
-/// The same, with a census of coverage laid over the curve.
-#[doc(hidden)]
-pub fn tails_with_census(tails: &Tails, exact: &CoverageCensus) -> Result<Vec<(String, Figure)>> {
-    let (order, measure) = (tails.dice().order(), tails.measure());
-    let bins = census::bins(exact, order);
-    if bins.is_empty() || measure != Measure::Coverage || !tails.dice().p().is_fair() {
-        let lack = format!("has no {measure} at order {order} and p = {}", tails.dice().p());
-        let message = format!("{} {lack}; name a study that has", Setting::Overlay);
-        return Err(Error::refused(RefusalKind::OtherStudy, message));
+impl Plots<'_> {
+    /// Also checks that the studies go together.
+    pub(super) fn tails_charts(&self) -> Result<Vec<Named>> {
+        let measure = self.walks[0].1.measure();
+        if self.walks.iter().any(|(_, tails)| tails.measure() != measure) {
+            return Err(Error::refused(
+                RefusalKind::OtherStudy,
+                "the walks are of different measures; plot them apart",
+            ));
+        }
+        for of_a_study in self.laws.chunk_by(|a, b| a.0 == b.0) {
+            if !of_a_study.iter().any(|(_, law)| self.walk_of(law).is_some()) {
+                let (order, p) = (self.walks[0].1.dice().order(), self.walks[0].1.dice().p());
+                let message = format!(
+                    "a study to lay over the walk has no point at order {order} and p = {p} with {measure}, and without a base or block; name one that has"
+                );
+                return Err(Error::refused(RefusalKind::OtherStudy, message));
+            }
+        }
+        let named = |(name, is_close): (&str, _)| Named {
+            name: name.into(),
+            chart: Chart::Tails { is_close },
+            is_usual: true,
+        };
+        Ok([("tails", false), ("tails-sampled", true)].map(named).into())
     }
-    Ok(under(tails, bins, &format!("Census of 2^{} keys", order.digits())))
-}
 
-fn under(tails: &Tails, mut bins: Vec<Frequency>, label: &str) -> Vec<(String, Figure)> {
-    bins.retain(|bin| tails.range().contains(&bin.value));
-    let mut subtitle = describe_walk(tails);
-    if !tails.convergence().converged {
-        subtitle += ". Not converged";
+    /// A walk with the law's dice, and of a measure that it has.
+    fn walk_of(&self, law: &Law) -> Option<&Tails> {
+        let is_plain = matches!(&law.family, Family::Coins(coins) if coins.are_the_digits());
+        let is_same = |tails: &&Tails| {
+            tails.dice().family().place() == law.family.place()
+                && law.measures().contains(&tails.measure())
+        };
+        self.walks.iter().map(|&(_, tails)| tails).find(is_same).filter(|_| is_plain)
     }
-    let draw = |name: &str, what: &str, values: &mut dyn Iterator<Item = u32>| {
-        let heading = Heading::new(format!("{}: {what}", title(tails.measure())), &subtitle);
-        let points: Vec<_> = values.filter_map(|value| estimate(tails, value)).collect();
-        (name.into(), Figure::tails(&heading, tails.measure(), &points, &bins, label))
-    };
-    let mut figures = vec![draw("tails", "the probability of each value", &mut tails.range())];
-    if let Some((low, high)) = reach(&bins) {
-        figures.push(draw("tails-sampled", "where plain sampling reaches", &mut (low..=high)));
+
+    /// With `is_close`, only the values that plain sampling reaches.
+    pub(super) fn tails(&self, is_close: bool) -> Result<Figure> {
+        let (first, has_labels) = (self.walks[0].1, !self.request.labels.is_empty());
+        let needs_a_sample = self.laws.is_empty() && (is_close || self.walks.len() == 1);
+        let quick = needs_a_sample.then(|| quick_sample(first)).transpose()?;
+        let quick = quick.iter().flat_map(Law::of_study).map(|law| (None, law));
+        let given = self
+            .laws
+            .iter()
+            .map(|(study, law)| (has_labels.then(|| self.request.label(*study)), law.clone()));
+        let sampled = |(label, law): (Option<String>, Law)| {
+            let (tails, mut bins) = (self.walk_of(&law)?, frequencies(&law, first.measure()));
+            bins.retain(|bin| tails.range().contains(&bin.value));
+            let described = || match law.is_sample() {
+                true => format!("Plain sample of {} keys", grouped(law.keys())),
+                false if law.keys() > u64::MAX.into() => {
+                    format!("Census of 2^{} keys", law.keys().ilog2())
+                }
+                false => format!("Census of {} keys", grouped(law.keys())),
+            };
+            Some(Sampled { label: label.unwrap_or_else(described), bins })
+        };
+        let samples: Vec<_> = given.chain(quick).filter_map(sampled).collect();
+
+        let shown = reach(&samples).filter(|_| is_close).unwrap_or(0..=u32::MAX);
+        let walked = |&(study, tails): &(usize, &Tails)| {
+            let (dice, doubt) =
+                (tails.dice(), if tails.convergence().converged { "" } else { ". Not converged" });
+            let name = match self.walks.len() {
+                _ if has_labels => self.request.label(study),
+                1 => "Weighted walk".into(),
+                _ => format!("order {}, {}", dice.order(), parameter(dice.family())),
+            };
+            let estimate = |value| {
+                let status = tails.status(value);
+                Some(TailPoint {
+                    value,
+                    log10_probability: status.log10_probability()?,
+                    se: status.se(),
+                })
+            };
+            Walked {
+                label: format!("{name}, ± 2 se{doubt}"),
+                points: tails
+                    .range()
+                    .filter(|value| shown.contains(value))
+                    .filter_map(estimate)
+                    .collect(),
+                full: (tails.measure() == Measure::Coverage).then(|| dice.order().corners()),
+            }
+        };
+        let what =
+            if is_close { "where plain sampling reaches" } else { "the probability of each value" };
+        let subtitle = if self.walks.len() == 1 { describe_walk(first) } else { String::new() };
+        let heading = self.heading(format!("{}: {what}", title(first.measure())), subtitle);
+        Ok(Figure::tails(
+            &heading,
+            first.measure(),
+            &self.walks.iter().map(walked).collect::<Vec<_>>(),
+            &samples,
+        ))
     }
-    figures
 }
 
-fn estimate(tails: &Tails, value: u32) -> Option<TailPoint> {
-    let status = tails.status(value);
-    Some(TailPoint { value, log10_probability: status.log10_probability()?, se: status.se() })
-}
-
-/// The values of the bins, with a margin.
-fn reach(bins: &[Frequency]) -> Option<(u32, u32)> {
-    let (low, high) = (bins.first()?.value, bins.last()?.value);
+/// The values of the samples, with a margin.
+fn reach(samples: &[Sampled]) -> Option<RangeInclusive<u32>> {
+    let values = samples.iter().flat_map(|sample| &sample.bins).map(|bin| bin.value);
+    let (low, high) = (values.clone().min()?, values.max()?);
     let margin = (high - low) / 12;
-    Some((low.saturating_sub(margin), high + margin))
+    Some(low.saturating_sub(margin)..=high + margin)
 }
 
 fn quick_sample(tails: &Tails) -> Result<Study> {
@@ -75,21 +131,4 @@ fn quick_sample(tails: &Tails) -> Result<Study> {
     (plan.orders, plan.probabilities) = (vec![dice.order()], vec![dice.p()]);
     (plan.keys, plan.seed) = (QUICK_KEYS, Some(dice.seed()));
     Options::new().backend(Backend::Cpu).sample(&plan)
-}
-
-fn same_dice<'a>(tails: &Tails, study: &'a Study) -> Result<&'a Point> {
-    let (order, p) = (tails.dice().order(), tails.dice().p());
-    let is_same = |point: &&Point| match point.family() {
-        Family::Coins(coins) => {
-            point.family().place() == (order, p.threshold()) && coins.are_the_digits()
-        }
-        Family::Flips(_) | Family::Landscape(_) => false,
-    };
-    study.points().iter().find(is_same).ok_or_else(|| {
-        let lack = format!("has no point at order {order} and p = {p} without a base or block");
-        Error::refused(
-            RefusalKind::OtherStudy,
-            format!("{} {lack}; name a study that has", Setting::Overlay),
-        )
-    })
 }

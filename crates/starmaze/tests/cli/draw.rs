@@ -70,7 +70,7 @@ fn a_refusal_names_the_fix_and_leaves_files_alone() {
         ("cube 3:0 --solution --out old.svg", "draw starmaze:3"),
         ("grid 011 --out old.svg", "found 3 digits"),
         ("pie --out old.svg", "use one of grid, circles, cube"),
-        ("grid --out key.pdf", "end it in .svg or .png"),
+        ("grid --out key.eps", "end it in .svg, .png or .pdf"),
         ("grid --out absent/key.svg", "its folder does not exist"),
         ("grid --out folder.svg", "it is a folder"),
     ] {

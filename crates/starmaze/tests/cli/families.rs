@@ -52,6 +52,7 @@ fn reports_and_figures_name_the_family() {
     assert_eq!(point["measures"]["cycles"]["exact_mean"], json!(4.0 / 3.0));
     let files = scratch.ok("plot sweep --order 3 --flips-per-cell 2");
     assert!(files.contains("joint-order3-flips_per_cell2.svg") && !files.contains("cell1"));
+    scratch.ok("plot sweep");
     let figure = scratch.read("sweep/figures/cycles-by-flips_per_cell.svg");
     assert!(figure.contains("Flipped digits in each cell"));
     assert!(scratch.read("sweep/figures/cycles-by-order.svg").contains("flips per cell = 2"));

@@ -2,9 +2,11 @@
 
 mod adapters;
 mod census;
+mod compare;
 mod draw;
 mod endings;
 mod engines;
+mod export;
 mod families;
 mod help;
 mod keys;
@@ -13,6 +15,7 @@ mod manual;
 mod mazes;
 mod merge;
 mod plot;
+mod plotted;
 mod refusals;
 mod reproduce;
 mod results;

@@ -1,4 +1,4 @@
-//! `plot`: which figures a study gets. The figures crate tests what is in them.
+//! `plot`: which figures a study gets. `plotted.rs` tests what is in them.
 
 use crate::support::Scratch;
 
@@ -32,7 +32,19 @@ fn a_sweep_gets_curves_and_histograms_only_where_asked() {
     scratch.ok("plot sweep");
     assert_eq!(
         svg_names(&scratch, "sweep"),
-        ["coverage-by-order", "coverage-by-p", "cycles-by-order", "cycles-by-p"]
+        [
+            "correlation",
+            "coverage",
+            "coverage-distance",
+            "coverage-sd",
+            "cycles",
+            "cycles-sd",
+            "full"
+        ]
+        .into_iter()
+        .flat_map(|stem| ["order", "p"].map(|axis| format!("{stem}-by-{axis}")))
+        .filter(|name| name != "coverage-distance-by-p")
+        .collect::<Vec<_>>()
     );
     scratch.ok("plot sweep --order 4 --p 25%");
     assert!(svg_names(&scratch, "sweep").contains(&"joint-order4-p0.25".into()));

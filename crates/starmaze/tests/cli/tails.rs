@@ -99,7 +99,7 @@ fn plot_lays_a_sample_or_a_census_over_the_curve() {
     scratch.refused("plot rare --sample blocks", "no point at order 3 and p = 0.5");
     scratch.refused("plot rare --sample rare", "belongs to a run of tails");
     scratch.refused("plot exact --sample exact", "this study has none");
-    scratch.refused("plot rare --order 3", "one point");
+    scratch.refused("plot rare --order 4", "no such point");
     scratch.refused("merge rare exact --out both", "belongs to a run of tails");
 }
 

@@ -1,6 +1,10 @@
 //! The names that go into a folder.
 
+use std::path::Path;
+
 use starmaze_core::{Measure, Measures};
+
+use crate::store::RUN_JSON;
 
 pub(crate) const KEYS_CSV: &str = "keys.csv";
 pub(super) const TAILS_CSV: &str = "tails.csv";
@@ -24,4 +28,10 @@ pub(crate) fn is_own_file(name: &str) -> bool {
         Measures::ALL.iter().map(Measure::name).chain([JOINT, EXTREMES, SUMMARY, MOMENTS, POINTS]);
     name.strip_suffix(".csv").is_some_and(|stem| tables.any(|table| table == stem))
         || WALK_FILES.contains(&name)
+}
+
+/// Whether a path is in a study folder, under a name that a study may need.
+pub fn is_part_of_a_study(path: &Path) -> bool {
+    path.with_file_name(RUN_JSON).exists()
+        && path.file_name().and_then(|name| name.to_str()).is_some_and(is_own_file)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use starmaze_core::{Dice, EngineError, IndexRange, Measure, Measures, Order};
+use starmaze_core::{Dice, EngineError, Filter, IndexRange, Measure, Measures, Order};
 
 use super::checks::confirm_extremes;
 use super::design::{Design, Kind};
@@ -115,6 +115,18 @@ impl Study {
     pub fn rows(&self) -> Option<u64> {
         let rows = self.points.iter().map(|point| point.total(|stretch| stretch.rows));
         self.design.rows.is_some().then(|| rows.fold(0, u64::saturating_add))
+    }
+
+    /// The filter that picked the rows, if the study kept only some.
+    #[doc(hidden)]
+    pub fn filter(&self) -> Option<&Filter> {
+        self.design.keep()
+    }
+
+    /// A point's kept keys, or all of them if the study has no filter.
+    #[doc(hidden)]
+    pub fn rows_to_export(&self, point: &Point) -> u64 {
+        if self.filter().is_some() { point.total(|stretch| stretch.rows) } else { point.keys() }
     }
 
     /// Who did the work: one entry for each engine in each run.

@@ -11,7 +11,7 @@ use crate::error::{IoContext, Result, unless_missing};
 /// On macOS `sync_all` also flushes the drive's cache, which an SMB share cannot do. The plain
 /// `fsync` that follows still reports a failure to write.
 #[cfg(unix)]
-pub(super) fn sync(file: &File) -> io::Result<()> {
+pub fn sync(file: &File) -> io::Result<()> {
     use rustix::io::Errno;
     let is_unsupported = |error: &io::Error| {
         let codes = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOTTY, Errno::NOSYS, Errno::INVAL];
@@ -24,8 +24,9 @@ pub(super) fn sync(file: &File) -> io::Result<()> {
         .or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
 }
 
+/// Makes a file's contents survive a power cut.
 #[cfg(not(unix))]
-pub(super) fn sync(file: &File) -> io::Result<()> {
+pub fn sync(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 

@@ -17,6 +17,7 @@ mod stored;
 mod text;
 
 pub(crate) use checksum::{Checksums, Crc, Hashing, check_sum};
+pub use disk::sync;
 pub(crate) use folder::{Folder, Staged};
 pub use header::FORMAT_VERSION;
 pub(crate) use header::read_run_json;

@@ -206,6 +206,20 @@ impl Record {
     }
 }
 
+impl Study {
+    /// The fields of `run.json` that say which keys these are, and not who drew them or when.
+    #[doc(hidden)]
+    pub fn settings_json(&self) -> String {
+        let mut record = serde_json::json!(Record::of(self, Checksums::new()));
+        let of_the_run =
+            ["program_version", "command", "complete", "audited_share", "runs", "sha256"];
+        if let Some(fields) = record.as_object_mut() {
+            fields.retain(|name, _| !of_the_run.contains(&name.as_str()));
+        }
+        record.to_string()
+    }
+}
+
 /// A merge can leave gaps, but it reaches both ends. A shard has none.
 fn is_covered(design: &Design, range: IndexRange, points: &[Point]) -> bool {
     let reaches =

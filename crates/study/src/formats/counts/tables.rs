@@ -7,8 +7,10 @@ use std::path::Path;
 
 use starmaze_core::{Family, Measure, Measures};
 
+use super::rows;
 use super::shape::{MOMENT_COLUMNS, POINT_COLUMNS, moment_lines, point_line};
 use crate::error::Result;
+use crate::formats::Tables;
 use crate::formats::compare::compare_table;
 use crate::formats::float::format_float;
 use crate::formats::names::{EXTREMES, JOINT, KEYS_CSV, MOMENTS, POINTS, SUMMARY};
@@ -47,6 +49,25 @@ pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> R
     Table::all(study.design.measures).filter(is_there).try_for_each(|table| {
         compare_table(&folder.join(table.file_name()), authority, |out| table.write(study, out))
     })
+}
+
+impl Tables for Study {
+    fn names(&self) -> Vec<String> {
+        file_names(&self.design).iter().map(|name| name.replace(".csv", "")).collect()
+    }
+
+    fn write(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
+        let name = format!("{name}.csv");
+        if name == KEYS_CSV {
+            out.write_all(rows::header(self).as_bytes())?;
+            let lines = |point: &Point| {
+                rows::format(&self.design, self.design.query(point).dice(), &point.rows)
+            };
+            return self.points.iter().try_for_each(|point| out.write_all(&lines(point)));
+        }
+        let table = Table::all(self.design.measures).find(|table| table.file_name() == name);
+        table.map_or(Ok(()), |table| table.write(self, out))
+    }
 }
 
 impl Table {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use starmaze_core::{Coins, Family, Measure, Order, Probability};
 
+use crate::formats::Tables;
 use crate::formats::counts::{Table as Columns, moment_cells};
 use crate::formats::float::format_float;
 use crate::sampler::{CoverageCensus, Moments, exact_mean, quantiles};
@@ -63,4 +64,15 @@ fn write_moments(census: &CoverageCensus, out: &mut dyn Write) -> io::Result<()>
         }
     }
     Ok(())
+}
+
+impl Tables for CoverageCensus {
+    fn names(&self) -> Vec<String> {
+        TABLES.iter().map(|(name, _)| name.replace(".csv", "")).collect()
+    }
+
+    fn write(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
+        let table = TABLES.iter().find(|(file, _)| file.strip_suffix(".csv") == Some(name));
+        table.map_or(Ok(()), |(_, write)| write(self, out))
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use crate::formats::Tables;
 use crate::formats::float::format_float;
 use crate::formats::names::{KEPT_CSV, KEYS_CSV, TAILS_CSV, WITNESSES_CSV};
 use crate::tails::{KeptMean, Tails, Target};
@@ -60,4 +61,17 @@ fn write_kept_means(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{order},{p},{value},{keys},{mean},{se}")?;
     }
     Ok(())
+}
+
+impl Tables for Tails {
+    fn names(&self) -> Vec<String> {
+        of(&self.progress.walk.target).iter().map(|(name, _)| name.replace(".csv", "")).collect()
+    }
+
+    fn write(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {
+        let table = of(&self.progress.walk.target)
+            .iter()
+            .find(|(file, _)| file.strip_suffix(".csv") == Some(name));
+        table.map_or(Ok(()), |(_, write)| write(self, out))
+    }
 }

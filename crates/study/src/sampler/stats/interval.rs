@@ -11,7 +11,7 @@ const NORMAL_QUANTILE: f64 = -1.959_963_984_540_054_3;
 const EXPANSION_SUFFICES: f64 = 30_000.0;
 
 /// The 95% interval for the chance of something that `count` out of `keys` keys showed.
-pub(crate) fn clopper_pearson(count: u64, keys: u64) -> (f64, f64) {
+pub fn clopper_pearson(count: u64, keys: u64) -> (f64, f64) {
     let (hits, misses) = (count.min(keys), keys.saturating_sub(count));
     let low = if hits == 0 { 0.0 } else { shares(lowest_odds(hits, misses)).0 };
     let high = if misses == 0 { 1.0 } else { shares(lowest_odds(misses, hits)).1 };

@@ -12,8 +12,8 @@ mod moments;
 mod summary;
 mod theory;
 
-pub(crate) use interval::clopper_pearson;
-pub(crate) use moments::{Estimate, Moments, correlation};
+pub use interval::clopper_pearson;
+pub use moments::{Estimate, Moments, correlation};
 pub use summary::Summary;
 pub(crate) use summary::quantiles;
 pub use theory::{exact_mean, exact_sd};

@@ -8,27 +8,27 @@ use num_traits::ToPrimitive;
 
 /// A statistic and its standard error, which is 0 for a population.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Estimate {
-    pub(crate) value: f64,
-    pub(crate) se: f64,
+#[allow(missing_docs)]
+pub struct Estimate {
+    pub value: f64,
+    pub se: f64,
 }
 
+/// The mean and shape of a histogram.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Moments {
-    pub(crate) mean: f64,
+#[allow(missing_docs)]
+pub struct Moments {
+    pub mean: f64,
     /// A sample of one key has none.
-    pub(crate) sd: Option<Estimate>,
+    pub sd: Option<Estimate>,
     /// Keys that all have one value have neither of these.
-    pub(crate) skewness: Option<Estimate>,
-    pub(crate) excess_kurtosis: Option<Estimate>,
+    pub skewness: Option<Estimate>,
+    pub excess_kurtosis: Option<Estimate>,
 }
 
 impl Moments {
     /// `bins` gives each value and its keys. There are no moments of no keys.
-    pub(crate) fn of(
-        bins: impl Iterator<Item = (u32, u128)> + Clone,
-        is_sample: bool,
-    ) -> Option<Self> {
+    pub fn of(bins: impl Iterator<Item = (u32, u128)> + Clone, is_sample: bool) -> Option<Self> {
         let mut sums: [BigInt; 5] = Default::default();
         for (value, keys) in bins.clone() {
             let mut term = BigInt::from(keys);
@@ -76,7 +76,7 @@ impl Moments {
 
 /// Pearson's coefficient, unless either measure has only one value. `bins` gives both values and
 /// their keys, of which there are under 2^64.
-pub(crate) fn correlation(bins: &[(u32, u32, u64)], is_sample: bool) -> Option<Estimate> {
+pub fn correlation(bins: &[(u32, u32, u64)], is_sample: bool) -> Option<Estimate> {
     let mut sums = [0u128; 6];
     for &(x, y, keys) in bins {
         let (x, y) = (u64::from(x), u64::from(y));

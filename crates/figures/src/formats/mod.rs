@@ -1,0 +1,5 @@
+//! A sheet as a file of each format.
+
+pub(crate) mod pdf;
+pub(crate) mod png;
+pub(crate) mod svg;

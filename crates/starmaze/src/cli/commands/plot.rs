@@ -1,0 +1,156 @@
+//! `starmaze plot`: figures of finished studies and walks.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::cli::exit::{bad_folder, bad_input};
+use crate::cli::output::{Style, note, note_missing_letters};
+use crate::cli::values::{self, List};
+use crate::plot::{self, FileType, Plots, Request};
+use crate::{Finished, Order, Probability};
+
+/// Draw the figures of a study, or one figure of several laid over each other
+///
+/// Without --out, each figure goes into the study's figures/ folder as SVG and PNG, under the name
+/// that --figure takes: coverage, coverage-log, joint, tails, or for a sweep coverage-by-p,
+/// coverage-sd-by-p, correlation-by-p, full-by-p, coverage-by-order and so on.
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  starmaze plot study
+  starmaze plot sweep --order 7,9 --figure coverage-sd-by-p --width 86mm --title '' --out spread.pdf
+  starmaze plot fair loaded --figure coverage-log --labels 'Fair dice,Loaded dice' --out both.svg
+  starmaze plot rare --sample study")]
+pub(crate) struct Args {
+    /// Finished study folders
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Draw just this figure [default: all, or with --out the main one]
+    #[arg(long, value_name = "NAME")]
+    figure: Option<String>,
+    /// The file for that figure, ending in .svg, .png or .pdf
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// What the legend calls each study [default: its folder's name]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    labels: Vec<String>,
+    /// In place of the usual heading; '' leaves none
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// The printed width, as 86mm, 8.6cm, 3.4in or 244pt. Words keep a size that can be read [default: 165mm]
+    #[arg(long, value_name = "WIDTH", value_parser = values::millimetres)]
+    width: Option<f64>,
+    /// Draw only the points at these orders. A sweep of over 6 points gets histograms only for picked ones
+    #[arg(long, value_name = "LIST", value_parser = values::orders)]
+    order: Option<List<Order>>,
+    /// And only those at these values of p
+    #[arg(long, value_name = "LIST", value_parser = values::probabilities, group = "family")]
+    p: Option<List<Probability>>,
+    /// Or at these counts of flips
+    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family")]
+    flips: Option<List<u32>>,
+    /// Or at these counts of flips in each cell
+    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family")]
+    flips_per_cell: Option<List<u32>>,
+    /// Or at these slopes
+    #[arg(long, value_name = "LIST", value_parser = values::slopes, group = "family")]
+    slope: Option<List<f64>>,
+    /// Over the curve of `tails`, lay this study or census [default: a quick sample]
+    #[arg(long, value_name = "DIR")]
+    sample: Option<PathBuf>,
+    #[command(flatten)]
+    style: Style,
+}
+
+impl Args {
+    pub(crate) fn run(self) -> Result<()> {
+        match &self.out {
+            Some(file) => drop(FileType::of(file)?),
+            None if self.folders.len() > 1 => {
+                return Err(bad_input(
+                    "a figure of several studies belongs in no one folder; name its file with --out",
+                ));
+            }
+            None => {}
+        }
+        let studies = self.folders.iter().chain(&self.sample).map(Finished::open);
+        let studies = studies.collect::<Result<Vec<_>, _>>().map_err(bad_folder)?;
+        let walks: Vec<_> = studies
+            .iter()
+            .filter_map(|study| if let Finished::Walk(tails) = study { Some(tails) } else { None })
+            .collect();
+        if self.sample.is_some() && walks.is_empty() {
+            return Err(bad_input(
+                "--sample goes over the curve of tails, and this study has none; leave it out",
+            ));
+        }
+        if self.sample.is_some() && matches!(studies.last(), Some(Finished::Walk(_))) {
+            return Err(bad_input(
+                "--sample takes a sample or a census, and that folder belongs to a run of tails",
+            ));
+        }
+        let plots =
+            Plots::new(&studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty()))?;
+        let files = self.save(&plots)?;
+        if walks.iter().any(|tails| !tails.convergence().converged) {
+            note("warning: the walk has not converged, and the figure says so");
+        }
+        self.title.iter().for_each(|title| note_missing_letters(title, "--title"));
+        note_missing_letters(&self.labels.concat(), "--labels");
+        self.style.print(&json!({ "files": files }), || files.join("\n") + "\n")
+    }
+
+    /// The curves of walks say what they are, and need no folder's name.
+    fn request(&self, needs_names: bool) -> Request {
+        fn all<T: Clone>(list: &Option<List<T>>) -> Vec<T> {
+            list.clone().map_or(Vec::new(), |list| list.0)
+        }
+        let mut labels: Vec<_> = self.labels.iter().map(|label| label.trim().to_owned()).collect();
+        if labels.is_empty() && self.folders.len() > 1 && needs_names {
+            labels.extend(
+                self.folders
+                    .iter()
+                    .map(|folder| folder.display().to_string().trim_end_matches('/').into()),
+            );
+        }
+        Request {
+            labels,
+            title: self.title.clone(),
+            width: self.width,
+            orders: all(&self.order),
+            probabilities: all(&self.p),
+            flips: all(&self.flips),
+            flips_per_cell: all(&self.flips_per_cell),
+            slopes: all(&self.slope),
+        }
+    }
+
+    fn save(&self, plots: &Plots) -> Result<Vec<String>> {
+        let names: Vec<_> =
+            self.figure.as_deref().map_or_else(|| plots.names().collect(), |name| vec![name]);
+        if let Some(file) = &self.out {
+            plot::save(&plots.draw(names.first().unwrap_or(&"coverage"))?, file)?;
+            return Ok(vec![file.display().to_string()]);
+        }
+        if self.figure.is_none() && plots.leaves_out_points() {
+            note("note: for the histograms of a sweep, pick its points with --order and --p");
+        }
+        let (folder, mut files) = (self.folders[0].join("figures"), Vec::new());
+        for name in names {
+            let figure = plots.draw(name)?;
+            fs::create_dir_all(&folder).map_err(|cause| {
+                bad_input(format!(
+                    "cannot write to {}: {cause}; name a file with --out",
+                    folder.display()
+                ))
+            })?;
+            files.extend(
+                plot::save_both(&figure, &folder, name)?.map(|path| path.display().to_string()),
+            );
+        }
+        Ok(files)
+    }
+}

@@ -1,0 +1,69 @@
+//! The `starmaze` command: arguments in, reports out.
+
+mod backend;
+mod commands;
+mod drivers;
+mod exit;
+mod hardware;
+mod job;
+mod output;
+mod report;
+mod signals;
+#[cfg(test)]
+mod usage_tests;
+mod values;
+mod wording;
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::sync::{LazyLock, OnceLock};
+
+use clap::Parser;
+use starmaze_core::STREAM_VERSION;
+use starmaze_study::FORMAT_VERSION;
+
+pub use self::commands::inspection_json;
+pub use self::report::forecast_json;
+
+/// The command line, for the record. Under Python it is not the process's own.
+static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let program = env!("CARGO_PKG_VERSION");
+    format!("{program} (key stream {STREAM_VERSION}, study format {FORMAT_VERSION})")
+});
+
+/// A research engine for John Cartan's hypercube puzzles.
+///
+/// A key directs every edge of an n-cube. Its coverage is the number of distinct patterns of
+/// outgoing edges, and its cycles are the squares that run in a circle.
+#[derive(Parser)]
+#[command(
+    name = "starmaze",
+    version = VERSION.as_str(),
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  starmaze sample            # ten million random keys of order 9
+  starmaze inspect starmaze  # all about one key
+  starmaze play              # the puzzle itself
+  starmaze reproduce         # Cartan's figures beside ours"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// Runs a command line, whose first word is the program, and ends the process.
+pub fn main(arguments: Vec<OsString>) -> ! {
+    let code = match Cli::try_parse_from(ARGUMENTS.get_or_init(|| arguments)) {
+        Ok(Cli { command }) => {
+            if command.may_load_drivers() {
+                drivers::quieten();
+            }
+            command.run().map_or_else(|error| exit::report(&error), |()| exit::SUCCESS)
+        }
+        Err(error) => exit::report_usage(&error),
+    };
+    let _ = std::io::stdout().flush(); // commands report their own failures to print
+    exit::now(code)
+}

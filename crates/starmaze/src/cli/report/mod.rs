@@ -1,0 +1,208 @@
+//! The report on a finished study, for `sample`, `census` and `merge`.
+
+mod bars;
+mod census;
+mod forecast;
+
+use std::path::Path;
+
+use crate::captions::{CARTANS_BAND, headline};
+use crate::{Measure, Point, Probability, Stint, Study};
+use anyhow::Result;
+use serde_json::{Value, json};
+use starmaze_core::Family;
+
+use self::bars::bars;
+pub(crate) use self::census::print as print_coverage_census;
+pub(crate) use self::forecast::forecast;
+pub use self::forecast::forecast_json;
+use crate::cli::output::{Style, cells, counted, rounded, table};
+
+/// A longer sweep is left to `summary.csv`.
+const MOST_LISTED_POINTS: usize = 60;
+
+pub(crate) fn print(study: &Study, folder: &Path, style: Style) -> Result<()> {
+    style.print(&as_json(study, folder), || {
+        let body = match study.points() {
+            [point] => one_point(study, point),
+            points => sweep(study, points),
+        };
+        let rows = study.rows().map(|rows| format!(", with {} in keys.csv", counted(rows, "row")));
+        let folder = format!("Study folder: {}{}\n", folder.display(), rows.unwrap_or_default());
+        format!("{}\n{}\n{body}\n{folder}", headline(study), engines(study.stints()))
+    })
+}
+
+/// For a study that a time or a standard error ended.
+pub(crate) fn way_to_repeat(study: &Study) -> String {
+    let keys = study.points().first().map_or(0, |point| point.tally().keys());
+    let seed = study.seed().unwrap_or_default();
+    format!("To make this study again, use --keys {keys} --seed {seed} and no rule for stopping.")
+}
+
+/// The share of a point's keys inside Cartan's band, which is about order 9 alone.
+fn band_share(point: &Point) -> Option<f64> {
+    let coverage = point.tally().histogram(Measure::Coverage);
+    let inside: u64 = coverage.range(CARTANS_BAND).map(|(_, keys)| keys).sum();
+    (point.order().get() == 9).then(|| inside as f64 / point.tally().keys() as f64)
+}
+
+fn as_json(study: &Study, folder: &Path) -> Value {
+    let measure = |point: &Point, measure: Measure| {
+        let summary = study.summary(point, measure)?;
+        let values = json!({
+            "mean": summary.mean,
+            "sd": summary.sd,
+            "se": summary.se,
+            "min": summary.min,
+            "max": summary.max,
+            "exact_mean": study.exact_mean(point, measure),
+            "z": study.z_score(point, measure),
+        });
+        Some((measure.to_string(), values))
+    };
+    let point = |point: &Point| {
+        let (name, value) = point.parameter();
+        let measures: serde_json::Map<_, _> =
+            study.measures().iter().filter_map(|m| measure(point, m)).collect();
+        json!({
+            "order": point.order().get(),
+            name: if matches!(point.family(), Family::Flips(_)) { json!(value as u32) } else { json!(value) },
+            "keys": point.tally().keys(),
+            "cartan_band_share": band_share(point),
+            "measures": measures,
+        })
+    };
+    json!({
+        "folder": folder.to_string_lossy(),
+        "seed": study.seed().map(|seed| seed.to_string()),
+        "rows": study.rows(),
+        "points": study.points().iter().map(point).collect::<Vec<_>>(),
+        "runs": study.stints(),
+    })
+}
+
+/// One line for each device that did some of the work.
+fn engines(stints: &[Stint]) -> String {
+    let name = |stint: &Stint| {
+        format!(
+            "{}: {}{}",
+            stint.backend,
+            stint.device,
+            if stint.software { " (software)" } else { "" }
+        )
+    };
+    let mut working: Vec<_> = stints.iter().filter(|stint| stint.keys > 0).collect();
+    working.sort_by_key(|stint| name(stint));
+    let line = |stints: &[&Stint]| {
+        let total =
+            |amount: fn(&Stint) -> f64| stints.iter().map(|stint| amount(stint)).sum::<f64>();
+        let (keys, seconds) = (total(|stint| stint.keys as f64), total(|stint| stint.seconds));
+        let audited = total(|stint| stint.audited_keys as f64) / keys;
+        let audit =
+            if audited > 0.0 { format!(", {} audited", percent(audited)) } else { String::new() };
+        format!("{}, {seconds:.2} s, {} keys/s{audit}\n", name(stints[0]), rounded(keys / seconds))
+    };
+    working.chunk_by(|a, b| name(a) == name(b)).map(line).collect()
+}
+
+fn decimals(value: Option<f64>, decimals: usize) -> String {
+    value.map(|value| format!("{value:.decimals$}")).unwrap_or_default()
+}
+
+fn one_point(study: &Study, point: &Point) -> String {
+    let mut rows = vec![cells!["", "mean", "sd", "min", "max", "exact mean", "z"]];
+    for measure in study.measures().iter() {
+        let Some(summary) = study.summary(point, measure) else { continue };
+        rows.push(cells![
+            measure,
+            decimals(Some(summary.mean), 4),
+            decimals(summary.sd, 4),
+            summary.min,
+            summary.max,
+            decimals(study.exact_mean(point, measure), 4),
+            decimals(study.z_score(point, measure), 2),
+        ]);
+    }
+    let band = band_share(point).map(|share| {
+        let (low, high) = CARTANS_BAND.into_inner();
+        format!("\nInside Cartan's 60-67% band (coverage {low} to {high}): {}\n", percent(share))
+    });
+    let bars = bars(&point.tally().histogram(Measure::Coverage), point.order());
+    let best = best_key(study, point).unwrap_or_default();
+    format!(
+        "{}\n{bars}{}\nextremes.csv has the keys at both ends.{best}\n",
+        table(&rows, 1),
+        band.unwrap_or_default()
+    )
+}
+
+/// The command that prints the key of highest coverage, unless it would need a base.
+fn best_key(study: &Study, point: &Point) -> Option<String> {
+    let (seed, family) = (study.seed()?, point.family());
+    let index = point.tally().extremes(Measure::Coverage)?.max.index;
+    let mut command =
+        format!("starmaze key --order {} --seed {seed} --index {index}", point.order());
+    let (name, value) = point.parameter();
+    if (name, value) != ("p", Probability::FAIR.get()) {
+        command += &format!(" --{} {value}", name.replace('_', "-"));
+    }
+    if let Some(block) = family.block().filter(|block| block.get() > 1) {
+        command += &format!(" --block {}", block.get());
+    }
+    (family.given_base().is_none())
+        .then(|| format!(" To save the one of highest coverage:\n  {command} > best.txt"))
+}
+
+fn sweep(study: &Study, points: &[Point]) -> String {
+    let axis = points.first().map_or("", |point| point.parameter().0);
+    let mut rows =
+        vec![cells!["order", axis, "of full", "coverage", "sd", "range", "cycles", "sd", "range"]];
+    for point in points.iter().take(MOST_LISTED_POINTS) {
+        let coverage = study.summary(point, Measure::Coverage).map_or(0.0, |summary| summary.mean);
+        let mut row = cells![
+            point.order(),
+            point.parameter().1,
+            percent(coverage / f64::from(point.order().corners()))
+        ];
+        for summary in [Measure::Coverage, Measure::Cycles]
+            .map(|measure| study.summary(point, measure))
+            .into_iter()
+            .flatten()
+        {
+            let range = format!("{}-{}", summary.min, summary.max);
+            row.extend(cells![decimals(Some(summary.mean), 3), decimals(summary.sd, 3), range]);
+        }
+        rows.push(row);
+    }
+    let unlisted = points.len().saturating_sub(MOST_LISTED_POINTS);
+    table(&rows, 2)
+        + &if unlisted > 0 {
+            format!("... and {unlisted} more points in summary.csv\n")
+        } else {
+            String::new()
+        }
+}
+
+/// A share, never rounded to nothing or to everything.
+fn percent(share: f64) -> String {
+    match share {
+        0.0 | 1.0 => format!("{}%", 100.0 * share),
+        ..0.00005 => "<0.01%".into(),
+        0.99995.. => ">99.99%".into(),
+        _ => format!("{:.2}%", 100.0 * share),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_is_not_rounded_to_nothing_or_everything() {
+        assert_eq!(
+            [0.0, 1e-9, 0.9892, 1.0 - 1e-9, 1.0].map(percent),
+            ["0%", "<0.01%", "98.92%", ">99.99%", "100%"]
+        );
+    }
+}

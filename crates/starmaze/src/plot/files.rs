@@ -1,0 +1,75 @@
+//! A figure as a file.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use starmaze_figures::Figure;
+use starmaze_study::RefusalKind;
+
+use crate::error::{Error, Result};
+use crate::files::{Draft, write_whole};
+
+/// A format, as a file's extension names it.
+#[derive(Clone, Copy)]
+#[allow(missing_docs)]
+pub enum FileType {
+    Svg,
+    Png,
+    Pdf,
+}
+
+fn refusal(kind: RefusalKind, file: &Path, reason: impl std::fmt::Display) -> Error {
+    Error::refused(kind, format!("cannot write {}: {reason}", file.display()))
+}
+
+impl FileType {
+    /// Also checks the file's place, so that a caller can do that before any work.
+    pub fn of(file: &Path) -> Result<Self> {
+        let refuse = |kind, reason| Err(refusal(kind, file, reason));
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+        match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if file.is_dir() => refuse(
+                RefusalKind::Unwritable,
+                "it is a folder; name a file that ends in .svg, .png or .pdf",
+            ),
+            _ if folder.is_some_and(|folder| !folder.is_dir()) => {
+                refuse(RefusalKind::Unwritable, "its folder does not exist; make it first")
+            }
+            Some("svg") => Ok(Self::Svg),
+            Some("png") => Ok(Self::Png),
+            Some("pdf") => Ok(Self::Pdf),
+            _ => refuse(
+                RefusalKind::BadPlan,
+                "the name gives the format, so end it in .svg, .png or .pdf",
+            ),
+        }
+    }
+
+    fn bytes(self, figure: &Figure) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::Svg => figure.svg().into(),
+            Self::Png => figure.png()?,
+            Self::Pdf => figure.pdf(),
+        })
+    }
+}
+
+/// Writes a figure as SVG, PNG or PDF, by the file's extension. The file appears whole or not at all.
+pub fn save(figure: &Figure, file: impl AsRef<Path>) -> Result<()> {
+    let file = file.as_ref();
+    let bytes = FileType::of(file)?.bytes(figure)?;
+    let unwritable = |cause: io::Error| {
+        refusal(RefusalKind::Unwritable, file, format!("{cause}; name another file"))
+    };
+    let written = Draft::create(file).map_err(unwritable)?.finish(&bytes);
+    written.map_err(|cause| Error::Io { action: "write", path: file.into(), cause })
+}
+
+/// Writes `NAME.svg` and `NAME.png` into a folder that exists, and returns their paths.
+pub fn save_both(figure: &Figure, folder: impl AsRef<Path>, name: &str) -> Result<[PathBuf; 2]> {
+    let paths = ["svg", "png"].map(|extension| folder.as_ref().join(format!("{name}.{extension}")));
+    for (path, file_type) in paths.iter().zip([FileType::Svg, FileType::Png]) {
+        write_whole(path, &file_type.bytes(figure)?)?;
+    }
+    Ok(paths)
+}

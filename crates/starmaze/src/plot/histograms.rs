@@ -1,0 +1,149 @@
+//! The histograms and the heat map of a point, and those of several points laid over each other.
+
+use std::collections::BTreeSet;
+
+use starmaze_core::{Family, Measure};
+use starmaze_figures::{Along, Curves, Figure, Frequency, Highlight, Scale, Series, Value};
+use starmaze_study::clopper_pearson;
+
+use super::{Chart, Named, Plots};
+use crate::captions::{CARTANS_BAND, describe, describe_census, parameter, title};
+use crate::law::{Counts, Law};
+
+/// A longer sweep gets histograms only for the points that are picked.
+const MOST_POINTS_UNASKED: usize = 6;
+const MOST_OVERLAID: usize = 12;
+
+impl Plots<'_> {
+    pub(super) fn histogram_charts(&self) -> Vec<Named> {
+        let (count, measures, mut charts) = (self.laws.len(), self.measures(), Vec::new());
+        let mut add = |law: Option<usize>, place: &str, is_usual| {
+            for &measure in &measures {
+                for (scale, suffix) in [(Scale::Linear, ""), (Scale::Log, "-log")] {
+                    let chart = Chart::Histogram(law, measure, scale);
+                    charts.push(Named {
+                        name: format!("{measure}{place}{suffix}"),
+                        chart,
+                        is_usual,
+                    });
+                }
+            }
+            let heat_map = law.filter(|_| measures.contains(&Measure::Cycles)).map(Chart::HeatMap);
+            charts.extend(heat_map.map(|chart| Named {
+                name: format!("joint{place}"),
+                chart,
+                is_usual,
+            }));
+        };
+        let is_of_a_sweep = self.studies.len() == 1 && Law::all_of(self.studies[0]).len() > 1;
+        if count <= MOST_OVERLAID {
+            add((count == 1).then_some(0), "", !is_of_a_sweep);
+        }
+        if is_of_a_sweep {
+            for (at, (_, law)) in self.laws.iter().enumerate() {
+                let (axis, value) = law.family.axis();
+                let is_usual = self.request.narrows() || count <= MOST_POINTS_UNASKED;
+                add(Some(at), &format!("-order{}-{axis}{value}", law.family.order()), is_usual);
+            }
+        }
+        charts
+    }
+
+    pub(super) fn histogram(&self, law: usize, measure: Measure, scale: Scale) -> Figure {
+        let law = &self.laws[law].1;
+        let is_cartans_experiment = match &law.family {
+            Family::Coins(coins) => {
+                law.family.order().get() == 9 && coins.p.is_fair() && coins.block.get() == 1
+            }
+            Family::Flips(_) | Family::Landscape(_) => false,
+        };
+        let (low, high) = CARTANS_BAND.into_inner();
+        let band = Highlight { low, high, label: "Cartan's 60-67%".into() };
+        let band = (measure == Measure::Coverage && is_cartans_experiment).then_some(&band);
+        let heading = self.heading(title(measure), caption(law));
+        Figure::histogram(&heading, measure, &frequencies(law, measure), scale, band)
+    }
+
+    pub(super) fn heat_map(&self, law: usize) -> Figure {
+        let law = &self.laws[law].1;
+        let heading = self.heading("Coverage and cycles".into(), caption(law));
+        match &law.counts {
+            Counts::Tally { tally, .. } => Figure::heat_map(&heading, tally.joint()),
+            Counts::Coverage(_) => Figure::heat_map(&heading, []),
+        }
+    }
+
+    pub(super) fn overlaid_histograms(&self, measure: Measure, scale: Scale) -> Figure {
+        let first = &self.laws[0].1.family;
+        let order = |family: &Family| format!("order {}", family.order());
+        // What differs between the points goes in the legend, and the rest under the title.
+        let (mut varied, mut shared) = (Vec::new(), Vec::new());
+        for words in [order, parameter] {
+            if self.laws.iter().all(|(_, law)| words(&law.family) == words(first)) {
+                shared.push(words(first));
+            } else {
+                varied.push(words);
+            }
+        }
+        let series = |(study, law): &(usize, Law)| {
+            let detail: Vec<_> = varied.iter().map(|words| words(&law.family)).collect();
+            let value = |bin: Frequency| Value {
+                band: (bin.ci_low, bin.ci_high),
+                ..Value::at(bin.value.into(), bin.fraction)
+            };
+            Series {
+                label: self.series_label(*study, (!detail.is_empty()).then(|| detail.join(", "))),
+                values: with_gaps(law, frequencies(law, measure)).into_iter().map(value).collect(),
+                theory: Vec::new(),
+            }
+        };
+        let chart = Curves {
+            along: Along::Measure(measure),
+            quantity: "Share of keys".into(),
+            scale,
+            series: self.laws.iter().map(series).collect(),
+            band: "95% interval".into(),
+            level: None,
+        };
+        Figure::curves(&self.heading(title(measure), shared.join(", ")), &chart)
+    }
+}
+
+/// Adds an empty bin at each end of a gap, or a line across it would show keys that never occurred.
+fn with_gaps(law: &Law, mut bins: Vec<Frequency>) -> Vec<Frequency> {
+    bins.sort_by_key(|bin| bin.value);
+    let pairs = || bins.windows(2).map(|pair| (pair[0].value, pair[1].value));
+    // Some families give only even values.
+    let (step, keys) = (pairs().map(|(low, high)| high - low).min().unwrap_or(1), law.keys());
+    let gaps = pairs().filter(|(low, high)| high - low >= 2 * step);
+    let ends: BTreeSet<_> = gaps.flat_map(|(low, high)| [low + step, high - step]).collect();
+    bins.extend(ends.into_iter().map(|value| frequency(law, value, 0, keys)));
+    bins
+}
+
+fn caption(law: &Law) -> String {
+    match &law.counts {
+        Counts::Tally { study, point, .. } => describe(study, point),
+        Counts::Coverage(_) => describe_census(law.family.order()),
+    }
+}
+
+/// The values that occurred. A yes-or-no measure always has both.
+pub(super) fn frequencies(law: &Law, measure: Measure) -> Vec<Frequency> {
+    let mut histogram = law.histogram(measure);
+    if let (true, &[(only, _)]) = (measure.is_yes_or_no(), &histogram[..]) {
+        histogram.push((only ^ 1, 0));
+    }
+    let keys = law.keys();
+    histogram.into_iter().map(|(value, count)| frequency(law, value, count, keys)).collect()
+}
+
+pub(super) fn frequency(law: &Law, value: u32, count: u128, keys: u128) -> Frequency {
+    let fraction = count as f64 / keys as f64;
+    let (ci_low, ci_high) = if law.is_sample() {
+        clopper_pearson(count as u64, keys as u64)
+    } else {
+        (fraction, fraction)
+    };
+    Frequency { value, fraction, ci_low, ci_high }
+}

@@ -1,0 +1,83 @@
+//! What to draw of some studies, and how.
+
+use std::ops::RangeInclusive;
+
+use starmaze_core::{Family, Order, Probability, Scope};
+use starmaze_study::RefusalKind;
+
+use crate::error::{Error, Result};
+
+/// In millimetres. Below that, the axes' words leave no room for the plot.
+const WIDTHS: RangeInclusive<f64> = 60.0..=500.0;
+
+/// Start from [`Request::default`], and set the fields. A list that is left empty picks every point.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// What the legend calls each study.
+    pub labels: Vec<String>,
+    /// In place of the usual heading. An empty one leaves no heading.
+    pub title: Option<String>,
+    /// In millimetres, from 60 to 500. By default, 165.
+    pub width: Option<f64>,
+    /// Draw only the points with these orders.
+    pub orders: Vec<Order>,
+    /// And with these values of p.
+    pub probabilities: Vec<Probability>,
+    /// Or these counts of flips.
+    pub flips: Vec<u32>,
+    /// Or these counts of flips in each dimension.
+    pub flips_per_cell: Vec<u32>,
+    /// Or these slopes.
+    pub slopes: Vec<f64>,
+}
+
+impl Request {
+    pub(super) fn check(&self, studies: usize) -> Result<()> {
+        let problem = if studies == 0 {
+            "there is nothing to plot; name a study".into()
+        } else if ![0, studies].contains(&self.labels.len()) {
+            format!(
+                "there are {} labels for {studies} studies; give one for each",
+                self.labels.len()
+            )
+        } else if let Some(width) = self.width.filter(|width| !WIDTHS.contains(width)) {
+            format!("a figure is {} to {} mm wide, not {width:.1}", WIDTHS.start(), WIDTHS.end())
+        } else {
+            return Ok(());
+        };
+        Err(Error::refused(RefusalKind::BadPlan, problem))
+    }
+
+    pub(super) fn points_wide(&self) -> Option<f64> {
+        self.width.map(|millimetres| millimetres / 25.4 * 72.0)
+    }
+
+    pub(super) fn label(&self, study: usize) -> String {
+        self.labels.get(study).cloned().unwrap_or_else(|| format!("study {}", study + 1))
+    }
+
+    fn picks_a_parameter(&self) -> bool {
+        self.probabilities.len() + self.flips.len() + self.flips_per_cell.len() + self.slopes.len()
+            > 0
+    }
+
+    pub(super) fn narrows(&self) -> bool {
+        !self.orders.is_empty() || self.picks_a_parameter()
+    }
+
+    pub(super) fn picks(&self, family: &Family) -> bool {
+        let has_parameter = match family {
+            Family::Coins(coins) => {
+                self.probabilities.iter().any(|p| p.threshold() == coins.p.threshold())
+            }
+            Family::Flips(flips) if flips.scope() == Scope::Key => {
+                self.flips.contains(&flips.count())
+            }
+            Family::Flips(flips) => self.flips_per_cell.contains(&flips.count()),
+            Family::Landscape(landscape) => self.slopes.contains(&landscape.slope()),
+        };
+        (self.orders.is_empty() || self.orders.contains(&family.order()))
+            && (has_parameter || !self.picks_a_parameter())
+    }
+}
