@@ -1,0 +1,233 @@
+//! Keys, between text or NumPy's arrays and the library.
+
+use numpy::ndarray::{Array2, ArrayView2, Axis};
+use numpy::{Element, IntoPyArray, PyArray2, PyReadonlyArray2};
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use rayon::prelude::*;
+use starmaze::{Error, Key, Measures, Order, Ties, Watcher, parse_key};
+
+use crate::digits::{Digit, pack};
+use crate::errors::{exception, value_error};
+use crate::job::Job;
+use crate::settings::Settings;
+
+/// A stop is looked for after about this many digits.
+const DIGITS_AT_ONCE: usize = 1 << 24;
+
+#[pyclass(frozen, module = "starmaze._engine")]
+pub(crate) struct Keys(Vec<Key>);
+
+#[derive(FromPyObject)]
+enum Digits<'py> {
+    U8(PyReadonlyArray2<'py, u8>),
+    U16(PyReadonlyArray2<'py, u16>),
+    U32(PyReadonlyArray2<'py, u32>),
+    U64(PyReadonlyArray2<'py, u64>),
+}
+
+#[derive(FromPyObject)]
+enum Heights<'py> {
+    Floats(PyReadonlyArray2<'py, f64>),
+    Signed(PyReadonlyArray2<'py, i64>),
+    Unsigned(PyReadonlyArray2<'py, u64>),
+}
+
+#[pymethods]
+impl Keys {
+    #[staticmethod]
+    fn parse(py: Python, texts: Vec<String>) -> PyResult<Self> {
+        let key = |(at, text): (usize, &String)| {
+            parse_key(text).map_err(|error| format!("key {at}: {error}"))
+        };
+        py.detach(|| texts.iter().enumerate().map(key).collect::<Result<_, _>>())
+            .map(Self)
+            .map_err(value_error)
+    }
+
+    /// One key, which may also be in a file.
+    #[staticmethod]
+    fn resolve(py: Python, name: &str, mut job: &Job) -> PyResult<Self> {
+        let found = py.detach(|| starmaze_puzzle::resolve_key(name)).map_err(value_error)?;
+        found.notes.iter().for_each(|note| job.notice(&format!("{name}: {note}")));
+        Ok(Self(vec![found.key]))
+    }
+
+    /// A digit that is not 0 or 1 is an `IndexError` with its place, since the caller has its value.
+    #[staticmethod]
+    fn pack(py: Python, digits: Digits) -> PyResult<Self> {
+        fn of<T: Digit>(py: Python, digits: ArrayView2<T>) -> PyResult<Keys> {
+            let order = order_with(digits.ncols(), "a key", "digits", Order::digits)?;
+            let keys = py.detach(|| pack(order, digits));
+            keys.map(Keys).map_err(pyo3::exceptions::PyIndexError::new_err)
+        }
+        match digits {
+            Digits::U8(digits) => of(py, digits.as_array()),
+            Digits::U16(digits) => of(py, digits.as_array()),
+            Digits::U32(digits) => of(py, digits.as_array()),
+            Digits::U64(digits) => of(py, digits.as_array()),
+        }
+    }
+
+    #[staticmethod]
+    fn uphill(py: Python, heights: Heights, ties: Option<&str>) -> PyResult<Self> {
+        fn of<T: PartialOrd + Copy + Sync>(
+            py: Python,
+            heights: ArrayView2<T>,
+            ties: Ties,
+        ) -> PyResult<Keys> {
+            let key = |at: usize| {
+                let place =
+                    if heights.nrows() > 1 { format!("landscape {at}: ") } else { String::new() };
+                Key::uphill(&heights.row(at).to_vec(), ties)
+                    .map_err(|error| format!("{place}{error}"))
+            };
+            let keys: Vec<_> =
+                py.detach(|| (0..heights.nrows()).into_par_iter().map(key).collect());
+            keys.into_iter().collect::<Result<_, _>>().map(Keys).map_err(value_error)
+        }
+        let ties = match ties {
+            None => Ties::Refuse,
+            Some("up") => Ties::Up,
+            Some("down") => Ties::Down,
+            Some(other) => {
+                return Err(value_error(format!("ties cannot be '{other}'; use 'up' or 'down'")));
+            }
+        };
+        match heights {
+            Heights::Floats(heights) => of(py, heights.as_array(), ties),
+            Heights::Signed(heights) => of(py, heights.as_array(), ties),
+            Heights::Unsigned(heights) => of(py, heights.as_array(), ties),
+        }
+    }
+
+    /// The digits of a study's keys, which are made straight into the array.
+    #[staticmethod]
+    fn draw<'py>(
+        py: Python<'py>,
+        settings: Settings,
+        job: &Job,
+    ) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        let plan = settings.plan()?;
+        let [query] = &plan.queries().map_err(|error| exception(error.into()))?[..] else {
+            return Err(value_error(
+                "keys are drawn at one point; give one order, and one value of its family",
+            ));
+        };
+        let (dice, count) = (query.dice(), plan.keys.try_into().unwrap_or(usize::MAX));
+        table(py, job, count, dice.order().digits(), |at, row| {
+            unpack(&dice.key(plan.first + at as u64), row)
+        })
+    }
+
+    fn digits<'py>(&self, py: Python<'py>, job: &Job) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        table(py, job, self.0.len(), self.width(Order::digits)?, |at, row| unpack(&self.0[at], row))
+    }
+
+    fn patterns<'py>(&self, py: Python<'py>, job: &Job) -> PyResult<Bound<'py, PyArray2<u32>>> {
+        let corners = self.width(|order| order.corners() as usize)?;
+        table(py, job, self.0.len(), corners, |at, row| row.copy_from_slice(&self.0[at].patterns()))
+    }
+
+    /// The names of the columns, and a row of the array for each.
+    fn score<'py>(
+        &self,
+        py: Python<'py>,
+        settings: Settings,
+        mut job: &Job,
+    ) -> PyResult<(Vec<&'static str>, Bound<'py, PyArray2<i64>>)> {
+        let measures: Measures = settings.measures()?.into_iter().collect();
+        let columns = py.detach(|| {
+            let scores =
+                settings.options(None, &mut job)?.score(&self.0, measures).map_err(exception)?;
+            let mut columns = Array2::zeros((1 + measures.iter().count(), scores.len()));
+            for ((mut cells, key), score) in columns.axis_iter_mut(Axis(1)).zip(&self.0).zip(scores)
+            {
+                let values = [key.order().get()]
+                    .into_iter()
+                    .chain(measures.iter().map(|measure| score[measure]));
+                cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = value.into());
+            }
+            PyResult::Ok(columns)
+        })?;
+        let names = ["order"].into_iter().chain(measures.iter().map(|measure| measure.name()));
+        Ok((names.collect(), columns.into_pyarray(py)))
+    }
+
+    /// The one key, as `ORDER:0xHEX`.
+    fn text(&self) -> PyResult<String> {
+        self.only().map(ToString::to_string)
+    }
+
+    /// What `inspect --json` prints for the one key.
+    fn inspect(&self, py: Python) -> PyResult<String> {
+        let key = self.only()?;
+        py.detach(|| starmaze::cli::inspection_json(key)).map_err(value_error)
+    }
+}
+
+impl Keys {
+    fn only(&self) -> PyResult<&Key> {
+        match &self.0[..] {
+            [key] => Ok(key),
+            keys => Err(value_error(format!("this takes one key, not {}", keys.len()))),
+        }
+    }
+
+    fn width(&self, of_order: fn(Order) -> usize) -> PyResult<usize> {
+        let Some(first) = self.0.first().map(Key::order) else { return Ok(0) };
+        match self.0.iter().map(Key::order).find(|&order| order != first) {
+            Some(other) => {
+                Err(value_error(format!("keys of orders {first} and {other} do not fit one array")))
+            }
+            None => Ok(of_order(first)),
+        }
+    }
+}
+
+fn order_with(count: usize, whole: &str, parts: &str, size: fn(Order) -> usize) -> PyResult<Order> {
+    let nearest = Order::all().min_by_key(|&order| size(order).abs_diff(count));
+    nearest.filter(|&order| size(order) == count).ok_or_else(|| {
+        let hint = nearest.map(|order| format!("; order {order} needs {}", size(order)));
+        value_error(format!("{whole} cannot have {count} {parts}{}", hint.unwrap_or_default()))
+    })
+}
+
+fn unpack(key: &Key, row: &mut [u8]) {
+    for (digits, word) in row.chunks_mut(32).zip(key.words()) {
+        digits.iter_mut().enumerate().for_each(|(place, digit)| *digit = (word >> place & 1) as u8);
+    }
+}
+
+/// Fills the rows of a new array, on all threads.
+fn table<'py, T: Element + Copy + Default>(
+    py: Python<'py>,
+    mut job: &Job,
+    rows: usize,
+    width: usize,
+    fill: impl Fn(usize, &mut [T]) + Sync,
+) -> PyResult<Bound<'py, PyArray2<T>>> {
+    let mut cells = Vec::new();
+    cells.try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
+        PyMemoryError::new_err(format!(
+            "an array of shape ({rows}, {width}) does not fit in memory"
+        ))
+    })?;
+    py.detach(|| {
+        let step = (DIGITS_AT_ONCE / width.max(1)).max(rayon::current_num_threads());
+        for first in (0..rows).step_by(step) {
+            if job.should_stop() {
+                return Err(exception(Error::Interrupted));
+            }
+            let end = rows.min(first + step);
+            cells.resize(end * width, T::default());
+            cells[first * width..]
+                .par_chunks_mut(width)
+                .enumerate()
+                .for_each(|(at, row)| fill(first + at, row));
+            Watcher::progress(&mut job, end as u128, rows as u128);
+        }
+        Ok(())
+    })?;
+    Ok(Array2::from_shape_vec((rows, width), cells).map_err(value_error)?.into_pyarray(py))
+}

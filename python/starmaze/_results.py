@@ -1,0 +1,113 @@
+"""Finished work, with its tables and figures."""
+
+from __future__ import annotations
+
+import io
+import pathlib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from starmaze import _engine
+from starmaze._jobs import run
+from starmaze._settings import Integers, Numbers, Path, settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Figure:
+    """A plot. It shows itself in Jupyter."""
+
+    def __init__(self, figure: _engine.Figure) -> None:
+        self._figure = figure
+
+    def save(self, file: Path) -> None:
+        """Writes it as SVG, PNG or PDF, by the name's extension."""
+        self._figure.save(file)
+
+    def _repr_svg_(self) -> str:
+        return self._figure.svg()
+
+    def _repr_png_(self) -> bytes:
+        return self._figure.png()
+
+
+class Study:
+    """What `sample`, `census`, `tails` and `open` return."""
+
+    def __init__(self, results: _engine.Results, folder: Path | None) -> None:
+        self._results = results
+        self._folder = None if folder is None else pathlib.Path(folder).absolute()
+
+    def __repr__(self) -> str:
+        return f"<starmaze.Study: {self._results.headline()}>"
+
+    @property
+    def folder(self) -> pathlib.Path | None:
+        """Where its files are, if it has any."""
+        return self._folder
+
+    @property
+    def seed(self) -> int | None:
+        """The seed, which a census has not."""
+        return self._results.seed()
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `table` takes."""
+        return self._results.table_names()
+
+    def table(self, name: str) -> pd.DataFrame:
+        """What the CSV file of this name holds, such as "coverage" or "summary".
+
+        Counts that pass 64 bits, as in the census of order 5, are Python's own integers.
+        """
+        import pandas as pd
+
+        name = name.removesuffix(".csv")
+        if name not in self.tables:
+            raise ValueError(f"there is no table {name!r}; use one of {', '.join(self.tables)}")
+        if name == "keys" and self._folder is not None:
+            return pd.read_csv(self._folder / "keys.csv")
+        table = pd.read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
+        for column in table.columns.intersection(["count", "keys"]):
+            if not pd.api.types.is_numeric_dtype(table[column]):
+                table[column] = pd.Series([int(count) for count in table[column]], dtype=object)
+        return table
+
+    @property
+    def figures(self) -> list[str]:
+        """The names of its usual figures, the main one first."""
+        return run(lambda _: self._results.figure_names())
+
+    def plot(
+        self,
+        figure: str | None = None,
+        *,
+        over: Iterable[Study] = (),
+        labels: Iterable[str] = (),
+        title: str | None = None,
+        width: str | None = None,
+        order: Integers | None = None,
+        p: Numbers | None = None,
+        flips: Integers | None = None,
+        flips_per_cell: Integers | None = None,
+        slope: Numbers | None = None,
+    ) -> Figure:
+        """The figure of this name, or else the main one, with the studies in `over` laid over it.
+
+        The other arguments are the flags of `starmaze plot`, as in `width="86mm"`.
+        """
+        given = settings(
+            "plot",
+            figure=figure,
+            title=title,
+            width=width,
+            order=order,
+            p=p,
+            flips=flips,
+            flips_per_cell=flips_per_cell,
+            slope=slope,
+        )
+        studies = [study._results for study in (self, *over)]
+        return Figure(run(lambda _: _engine.Figure.plot(studies, list(labels), given)))

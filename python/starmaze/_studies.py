@@ -1,0 +1,173 @@
+"""The calls that make, read or export a study."""
+
+from __future__ import annotations
+
+import json
+import warnings
+from typing import Any, Literal
+
+from starmaze import _engine
+from starmaze._engine import Results
+from starmaze._jobs import run
+from starmaze._keys import KeyLike, base_text
+from starmaze._results import Study
+from starmaze._settings import (
+    Backend,
+    Count,
+    Integers,
+    Names,
+    Number,
+    Numbers,
+    Path,
+    Time,
+    settings,
+)
+
+
+def sample(
+    *,
+    order: Integers = 9,
+    p: Numbers | None = None,
+    flips: Integers | None = None,
+    flips_per_cell: Integers | None = None,
+    slope: Numbers | None = None,
+    keys: Count | None = None,
+    time: Time | None = None,
+    until_se: Number | None = None,
+    first: Count = 0,
+    seed: int | None = None,
+    base: KeyLike | None = None,
+    block: int | None = None,
+    measure: Names = (),
+    measures: Names = (),
+    rows: bool = False,
+    keep: str | None = None,
+    max_rows: Count | None = None,
+    shard: str | tuple[int, int] | None = None,
+    out: Path | None = None,
+    dry_run: bool = False,
+    backend: Backend = "auto",
+    simd: str | None = None,
+    threads: int | None = None,
+    adapter: Integers | None = None,
+    progress: bool | None = None,
+) -> Any:
+    """Draws random keys, and counts them by their measures.
+
+    Each argument is the flag of `starmaze sample` with that name, and has its default. It takes a
+    number, a list, or the flag's own notation, as in `p="0:1:0.1"` or `keys="10M"`. `measures` is
+    `measure` by another name, and `time` may be in seconds.
+
+    Only with `out` is there a folder. The work is then saved as it goes and at Ctrl-C, and the
+    same call goes on with it. With `dry_run` it returns the estimate as a dict, and no `Study`.
+    """
+    given = settings(
+        "sample",
+        order=order,
+        p=p,
+        flips=flips,
+        flips_per_cell=flips_per_cell,
+        slope=slope,
+        keys=keys,
+        time=time,
+        until_se=until_se,
+        first=first,
+        seed=seed,
+        base=base_text(base),
+        block=block,
+        measures=_names(measure) + _names(measures) or None,
+        rows=bool(rows),
+        keep=keep,
+        max_rows=max_rows,
+        shard="/".join(map(str, shard)) if isinstance(shard, tuple) else shard,
+        backend=backend,
+        simd=simd,
+        threads=threads,
+        adapter=adapter,
+    )
+    if dry_run:
+        return json.loads(run(lambda job: _engine.estimate(given, job)))
+    return Study(run(lambda job: Results.sample(given, out, job), progress), out)
+
+
+def census(
+    order: Integers,
+    *,
+    measure: Names = (),
+    measures: Names = (),
+    out: Path | None = None,
+    backend: Backend = "auto",
+    simd: str | None = None,
+    threads: int | None = None,
+    adapter: Integers | None = None,
+    progress: bool | None = None,
+) -> Study:
+    """Counts every key of orders 1 to 4 exactly, or those of order 5 by their coverage alone."""
+    given = settings(
+        "census",
+        order=order,
+        measures=_names(measure) + _names(measures) or None,
+        backend=backend,
+        simd=simd,
+        threads=threads,
+        adapter=adapter,
+    )
+    return Study(run(lambda job: Results.census(given, out, job), progress, "steps"), out)
+
+
+def tails(
+    order: int = 9,
+    *,
+    p: Number | None = None,
+    measure: Literal["coverage", "cycles"] = "coverage",
+    min: int | None = None,
+    max: int | None = None,
+    keep: str | None = None,
+    seed: int | None = None,
+    steps: Count | None = None,
+    time: Time | None = None,
+    out: Path | None = None,
+    threads: int | None = None,
+    progress: bool | None = None,
+) -> Study:
+    """Estimates probabilities far too small to sample, as `starmaze tails` does.
+
+    It needs `steps` or `time`, and warns if the walk has not converged.
+    """
+    given = settings(
+        "tails",
+        order=order,
+        p=p,
+        measure=measure,
+        min=min,
+        max=max,
+        keep=keep,
+        seed=seed,
+        steps=steps,
+        time=time,
+        threads=threads,
+    )
+    return _with_doubts(run(lambda job: Results.tails(given, out, job), progress, "steps"), out)
+
+
+def open(folder: Path) -> Study:
+    """Reads the finished study, census or walk in a folder, and checks its checksums."""
+    return _with_doubts(run(lambda _: Results.open(folder)), folder)
+
+
+def export(
+    folder: Path, out: Path, *, threads: int | None = None, progress: bool | None = None
+) -> int:
+    """Writes a finished sample's rows with their keys, as `.parquet` or `.csv`, and counts them."""
+    given = settings("export", threads=threads)
+    return run(lambda job: _engine.export(folder, out, given, job), progress)
+
+
+def _names(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _with_doubts(results: Results, folder: Path | None) -> Study:
+    if doubts := results.doubts():
+        warnings.warn(f"the walk has not converged: {'; '.join(doubts)}", stacklevel=3)
+    return Study(results, folder)

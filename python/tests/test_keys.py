@@ -1,0 +1,111 @@
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import starmaze
+
+
+def digits_of(text):
+    order, number = text.split(":")
+    count = int(order) << (int(order) - 1)
+    return [int(digit) for digit in f"{int(number, 16):0{count}b}"]
+
+
+@pytest.mark.parametrize("order", [1, 2, 3, 5, 9])
+@pytest.mark.parametrize("family", [{"p": 0.9, "block": 2}, {"flips": 1}, {"slope": 0.1}])
+def test_keys_and_their_scores_are_those_of_the_study(order, family):
+    shared = {"order": order, "seed": 2**64 - 1, "first": 2**63, **family}
+    rows = starmaze.sample(keys=20, keep="sinks>=0", **shared).table("keys")
+    keys = starmaze.keys(count=20, **shared)
+    assert keys.dtype == np.uint8 and keys.tolist() == [digits_of(key) for key in rows.key]
+    for given in [keys, rows.key, list(rows.key), iter(rows.key), keys.tolist()]:
+        scores = starmaze.score(given, measures=["sinks"])
+        pd.testing.assert_frame_equal(scores, rows[["order", "coverage", "cycles", "sinks"]])
+
+
+LAYOUTS = {
+    "C": lambda array: array,
+    "Fortran": np.asfortranarray,
+    "backwards": lambda array: array[::-1, ::-1].copy()[::-1, ::-1],
+    "strided": lambda array: np.repeat(np.repeat(array, 2, 0), 3, 1)[::2, ::3],
+    "strided Fortran": lambda array: np.asfortranarray(np.repeat(array, 2, 0))[::2],
+    "unaligned": lambda array: np.frombuffer(
+        b"\0" + array.tobytes(), array.dtype, offset=1
+    ).reshape(array.shape),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("dtype", ["?", "u1", "i1", "i2", ">u2", "i4", "i8", ">i8", "u8", "f8"])
+def test_any_type_and_layout_gives_the_same_keys_and_names_a_bad_digit(layout, dtype):
+    keys = starmaze.keys(order=5, seed=1, count=1100)
+    assert np.array_equal(
+        starmaze.patterns(LAYOUTS[layout](keys.astype(dtype))), starmaze.patterns(keys)
+    )
+    if dtype != "?":
+        for bad, place in [(2, (1099, 79)), (-1, (600, 3)), (-128, (0, 31))]:
+            spoilt = keys.astype(dtype)
+            spoilt[place] = np.array(bad).astype(dtype)
+            with pytest.raises(ValueError, match=re.escape(f"{list(place)} is {spoilt[place]},")):
+                starmaze.score(LAYOUTS[layout](spoilt))
+
+
+def test_one_key_or_none_or_keys_of_several_orders():
+    cube = digits_of("3:0x653")
+    for one in ["3:1619", cube, np.array(cube), np.broadcast_to(cube, (1, 12))]:
+        assert starmaze.score(one).to_numpy().tolist() == [[3, 8, 2]]
+    assert starmaze.patterns(cube).tolist() == [0, 3, 7, 4, 5, 6, 2, 1]
+    assert starmaze.score(["starmaze", "gray", "3:1619"]).coverage.tolist() == [512, 128, 8]
+    assert starmaze.score([]).shape == starmaze.score(np.zeros((0, 12), bool)).shape == (0, 3)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        (np.zeros((5, 2303), bool), r"\(5, 2303\).*order 9 needs 2304"),
+        (np.zeros((2304, 5), bool), r"\(2304, 5\)"),
+        (np.zeros((2, 2, 12), bool), r"\(2, 2, 12\)"),
+        (np.full(12, 0.5), r"keys\[0\] is 0.5"),
+        (np.full(12, 256), r"keys\[0\] is 256"),
+        (["3:1619", "starmase"], "key 1: .*starmaze"),
+    ],
+)
+def test_what_is_no_key_is_named(keys, message):
+    with pytest.raises(ValueError, match=message):
+        starmaze.score(keys)
+
+
+def test_too_many_keys_for_memory_are_refused():
+    with pytest.raises(MemoryError):
+        starmaze.keys(seed=1, count=10**15)
+
+
+def test_the_sinks_of_a_landscape_are_its_peaks():
+    values = np.random.default_rng(1).random((50, 64))
+    neighbours = values[:, np.arange(64)[:, None] ^ (1 << np.arange(6))]
+    is_peak = values > neighbours.max(axis=2)
+    keys = starmaze.from_fitness(np.asfortranarray(values))
+    assert np.array_equal(starmaze.patterns(keys) == 0, is_peak)
+    assert np.array_equal(starmaze.score(keys, "sinks").sinks, is_peak.sum(axis=1))
+    assert starmaze.from_fitness([2**62, 2**62 + 1]).tolist() == [1]
+
+
+def test_ties_need_a_direction_and_gaps_are_refused():
+    assert starmaze.from_fitness([0, 0, 1, 1], ties="up").tolist() == [1, 1, 1, 1]
+    assert starmaze.from_fitness([0, 0, 1, 1], ties="down").tolist() == [0, 0, 1, 1]
+    for values, message in [
+        ([0, 0, 1, 1], "2 of the edges have tied values"),
+        ([[0, 1], [1, np.nan]], "landscape 1: the value of corner 1 is NaN"),
+        (np.ma.masked_equal([1, 2, 3, 4], 3), "corner 2 is NaN"),
+        (range(15), "15 values.*16 at order 4"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            starmaze.from_fitness(values)
+
+
+def test_inspect_gives_the_commands_json(command):
+    report = json.loads(command("inspect starmaze --json"))
+    assert starmaze.inspect("starmaze") == report == starmaze.inspect(digits_of(report["key"]))
