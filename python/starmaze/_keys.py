@@ -109,7 +109,8 @@ def from_fitness(values: ArrayLike, ties: Literal["up", "down"] | None = None) -
     """
     import numpy as np
 
-    array = np.ma.filled(values, np.nan) if np.ma.is_masked(values) else np.asarray(values)
+    is_masked = np.ma.is_masked(values)
+    array = np.ma.asarray(values, float).filled(np.nan) if is_masked else np.asarray(values)
     _check_shape(array, "(2^n,) or (count, 2^n)")
     if array.dtype.kind not in "biufO":
         raise TypeError(f"fitness values are real numbers, not {array.dtype}")
@@ -136,11 +137,12 @@ def _read(keys: KeysLike, job: Job) -> tuple[Keys, bool]:
 
     if isinstance(keys, str | os.PathLike):
         return Keys.resolve(os.fspath(keys), job), True
-    if isinstance(keys, Iterable) and not hasattr(keys, "__array__"):
-        keys = list(keys)
-        if all(isinstance(key, str) for key in keys):
-            return Keys.parse([str(key) for key in keys]), False
-    array = np.asarray(keys)
+    items: Any = keys
+    if isinstance(items, Iterable) and not hasattr(items, "__array__"):
+        items = list(items)
+        if all(isinstance(key, str) for key in items):
+            return Keys.parse(items), False
+    array = np.asarray(items)
     if array.dtype.kind in "OUT" and array.ndim == 1 and all(isinstance(k, str) for k in array):
         return Keys.parse(array.tolist()), False
     _check_shape(array, "(digits,) or (count, digits)")

@@ -44,7 +44,8 @@ def _text(name: str, value: object) -> str:
     if isinstance(value, Integral) and name not in ("p", "slope"):
         return str(int(value))
     if isinstance(value, Real):
-        return repr(float(value))
+        text = repr(float(value))
+        return text if name in ("p", "slope") else text.removesuffix(".0")
     if isinstance(value, Iterable):
         return ",".join(
             _text(name, item) for item, _ in zip(value, range(MOST_VALUES), strict=False)

@@ -1,4 +1,5 @@
 import shlex
+import signal
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -6,6 +7,9 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(sysconfig.get_path("scripts"), "starmaze")
+
+# In a background job it is ignored, which children would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +27,9 @@ def command():
     """Runs the command that the wheel installed, and gives what it printed."""
 
     def run(arguments):
-        ended = subprocess.run([PROGRAM, *shlex.split(arguments)], capture_output=True, text=True)
+        ended = subprocess.run(
+            [PROGRAM, *shlex.split(arguments)], capture_output=True, text=True, check=False
+        )
         assert ended.returncode == 0, ended.stderr
         return ended.stdout
 

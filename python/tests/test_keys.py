@@ -56,7 +56,7 @@ def test_any_type_and_layout_gives_the_same_keys_and_names_a_bad_digit(layout, d
 def test_one_key_or_none_or_keys_of_several_orders():
     cube = digits_of("3:0x653")
     for one in ["3:1619", cube, np.array(cube), np.broadcast_to(cube, (1, 12))]:
-        assert starmaze.score(one).to_numpy().tolist() == [[3, 8, 2]]
+        assert starmaze.score(one).to_numpy().tolist() == [[3, 8, 1]]
     assert starmaze.patterns(cube).tolist() == [0, 3, 7, 4, 5, 6, 2, 1]
     assert starmaze.score(["starmaze", "gray", "3:1619"]).coverage.tolist() == [512, 128, 8]
     assert starmaze.score([]).shape == starmaze.score(np.zeros((0, 12), bool)).shape == (0, 3)

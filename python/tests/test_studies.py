@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
@@ -108,6 +109,16 @@ def test_figures_show_in_a_notebook_and_save():
     assert Path("a.svg").read_text(encoding="utf-8") == figure._repr_svg_()
 
 
+@contextmanager
+def running(command, **options):
+    """A child that does not outlive a failing test."""
+    with subprocess.Popen(command, **options) as child:
+        try:
+            yield child
+        finally:
+            child.kill()
+
+
 def wait_until(condition):
     deadline = time.monotonic() + 120
     while not condition():
@@ -120,7 +131,7 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_saves_the_work():
     terminal, stderr = pty.openpty()
     script = "import starmaze; starmaze.sample(keys='1T', backend='cpu', out='a')"
     environment = {**os.environ, "TQDM_NCOLS": "80", "TQDM_NROWS": "24"}
-    with subprocess.Popen([sys.executable, "-c", script], stderr=stderr, env=environment) as child:
+    with running([sys.executable, "-c", script], stderr=stderr, env=environment) as child:
         os.close(stderr)
         shown = b""
         while not re.search(rb"\d[kMG] keys/s", shown):
@@ -136,7 +147,7 @@ def test_a_terminal_gets_a_bar_and_ctrl_c_saves_the_work():
 )
 def test_the_command_heeds_ctrl_c(program, arguments, code):
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "stdout": subprocess.DEVNULL}
-    with subprocess.Popen([program, *arguments.split()], **pipes) as child:
+    with running([program, *arguments.split()], **pipes) as child:
         if code == 130:
             wait_until(Path("a/run.json").exists)
         else:

@@ -12,6 +12,11 @@ use crate::support::Scratch;
 
 #[test]
 fn a_signal_saves_progress_and_prints_the_command_that_resumes() {
+    // If these tests run under `nohup`, a handler keeps children from inheriting that.
+    for signal in [signal_hook::consts::SIGHUP, signal_hook::consts::SIGUSR1] {
+        let heeded = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal, heeded).unwrap();
+    }
     for signal in ["INT", "TERM", "HUP", "USR1"] {
         let scratch = Scratch::new();
         let running = Running::start(
