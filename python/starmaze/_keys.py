@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import ArrayLike, NDArray
 
+__all__ = ["base_text", "from_fitness", "inspect", "keys", "patterns", "score"]
+
 KeyLike: TypeAlias = "Path | ArrayLike"
 KeysLike: TypeAlias = "KeyLike | Iterable[str]"
 
@@ -69,7 +71,8 @@ def score(
     """A row for each key, with its `order`, `coverage`, `cycles` and any further `measures`.
 
     `keys` is an array with a key's digits in each row, of any type and memory layout. It may also
-    be one key, or names and notations such as `["starmaze", "3:1619"]`, of any orders.
+    be one key, or names and notations such as `["starmaze", "3:1619"]`, of any orders, or the
+    `key` column of a Parquet export. A DataFrame or a Series passes its index on to the scores.
 
     Raises:
         ValueError: if the shape is not that of keys, or a digit is not 0 or 1.
@@ -80,7 +83,9 @@ def score(
         "score", measures=measures, backend=backend, simd=simd, threads=threads, adapter=adapter
     )
     names, columns = run(lambda job: _read(keys, job)[0].score(given, job), progress)
-    return pd.DataFrame(columns.T, columns=names, copy=False)
+    has_rows = isinstance(keys, pd.DataFrame | pd.Series) and len(keys) == columns.shape[1]
+    index = getattr(keys, "index", None) if has_rows else None
+    return pd.DataFrame(columns.T, columns=names, index=index, copy=False)
 
 
 def patterns(keys: KeysLike) -> NDArray[np.uint32]:
@@ -142,9 +147,13 @@ def _read(keys: KeysLike, job: Job) -> tuple[Keys, bool]:
         items = list(items)
         if all(isinstance(key, str) for key in items):
             return Keys.parse(items), False
+        if all(isinstance(key, bytes) for key in items):
+            return Keys.from_bytes(items), False
     array = np.asarray(items)
     if array.dtype.kind in "OUT" and array.ndim == 1 and all(isinstance(k, str) for k in array):
         return Keys.parse(array.tolist()), False
+    if array.dtype.kind == "O" and array.ndim == 1 and all(isinstance(k, bytes) for k in array):
+        return Keys.from_bytes(array.tolist()), False
     _check_shape(array, "(digits,) or (count, digits)")
     try:
         return Keys.pack(np.atleast_2d(_unsigned(array))), array.ndim == 1
@@ -159,6 +168,8 @@ def _unsigned(array: NDArray[Any]) -> NDArray[np.unsignedinteger[Any]]:
     """The same digits, with no copy if they are integers. What is no digit becomes more than 1."""
     import numpy as np
 
+    if array.dtype.kind == "O":  # as pandas' nullable integers are
+        array = array.astype(float)
     if array.dtype.kind == "f":
         return np.where(array == 0, np.uint8(0), np.where(array == 1, np.uint8(1), np.uint8(2)))
     if array.dtype.kind not in "biu":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from starmaze import _engine
 from starmaze._jobs import run
-from starmaze._settings import Integers, Numbers, Path, settings
+from starmaze._settings import Integers, Names, Numbers, Path, settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -67,8 +67,12 @@ class Study:
         name = name.removesuffix(".csv")
         if name not in self.tables:
             raise ValueError(f"there is no table {name!r}; use one of {', '.join(self.tables)}")
-        if name == "keys" and self._folder is not None:
-            return pd.read_csv(self._folder / "keys.csv")
+        rows = self._results.rows()
+        if name == "keys" and self._folder is not None and rows is not None:
+            table = pd.read_csv(self._folder / "keys.csv")
+            if len(table) != rows:
+                raise ValueError(f"{self._folder} has changed since it was read; open it again")
+            return table
         table = pd.read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
         for column in table.columns.intersection(["count", "keys"]):
             if not pd.api.types.is_numeric_dtype(table[column]):
@@ -84,8 +88,8 @@ class Study:
         self,
         figure: str | None = None,
         *,
-        over: Iterable[Study] = (),
-        labels: Iterable[str] = (),
+        over: Study | Iterable[Study] = (),
+        labels: Names = (),
         title: str | None = None,
         width: str | None = None,
         order: Integers | None = None,
@@ -109,5 +113,7 @@ class Study:
             flips_per_cell=flips_per_cell,
             slope=slope,
         )
-        studies = [study._results for study in (self, *over)]
-        return Figure(run(lambda _: _engine.Figure.plot(studies, list(labels), given)))
+        others = [over] if isinstance(over, Study) else over
+        studies = [study._results for study in (self, *others)]
+        names = labels.split(",") if isinstance(labels, str) else list(labels)
+        return Figure(run(lambda _: _engine.Figure.plot(studies, names, given)))

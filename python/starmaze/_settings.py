@@ -9,7 +9,9 @@ from numbers import Integral, Real
 from os import PathLike
 from typing import Literal, TypeAlias
 
-Path: TypeAlias = "str | PathLike[str]"
+__all__ = ["settings"]
+
+Path: TypeAlias = str | PathLike[str]
 Count: TypeAlias = int | float | str
 Integers: TypeAlias = int | str | Iterable[int]
 Number: TypeAlias = float | Fraction | str

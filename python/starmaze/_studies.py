@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
-from typing import Any, Literal, overload
+from typing import Any, Literal
 
 from starmaze import _engine
 from starmaze._engine import Results
@@ -24,38 +24,7 @@ from starmaze._settings import (
 )
 
 
-@overload
 def sample(
-    *,
-    order: Integers = 9,
-    p: Numbers | None = None,
-    flips: Integers | None = None,
-    flips_per_cell: Integers | None = None,
-    slope: Numbers | None = None,
-    keys: Count | None = None,
-    time: Time | None = None,
-    until_se: Number | None = None,
-    first: Count = 0,
-    seed: int | None = None,
-    base: KeyLike | None = None,
-    block: int | None = None,
-    measure: Names = (),
-    measures: Names = (),
-    rows: bool = False,
-    keep: str | None = None,
-    max_rows: Count | None = None,
-    shard: str | tuple[int, int] | None = None,
-    out: Path | None = None,
-    dry_run: Literal[False] = False,
-    backend: Backend = "auto",
-    simd: str | None = None,
-    threads: int | None = None,
-    adapter: Integers | None = None,
-    progress: bool | None = None,
-) -> Study: ...
-@overload
-def sample(*, dry_run: Literal[True], **others: object) -> dict[str, Any]: ...
-def sample(  # type: ignore[misc]
     *,
     order: Integers = 9,
     p: Numbers | None = None,
@@ -82,7 +51,7 @@ def sample(  # type: ignore[misc]
     threads: int | None = None,
     adapter: Integers | None = None,
     progress: bool | None = None,
-) -> Study | dict[str, Any]:
+) -> Study | Any:  # noqa: ANN401 (so that only a dry run needs a check of its type)
     """Draws random keys, and counts them by their measures.
 
     Each argument is the flag of `starmaze sample` with that name, and has its default. It takes a
@@ -117,7 +86,7 @@ def sample(  # type: ignore[misc]
         adapter=adapter,
     )
     if dry_run:
-        return dict(json.loads(run(lambda job: _engine.estimate(given, job))))
+        return json.loads(run(lambda job: _engine.estimate(given, job)))
     return Study(run(lambda job: Results.sample(given, out, job), progress), out)
 
 

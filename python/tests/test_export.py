@@ -27,6 +27,7 @@ def test_pyarrow_pandas_and_duckdb_read_an_export(command):
     assert np.array_equal(
         digits, starmaze.keys(p=0.9, seed=1, first=rows["index"].min(), count=1000)
     )
+    assert starmaze.score(rows.key).cycles.equals(rows.cycles.astype("int64"))
     assert np.array_equal(digits.sum(axis=1), rows.ones)
 
     query = "select p, coverage, cycles, count(*) from 'a.parquet' group by all order by all"

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import re
 
 import numpy as np
@@ -76,6 +77,24 @@ def test_one_key_or_none_or_keys_of_several_orders():
 def test_what_is_no_key_is_named(keys, message):
     with pytest.raises(ValueError, match=message):
         starmaze.score(keys)
+
+
+def test_scores_stay_beside_the_rows_of_a_table():
+    table = pd.DataFrame({"key": ["3:1619", "starmaze", "gray"]}).iloc[[2, 1]]
+    assert table.assign(c=starmaze.score(table.key).coverage).c.tolist() == [128, 512]
+    digits = pd.DataFrame([digits_of("3:0x653")], index=["cube"], dtype="Int8")
+    assert starmaze.score(digits).coverage["cube"] == 8
+
+
+def total_coverage(seed):
+    return starmaze.score(starmaze.keys(seed=seed, count=2000)).coverage.sum()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_process_can_go_on_scoring():
+    expected = total_coverage(1)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(total_coverage, [1]).get(60) == expected
 
 
 def test_too_many_keys_for_memory_are_refused():

@@ -46,6 +46,11 @@ def test_the_command_extends_a_folder_that_python_began(command):
     command("sample --order 3 --flips 1,2 --base 3:1619 --keys 60 --out a")
     assert starmaze.open("a").table("summary")["keys"].tolist() == [60] * 4
 
+    earlier = starmaze.sample(order=3, keys=5, rows=True, out="b")
+    starmaze.sample(order=3, keys=9, rows=True, out="b")
+    with pytest.raises(ValueError, match="has changed"):
+        earlier.table("keys")
+
 
 def test_rules_for_stopping_and_a_dry_run():
     summary = starmaze.sample(order=5, until_se=0.01, seed=1).table("summary")
@@ -102,7 +107,7 @@ def test_a_missing_folder_or_table_is_named():
 
 
 def test_figures_show_in_a_notebook_and_save():
-    figure = starmaze.census(3).plot(over=[starmaze.sample(order=3, keys=99)], width="86mm")
+    figure = starmaze.census(3).plot(over=starmaze.sample(order=3, keys=99), labels="a,b", width="86mm")
     assert starmaze.census(2).figures[:2] == ["coverage", "coverage-log"]
     assert "<svg" in figure._repr_svg_() and figure._repr_png_().startswith(b"\x89PNG")
     figure.save("a.svg")

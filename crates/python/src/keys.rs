@@ -4,6 +4,7 @@ use numpy::ndarray::{Array2, ArrayView2, Axis};
 use numpy::{Element, IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 use rayon::prelude::*;
 use starmaze::{Error, Key, Measures, Order, Ties, Watcher, parse_key};
 
@@ -11,6 +12,7 @@ use crate::digits::{Digit, pack};
 use crate::errors::{exception, value_error};
 use crate::job::Job;
 use crate::settings::Settings;
+use crate::threads::in_parallel;
 
 /// A stop is looked for after about this many digits.
 const DIGITS_AT_ONCE: usize = 1 << 24;
@@ -45,6 +47,20 @@ impl Keys {
             .map_err(value_error)
     }
 
+    /// Keys as `export` packs them. Orders 1 and 2 both take a byte, which cannot tell them apart.
+    #[staticmethod]
+    fn from_bytes(keys: Vec<PyBackedBytes>) -> PyResult<Self> {
+        let key = |bytes: &PyBackedBytes| {
+            if bytes.len() == 1 {
+                return Err(value_error("a key of one byte may have order 1 or 2; give its digits"));
+            }
+            let order = order_with(bytes.len(), "a key", "bytes", |order| order.digits().div_ceil(8))?;
+            let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(byte.reverse_bits()));
+            Ok(Key::from_words(order, bytes.chunks(4).map(word).collect()))
+        };
+        keys.iter().map(key).collect::<PyResult<_>>().map(Self)
+    }
+
     /// One key, which may also be in a file.
     #[staticmethod]
     fn resolve(py: Python, name: &str, mut job: &Job) -> PyResult<Self> {
@@ -58,7 +74,7 @@ impl Keys {
     fn pack(py: Python, digits: Digits) -> PyResult<Self> {
         fn of<T: Digit>(py: Python, digits: ArrayView2<T>) -> PyResult<Keys> {
             let order = order_with(digits.ncols(), "a key", "digits", Order::digits)?;
-            let keys = py.detach(|| pack(order, digits));
+            let keys = in_parallel(py, digits.len(), || pack(order, digits))?;
             keys.map(Keys).map_err(pyo3::exceptions::PyIndexError::new_err)
         }
         match digits {
@@ -83,7 +99,7 @@ impl Keys {
                     .map_err(|error| format!("{place}{error}"))
             };
             let keys: Vec<_> =
-                py.detach(|| (0..heights.nrows()).into_par_iter().map(key).collect());
+                in_parallel(py, 16 * heights.len(), || (0..heights.nrows()).into_par_iter().map(key).collect())?;
             keys.into_iter().collect::<Result<_, _>>().map(Keys).map_err(value_error)
         }
         let ties = match ties {
@@ -213,7 +229,7 @@ fn table<'py, T: Element + Copy + Default>(
             "an array of shape ({rows}, {width}) does not fit in memory"
         ))
     })?;
-    py.detach(|| {
+    in_parallel(py, rows * width, || {
         let step = (DIGITS_AT_ONCE / width.max(1)).max(rayon::current_num_threads());
         for first in (0..rows).step_by(step) {
             if job.should_stop() {
@@ -228,6 +244,6 @@ fn table<'py, T: Element + Copy + Default>(
             Watcher::progress(&mut job, end as u128, rows as u128);
         }
         Ok(())
-    })?;
+    })??;
     Ok(Array2::from_shape_vec((rows, width), cells).map_err(value_error)?.into_pyarray(py))
 }

@@ -9,6 +9,7 @@ mod job;
 mod keys;
 mod results;
 mod settings;
+mod threads;
 
 #[pyo3::pymodule]
 mod _engine {

@@ -69,6 +69,14 @@ impl Results {
         self.0.seed()
     }
 
+    /// The rows of a sample's `keys.csv`, which only its folder has.
+    fn rows(&self) -> Option<u64> {
+        match &self.0 {
+            Finished::Counts(study) => study.rows(),
+            _ => None,
+        }
+    }
+
     /// Why a walk has not converged, if it has not.
     fn doubts(&self) -> Vec<String> {
         match &self.0 {

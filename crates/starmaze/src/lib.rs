@@ -115,9 +115,9 @@ pub fn open_tails(folder: impl AsRef<Path>) -> Result<Tails> {
     Ok(Tails::read_counts(folder.as_ref())?)
 }
 
-/// Reads the folder of [`coverage_census`], and checks its total, its moments and its tables.
+/// Reads the folder of [`coverage_census`], and checks its total, its moments and the tables that it has.
 pub fn open_coverage_census(folder: impl AsRef<Path>) -> Result<CoverageCensus> {
-    Ok(CoverageCensus::read(folder.as_ref())?)
+    Ok(CoverageCensus::read_counts(folder.as_ref())?)
 }
 
 /// Like [`open`], but needs every file. It derives each table again, and has the reference score the extreme keys.

@@ -36,6 +36,7 @@ fn refuse_other_formats(head: &[u8]) -> Result<(), Problem> {
     Err(Problem::NotText(match head {
         [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] => "UTF-32",
         [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => "a workbook, document or archive",
+        [b'P', b'A', b'R', b'1', 0x15, ..] => "a Parquet file",
         [0x1f, 0x8b, ..] => "a gzip file",
         _ => return Ok(()),
     }))

@@ -93,7 +93,7 @@ fn test(laws: [&Law; 2], measure: Measure) -> Option<Comparison> {
         relation,
         chi_square: test.statistic,
         degrees_of_freedom: test.degrees_of_freedom,
-        p_value: test.p_value(),
+        p_value: test.p_value,
         difference: second - first,
         se,
     })

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 
+use rayon::ThreadPool;
 use rayon::prelude::*;
 use starmaze_core::Measures;
 use starmaze_study::{Point, Study};
@@ -35,7 +36,7 @@ impl<'a> Csv<'a> {
 }
 
 impl Format for Csv<'_> {
-    fn write(&mut self, point: &Point, rows: &[Row]) -> io::Result<()> {
+    fn write(&mut self, point: &Point, rows: &[Row], pool: &ThreadPool) -> io::Result<()> {
         let start = format!("{},{}", point.order(), point.family().axis().1);
         let lines = |rows: &[Row]| {
             let mut text = Vec::new();
@@ -46,7 +47,8 @@ impl Format for Csv<'_> {
             }
             Ok(text)
         };
-        let chunks = rows.par_chunks(CHUNK_ROWS).map(lines).collect::<io::Result<Vec<_>>>()?;
+        let chunks = pool
+            .install(|| rows.par_chunks(CHUNK_ROWS).map(lines).collect::<io::Result<Vec<_>>>())?;
         chunks.iter().try_for_each(|text| self.file.write_all(text))
     }
 

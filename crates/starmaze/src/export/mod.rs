@@ -1,42 +1,36 @@
 //! A sample's rows with their keys, as one file. The keys are drawn and scored again.
 
 mod csv;
+mod indices;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod rows;
+mod source;
 mod totals;
 
-use std::io;
-use std::ops::RangeInclusive;
+use std::panic::resume_unwind;
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::{self, ScopedJoinHandle};
+use std::time::Duration;
+use std::io;
 
-use rayon::prelude::*;
+use rayon::ThreadPool;
 use starmaze_core::text::abbreviated;
-use starmaze_core::{Key, Pacer, Score};
 use starmaze_study::{Point, RefusalKind, Study};
 
-use self::rows::Indices;
-use self::totals::Totals;
+use self::source::{Row, Source};
 use crate::error::{Error, Result};
 use crate::files::Draft;
 use crate::options::Options;
 
-/// A batch takes about this long, which keeps a stop prompt. Its effort bounds its keys to 8 MB.
-const BATCH_TIME: Duration = Duration::from_millis(100);
-const BATCH_EFFORTS: RangeInclusive<u64> = 1 << 18..=1 << 26;
-
-/// A key of a point, with its scores.
-struct Row {
-    index: u64,
-    score: Score,
-    key: Key,
-}
+const SYNC_EVERY: Duration = Duration::from_millis(100);
+/// The batches that may wait while the writer is busy with a row group.
+const WAITING_BATCHES: usize = 8;
 
 /// A kind of file.
 trait Format {
-    /// Adds rows of one point. It may spread its work over the current pool of threads.
-    fn write(&mut self, point: &Point, rows: &[Row]) -> io::Result<()>;
+    /// Adds rows of one point. It may spread its work over the pool.
+    fn write(&mut self, point: &Point, rows: &[Row], pool: &ThreadPool) -> io::Result<()>;
     fn finish(self: Box<Self>) -> io::Result<()>;
 }
 
@@ -61,51 +55,39 @@ impl Options<'_> {
         let mut format = open(&study, file, &draft)?;
         let threads = self.threads.unwrap_or_else(crate::machine::threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|cause| Error::Io {
-            action: "start threads for",
-            path: file.into(),
-            cause: io::Error::other(cause),
-        })?;
+        let pool = &pool.map_err(|cause| failure(io::Error::other(cause)))?;
 
-        let mut indices = Indices::of(&study, folder)?;
-        let (mut done, mut written, total) = (0, 0, indices.count());
-        let mut pacer = Pacer::new(BATCH_TIME, *BATCH_EFFORTS.start());
-        self.watcher.progress(done, total);
-        for point in study.points() {
-            let (mut totals, mut wanted) = (Totals::new(&study, point), indices.at(point));
-            loop {
-                if self.watcher.should_stop() {
-                    return Err(Error::Interrupted);
+        let (sender, receiver) = mpsc::sync_channel::<(&Point, Vec<Row>)>(WAITING_BATCHES);
+        let mut source = Source { study: &study, folder, seed, scorer, pool };
+        let rows = thread::scope(|scope| {
+            let write = move || {
+                receiver.iter().try_for_each(|(point, rows)| format.write(point, &rows, pool))?;
+                io::Result::Ok(format)
+            };
+            let writer = thread::Builder::new().spawn_scoped(scope, write).map_err(failure)?;
+            let (is_writing, ended) = mpsc::channel::<()>();
+            let file = draft.file();
+            // Otherwise the disk would start on the file only when it is all in memory.
+            let sync = move || {
+                while ended.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
+                    starmaze_study::sync(file)?;
                 }
-                let (order, started) = (point.order(), Instant::now());
-                let keys = pacer.batch_keys(order).min(BATCH_EFFORTS.end() / order.effort());
-                let batch = wanted.by_ref().take(keys as usize).collect::<Result<Vec<u64>>>()?;
-                pacer.started(order, batch.len() as u64);
-                if batch.is_empty() {
-                    break;
-                }
-                let draw = |&index: &u64| point.family().key(seed, index);
-                let keys: Vec<Key> = pool.install(|| batch.par_iter().map(draw).collect());
-                let scored = batch.iter().zip(scorer.score(&keys)?).zip(keys);
-                let mut rows: Vec<_> =
-                    scored.map(|((&index, score), key)| Row { index, score, key }).collect();
-                rows.retain(|row| study.filter().is_none_or(|filter| filter.keeps(&row.score)));
-                let (outcome, ()) = pool.join(|| format.write(point, &rows), || totals.add(&rows));
-                outcome.map_err(failure)?;
-                pacer.finished(order, batch.len() as u64, started.elapsed());
-                (done, written) = (done + batch.len() as u128, written + rows.len() as u64);
-                self.watcher.progress(done, total);
-            }
-            if !totals.are_the_studys() {
-                let problem = format!(
-                    "drawing the keys at {point} again gives other totals than the study's"
-                );
-                return Err(Error::Damaged { path: folder.into(), problem });
-            }
-        }
-        format.finish().map_err(failure)?;
-        draft.finish(&[]).map_err(failure).map(|()| written)
+                io::Result::Ok(())
+            };
+            let syncer = thread::Builder::new().spawn_scoped(scope, sync).map_err(failure)?;
+            let rows = source.send_all(sender, self.watcher);
+            drop(is_writing);
+            // A writer that fails hangs up, so its error is the cause of any other.
+            let format = joined(writer).map_err(failure)?;
+            joined(syncer).map_err(failure)?;
+            rows.and_then(|rows| format.finish().map(|()| rows).map_err(failure))
+        })?;
+        draft.finish(&[]).map_err(failure).map(|()| rows)
     }
+}
+
+fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }
 
 fn begin(file: &Path) -> Result<Draft> {

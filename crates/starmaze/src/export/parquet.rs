@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io;
-use std::mem::take;
+use std::mem::replace;
 use std::sync::Arc;
 
 use parquet::basic::Compression;
@@ -12,6 +12,7 @@ use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
 use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
+use rayon::ThreadPool;
 use starmaze_core::{Family, Measures};
 use starmaze_study::{Point, Study};
 
@@ -65,6 +66,16 @@ impl Group {
         self.key_ends.push(end);
     }
 
+    /// Keeps the memory, which is slow to get afresh.
+    fn clear(&mut self) {
+        self.orders.clear();
+        self.parameters.clear();
+        self.indices.clear();
+        self.values.iter_mut().for_each(Vec::clear);
+        self.keys.clear();
+        self.key_ends.clear();
+    }
+
     /// About what it takes in the file.
     fn bytes(&self) -> usize {
         self.keys.len() + self.indices.len() * (12 + 2 * self.values.len())
@@ -107,31 +118,31 @@ impl<'a> Parquet<'a> {
     }
 
     fn write_group(&mut self) -> Result<()> {
-        let Group { orders, parameters, indices, values, keys, key_ends } = take(&mut self.group);
+        let Group { orders, parameters, indices, values, keys, key_ends } = &mut self.group;
         let mut group = self.writer.next_row_group()?;
-        write_column::<Int32Type>(&mut group, [orders])?;
+        write_column::<Int32Type>(&mut group, [&orders])?;
         if self.has_whole_parameter {
-            write_column::<Int32Type>(
-                &mut group,
-                [parameters.iter().map(|&count| count as i32).collect()],
-            )?;
+            let counts: Vec<_> = parameters.iter().map(|&count| count as i32).collect();
+            write_column::<Int32Type>(&mut group, [counts])?;
         } else {
-            write_column::<DoubleType>(&mut group, [parameters])?;
+            write_column::<DoubleType>(&mut group, [&parameters])?;
         }
-        write_column::<Int64Type>(&mut group, [indices])?;
-        values
-            .into_iter()
-            .try_for_each(|values| write_column::<Int32Type>(&mut group, [values]))?;
-        let (keys, mut start) = (ByteArray::from(keys), 0);
-        let mut key = |&end: &usize| keys.slice(start, end - std::mem::replace(&mut start, end));
-        let keys = key_ends.chunks(KEYS_AT_ONCE).map(|ends| ends.iter().map(&mut key).collect());
-        write_column::<ByteArrayType>(&mut group, keys)?;
+        write_column::<Int64Type>(&mut group, [&indices])?;
+        values.iter().try_for_each(|values| write_column::<Int32Type>(&mut group, [values]))?;
+        let mut start = 0;
+        let batch = |ends: &[usize]| {
+            let (first, bytes) = (start, ByteArray::from(&keys[start..ends[ends.len() - 1]]));
+            let key = |&end: &usize| bytes.slice(start - first, end - replace(&mut start, end));
+            ends.iter().map(key).collect::<Vec<_>>()
+        };
+        write_column::<ByteArrayType>(&mut group, key_ends.chunks(KEYS_AT_ONCE).map(batch))?;
+        self.group.clear();
         group.close().map(drop)
     }
 }
 
 impl Format for Parquet<'_> {
-    fn write(&mut self, point: &Point, rows: &[Row]) -> io::Result<()> {
+    fn write(&mut self, point: &Point, rows: &[Row], _: &ThreadPool) -> io::Result<()> {
         for row in rows {
             self.group.add(point, row, self.measures);
             // Looked at after each row, so that the file does not depend on the batches.
@@ -152,12 +163,12 @@ impl Format for Parquet<'_> {
 
 fn write_column<T: DataType>(
     group: &mut SerializedRowGroupWriter<&File>,
-    batches: impl IntoIterator<Item = Vec<T::T>>,
+    batches: impl IntoIterator<Item = impl AsRef<[T::T]>>,
 ) -> Result<()> {
     let absent = || ParquetError::General("the schema lacks a column".into());
     let mut column = group.next_column()?.ok_or_else(absent)?;
     for batch in batches {
-        column.typed::<T>().write_batch(&batch, None, None)?;
+        column.typed::<T>().write_batch(batch.as_ref(), None, None)?;
     }
     column.close()
 }

@@ -110,6 +110,19 @@ impl<'a> Plots<'a> {
         self.charts.iter().filter(|chart| chart.is_usual).map(|chart| &*chart.name)
     }
 
+    /// Whether the figure of this name runs along a sweep.
+    #[doc(hidden)]
+    pub fn is_sweep(&self, name: &str) -> bool {
+        self.charts.iter().any(|named| matches!(named.chart, Chart::Sweep(..)) && named.name == name)
+    }
+
+    /// The orders and parameters that the request names, and no study has.
+    #[doc(hidden)]
+    pub fn unmatched(&self) -> Vec<String> {
+        let walked = self.walks.iter().map(|(_, tails)| tails.dice().family().clone());
+        self.request.unmatched(self.laws.iter().map(|(_, law)| law.family.clone()).chain(walked))
+    }
+
     /// Whether some points' histograms are not among the usual figures.
     #[doc(hidden)]
     pub fn leaves_out_points(&self) -> bool {

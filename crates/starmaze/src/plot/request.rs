@@ -1,5 +1,6 @@
 //! What to draw of some studies, and how.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use starmaze_core::{Family, Order, Probability, Scope};
@@ -64,6 +65,21 @@ impl Request {
 
     pub(super) fn narrows(&self) -> bool {
         !self.orders.is_empty() || self.picks_a_parameter()
+    }
+
+    /// The same, but with every value of the parameter.
+    #[doc(hidden)]
+    pub fn along_the_whole_sweep(&self) -> Self {
+        let Self { labels, title, width, orders, .. } = self.clone();
+        Self { labels, title, width, orders, ..Self::default() }
+    }
+
+    pub(super) fn unmatched(&self, picked: impl Iterator<Item = Family>) -> Vec<String> {
+        let (orders, values): (HashSet<_>, HashSet<_>) = picked.map(|family| (family.order(), format!("{:.9}", family.parameter().1))).unzip();
+        let counts = self.flips.iter().chain(&self.flips_per_cell).map(|&count| f64::from(count));
+        let asked = self.probabilities.iter().map(|p| p.get()).chain(counts).chain(self.slopes.iter().copied());
+        let absent = self.orders.iter().filter(|order| !orders.contains(order)).map(|order| format!("order {order}"));
+        absent.chain(asked.filter(|value| !values.contains(&format!("{value:.9}"))).map(|value| value.to_string())).collect()
     }
 
     pub(super) fn picks(&self, family: &Family) -> bool {

@@ -144,12 +144,10 @@ impl<'a> Plots<'a> {
             if axis == Axis::Order { "order" } else { first.parameter().0 }.replace('_', " ");
         let subtitle = match self.studies[..] {
             [Finished::Counts(study)] => {
-                let laws = || lines.iter().flat_map(|line| &line.laws);
-                format!(
-                    "{}, {}",
-                    counted(laws().map(Law::keys).sum::<u128>(), "key"),
-                    settings(study)
-                )
+                let mut keys = self.laws.iter().map(|(_, law)| law.keys());
+                let each = keys.next().filter(|&first| keys.all(|other| other == first));
+                let each = each.map(|keys| format!("{} at each point, ", counted(keys, "key")));
+                each.unwrap_or_default() + &settings(study)
             }
             _ => lines
                 .first()

@@ -58,7 +58,11 @@ fn the_commands_take_the_folder() {
     assert!(scratch.ok("census --order 5 --out five").contains(" 11,038,240 "));
     assert!(scratch.ok("verify five").contains("1,208,925,819,614,629,174,706,176 keys"));
 
+    let summary = scratch.read("five/summary.csv");
+    std::fs::remove_file(scratch.path("five/summary.csv")).unwrap();
     scratch.ok("plot five");
+    scratch.run("verify five").assert_error(1, "it is missing");
+    scratch.write("five/summary.csv", summary);
     assert!(scratch.read("five/figures/coverage-log.svg").contains("keys of order 5"));
     scratch.ok("tails --order 5 --min 12 --steps 5M --seed 1 --out rare");
     scratch.ok("plot rare --sample five");

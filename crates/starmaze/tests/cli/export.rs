@@ -130,13 +130,13 @@ fn an_interrupted_export_leaves_nothing() {
 fn eval_passes_other_columns_through_as_text() {
     let scratch = Scratch::new();
     let table =
-        "id;Name;key;Coverage;note\r\n007;a;3:1619;-1,5;\"x; \"\"y\"\"\r\nz\"\r\n1e5;;2:6;=1+1\r\n";
+        "id;Name;key;Coverage;note\r\n007;a;3:1619;-1,5;\"x; \"\"y\"\"\r\nz\"\r\n1e5;;2:6;=1+1;+-+\r\n";
     scratch.write("table.csv", table);
     assert_eq!(
         scratch.ok("eval table.csv --keep-columns"),
         "name,order,coverage,cycles,id,input_Coverage,note\n\
          a,3,8,1,007,\"-1,5\",\"x; \"\"y\"\"\nz\"\n\
-         line 4,2,2,1,1e5,'=1+1,\n"
+         line 4,2,2,1,1e5,'=1+1,+-+\n"
     );
     scratch.write("list.txt", "3:1619\n");
     assert_eq!(scratch.ok("eval list.txt --keep-columns"), scratch.ok("eval list.txt"));

@@ -46,7 +46,11 @@ fn a_sweep_gets_curves_and_histograms_only_where_asked() {
         .filter(|name| name != "coverage-distance-by-p")
         .collect::<Vec<_>>()
     );
+    let whole = scratch.read("sweep/figures/coverage-by-p.svg");
+    assert!(scratch.run("plot sweep --p 0,0.3,1").stderr.contains("no point was drawn at 0.3\n"));
+    assert!(scratch.read("sweep/figures/coverage-by-p.svg") == whole);
     scratch.ok("plot sweep --order 4 --p 25%");
+    assert!(!scratch.read("sweep/figures/coverage-by-p.svg").contains("order 3"));
     assert!(svg_names(&scratch, "sweep").contains(&"joint-order4-p0.25".into()));
     scratch.refused("plot sweep --order 5", "no such point");
     scratch.refused("plot nowhere", "not a study folder");

@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::checksum::Crc;
@@ -23,8 +24,8 @@ pub(super) struct Mark {
 
 #[derive(Default)]
 pub(super) struct Spool {
-    /// Opened by the first write.
-    file: Option<File>,
+    /// There is none until there are rows.
+    file: Option<Handle>,
     mark: Mark,
 }
 
@@ -41,7 +42,8 @@ impl Spool {
             let copy = |out: &mut dyn Write| io::copy(&mut open_text(&path, 0)?, out).map(drop);
             folder.stage(SPOOL, copy)?.install(&path)?;
         }
-        Ok(Self { file: None, mark })
+        let file = (mark.bytes > 0).then(|| open(&path, mark)).transpose().during("write", &path)?;
+        Ok(Self { file, mark })
     }
 
     /// Adds what `write` writes, and says where it lies.
@@ -52,16 +54,8 @@ impl Spool {
     ) -> Result<Range<u64>> {
         let (path, start) = (folder.prepare(SPOOL)?, self.mark);
         let attempt = || {
-            let file = match self.file.take() {
-                Some(file) => file,
-                None => {
-                    let file =
-                        File::options().create(true).write(true).truncate(false).open(&path)?;
-                    // This cuts off what no save knows of.
-                    file.set_len(start.bytes).map(|()| file)?
-                }
-            };
-            let file = self.file.insert(file);
+            let file = self.file.take().map_or_else(|| open(&path, start), Ok)?;
+            let file = self.file.insert(file).as_file_mut();
             file.seek(SeekFrom::Start(start.bytes))?;
             let mut out = Crc::after(start.crc32, file);
             write(&mut out).map(|()| Mark { bytes: start.bytes + out.bytes(), crc32: out.crc32() })
@@ -71,10 +65,23 @@ impl Spool {
     }
 
     /// Makes all that was added survive a power cut.
-    pub(super) fn sync(&self, folder: &Folder) -> Result<Mark> {
-        self.file.as_ref().map_or(Ok(()), sync).during("write", &spool_path(folder.path()))?;
-        Ok(self.mark)
+    pub(super) fn sync(&mut self, folder: &Folder) -> Result<Mark> {
+        let (Some(file), path) = (&mut self.file, spool_path(folder.path())) else { return Ok(self.mark) };
+        // If someone has removed it, only this process still has the rows.
+        if !unless_missing(Handle::from_path(&path)).during("read", &path)?.is_some_and(|named| named == *file) {
+            let mut rows = file.as_file();
+            let copy = |out: &mut dyn Write| rows.rewind().and_then(|()| io::copy(&mut rows, out)).map(drop);
+            folder.stage(SPOOL, copy)?.install(&path)?;
+            *file = open(&path, self.mark).during("write", &path)?;
+        }
+        sync(file.as_file()).during("write", &path).map(|()| self.mark)
     }
+}
+
+/// Cuts off whatever comes after the mark.
+fn open(path: &Path, mark: Mark) -> io::Result<Handle> {
+    let file = File::options().create(true).read(true).write(true).truncate(false).open(path)?;
+    file.set_len(mark.bytes).and_then(|()| Handle::from_file(file))
 }
 
 /// Checks marks against the spool. Rising marks take one pass over it.

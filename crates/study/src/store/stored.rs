@@ -26,6 +26,10 @@ pub(crate) trait Stored: Sized {
 
     /// Whether starmaze may have written a file of this name, for work of any kind.
     fn is_own_file(name: &str) -> bool;
+    /// Whether the first release wrote this one of [`Stored::file_names`].
+    fn is_of_format_1(_name: &str) -> bool {
+        true
+    }
     /// Refuses a record whose `kind` belongs to other work.
     fn check_kind(kind: &str, path: &Path) -> Result<()>;
     /// `path` is the file that the record came from.

@@ -74,6 +74,9 @@ fn format_1_resumes_after_a_stop_a_kill_among_its_tables_or_a_change_of_line_end
     let done =
         Run::open(copy_of("format-1/unfinished").path(), &fixture_plan()).unwrap().keys_done();
     fs::copy(finished.path().join("joint.csv"), folder.path().join("joint.csv")).unwrap();
+    fs::write(folder.path().join("points.csv"), "not of format 1").unwrap();
+    assert!(Run::open(folder.path(), &fixture_plan()).is_err());
+    fs::remove_file(folder.path().join("points.csv")).unwrap();
     convert_line_ends(folder.path());
     assert_eq!(run_steps(folder.path(), &fixture_plan(), 0), done);
     assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());

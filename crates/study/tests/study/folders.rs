@@ -80,6 +80,23 @@ fn a_file_in_the_way_is_never_overwritten_whenever_it_comes() {
     assert_ends_like_an_unbroken_run(folder.path(), &plan());
 }
 
+#[cfg(unix)]
+#[test]
+fn rows_that_are_removed_under_a_run_are_put_back_by_its_next_save() {
+    struct Remover<'a>(&'a Path);
+    impl Watcher for Remover<'_> {
+        fn should_stop(&mut self) -> bool {
+            let checkpoint = self.0.join("checkpoint");
+            checkpoint.join("rows.part").exists() && fs::remove_dir_all(checkpoint).is_ok()
+        }
+    }
+    let folder = tempdir().unwrap();
+    let stopped = run(folder.path(), &plan(), Engines::only(cpu()), &mut Remover(folder.path()));
+    assert!(matches!(stopped, Err(StudyError::Interrupted)));
+    assert_eq!(Run::open(folder.path(), &plan()).unwrap().keys_done(), 12_483);
+    assert_ends_like_an_unbroken_run(folder.path(), &plan());
+}
+
 #[test]
 fn a_run_that_has_lost_its_folder_stops_and_touches_nothing() {
     let parent = tempdir().unwrap();

@@ -113,7 +113,7 @@ fn conclusion(tests: &[Comparison]) -> String {
             let verdict =
                 if overall < 0.01 { "The laws differ" } else { "They could share one law" };
             format!(
-                "{verdict}, at the 1% level: over {}, p is at most {}.",
+                "{verdict}, at the 1% level: over {}, the p-value is at most {}.",
                 counted(p_values.len() as u64, "test"),
                 probability(overall)
             )
@@ -124,7 +124,7 @@ fn conclusion(tests: &[Comparison]) -> String {
         None if tests.iter().any(|test| test.relation == Relation::SharedCoins) => {
             "The studies share coins, so no test holds.".into()
         }
-        None => "There are too few keys or values for a test.".into(),
+        None => "Every key of both studies has the same values.".into(),
     }
 }
 

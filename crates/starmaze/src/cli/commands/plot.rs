@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
+use starmaze_core::text::abridged;
 
 use crate::cli::exit::{bad_folder, bad_input};
 use crate::cli::output::{Style, note, note_missing_letters};
@@ -46,7 +47,7 @@ pub(crate) struct Args {
     /// Draw only the points at these orders. A sweep of over 6 points gets histograms only for picked ones
     #[arg(long, value_name = "LIST", value_parser = values::orders)]
     order: Option<List<Order>>,
-    /// And only those at these values of p
+    /// And only those at these values of p. Without --figure or --out, this picks only histograms
     #[arg(long, value_name = "LIST", value_parser = values::probabilities, group = "family")]
     p: Option<List<Probability>>,
     /// Or at these counts of flips
@@ -92,9 +93,28 @@ impl Args {
                 "--sample takes a sample or a census, and that folder belongs to a run of tails",
             ));
         }
-        let plots =
-            Plots::new(&studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty()))?;
-        let files = self.save(&plots)?;
+        let (studies, request) = (studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty()));
+        let plots = Plots::new(&studies, request.clone())?;
+        let files = match (&self.out, &self.figure) {
+            (Some(file), name) => {
+                plot::save(&plots.draw(name.as_deref().or(plots.names().next()).unwrap_or("coverage"))?, file)?;
+                vec![file.display().to_string()]
+            }
+            (None, Some(name)) => self.save_all([(&plots, &**name)].into_iter())?,
+            (None, None) => {
+                if plots.leaves_out_points() {
+                    note("note: for the histograms of a sweep, pick its points with --order and --p");
+                }
+                // Picking a few histograms must not cut the sweep's own figures down to those points.
+                let whole = Plots::new(&studies, request.along_the_whole_sweep())?;
+                let sweeps = whole.names().filter(|name| whole.is_sweep(name)).map(|name| (&whole, name));
+                let others = plots.names().filter(|name| !plots.is_sweep(name)).map(|name| (&plots, name));
+                self.save_all(sweeps.chain(others))?
+            }
+        };
+        if let unmatched @ [_, ..] = &plots.unmatched()[..] {
+            note(format!("warning: no point was drawn at {}", abridged(&unmatched.join(", "), 80)));
+        }
         if walks.iter().any(|tails| !tails.convergence().converged) {
             note("warning: the walk has not converged, and the figure says so");
         }
@@ -128,18 +148,9 @@ impl Args {
         }
     }
 
-    fn save(&self, plots: &Plots) -> Result<Vec<String>> {
-        let names: Vec<_> =
-            self.figure.as_deref().map_or_else(|| plots.names().collect(), |name| vec![name]);
-        if let Some(file) = &self.out {
-            plot::save(&plots.draw(names.first().unwrap_or(&"coverage"))?, file)?;
-            return Ok(vec![file.display().to_string()]);
-        }
-        if self.figure.is_none() && plots.leaves_out_points() {
-            note("note: for the histograms of a sweep, pick its points with --order and --p");
-        }
+    fn save_all<'a>(&self, figures: impl Iterator<Item = (&'a Plots<'a>, &'a str)>) -> Result<Vec<String>> {
         let (folder, mut files) = (self.folders[0].join("figures"), Vec::new());
-        for name in names {
+        for (plots, name) in figures {
             let figure = plots.draw(name)?;
             fs::create_dir_all(&folder).map_err(|cause| {
                 bad_input(format!(

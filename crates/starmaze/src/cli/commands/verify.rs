@@ -65,7 +65,7 @@ impl Args {
             let mut monitor = Monitor::start("interrupted".into())?.counting("sets");
             self.backend.options().watcher(&mut monitor).recompute_coverage_census(&self.folder)?
         } else {
-            crate::open_coverage_census(&self.folder)?
+            CoverageCensus::read(&self.folder).map_err(crate::Error::from)?
         };
         let keys: u128 = census.orders().map(|order| 1 << order.digits()).sum();
         Ok(format!("checksums, totals, moments and tables hold for {}", counted(keys, "key")))

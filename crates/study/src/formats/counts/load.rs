@@ -7,6 +7,7 @@ use starmaze_core::{Measure, Tally, Witness};
 
 use super::tables::{Table, file_names};
 use crate::error::{Result, StudyError, damaged, no_study};
+use crate::formats::names::KEYS_CSV;
 use crate::sampler::{Point, Study, check_possible};
 use crate::store::{RUN_JSON, Recorded, check_sum, read_record};
 
@@ -41,8 +42,12 @@ pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
     let newer = [Table::Moments, Table::Points].map(Table::file_name);
     let is_due = |name: &String| study.files.contains_key(name) || !newer.contains(name);
     for name in file_names(&study.design).into_iter().filter(is_due) {
-        if !lost.contains(&name) || sources.iter().any(|table| table.file_name() == name) {
-            check_sum(folder, &name, &study.files)?;
+        let is_source = sources.iter().any(|table| table.file_name() == name);
+        match (is_source || !lost.contains(&name)).then(|| check_sum(folder, &name, &study.files)) {
+            Some(Err(StudyError::Damaged { path, problem })) if !is_source && name != KEYS_CSV => {
+                return Err(damaged(&path, format!("{problem}, or move it away to have it written again")));
+            }
+            checked => checked.unwrap_or(Ok(()))?,
         }
     }
     for table in sources {

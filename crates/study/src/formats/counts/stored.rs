@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::checkpoint::{Checkpoint, SavedPoint};
 use super::record::Record;
-use super::tables::file_names;
+use super::tables::{Table, file_names};
 use crate::error::Result;
 use crate::error::refuse;
 use crate::formats::names::{COVERAGE_CENSUS_KIND, TAILS_KIND, is_own_file};
@@ -21,6 +21,10 @@ impl Stored for Study {
 
     fn is_own_file(name: &str) -> bool {
         is_own_file(name)
+    }
+
+    fn is_of_format_1(name: &str) -> bool {
+        ![Table::Moments, Table::Points].iter().any(|table| table.file_name() == name)
     }
 
     fn check_kind(kind: &str, path: &Path) -> Result<()> {

@@ -53,7 +53,11 @@ pub(crate) fn compare_tables(folder: &Path, study: &Study, authority: &str) -> R
 
 impl Tables for Study {
     fn names(&self) -> Vec<String> {
-        file_names(&self.design).iter().map(|name| name.replace(".csv", "")).collect()
+        // A study that was read without its extremes cannot give them.
+        let has_extremes = self.points[0].tally.extremes(Measure::Coverage).is_some();
+        let mut names = file_names(&self.design);
+        names.retain(|name| has_extremes || *name != Table::Extremes.file_name());
+        names.iter().map(|name| name.replace(".csv", "")).collect()
     }
 
     fn write(&self, name: &str, out: &mut dyn Write) -> io::Result<()> {

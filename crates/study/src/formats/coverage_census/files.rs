@@ -23,9 +23,7 @@ pub(crate) fn accept(
     found: CoverageCensus,
 ) -> Result<CoverageCensus> {
     let folder = store.results();
-    let (present, lost): (Vec<_>, Vec<_>) = TABLES
-        .into_iter()
-        .partition(|(name, _)| *name == COVERAGE_CSV || folder.join(name).exists());
+    let (present, lost) = present_and_lost(&folder);
     let mut census = with_counts(&folder, found, &present)?;
     store.accept_finished(&census)?;
     if !lost.is_empty() && store.is_writable() {
@@ -49,8 +47,18 @@ impl CoverageCensus {
     /// Reads a finished census, and checks its checksums, counts and tables.
     #[doc(hidden)]
     pub fn read(folder: &Path) -> Result<Self> {
+        Self::read_with(folder, &TABLES)
+    }
+
+    /// The same, but it needs no table other than the counts.
+    #[doc(hidden)]
+    pub fn read_counts(folder: &Path) -> Result<Self> {
+        Self::read_with(folder, &present_and_lost(folder).0)
+    }
+
+    fn read_with(folder: &Path, tables: &[Table]) -> Result<Self> {
         match read_record::<Self>(folder)?.ok_or_else(|| no_study(folder))? {
-            Recorded::Finished(census) => with_counts(folder, census, &TABLES),
+            Recorded::Finished(census) => with_counts(folder, census, tables),
             Recorded::Unfinished(Self { command, .. }, _) => {
                 Err(StudyError::Unfinished { folder: folder.into(), command })
             }
@@ -62,6 +70,11 @@ impl CoverageCensus {
     pub fn is_in(folder: &Path) -> bool {
         matches!(read_run_json::<serde_json::Value>(folder, Self::check_kind), Ok(Some(_)))
     }
+}
+
+/// The counts cannot be done without, so they are never merely lost.
+fn present_and_lost(folder: &Path) -> (Vec<Table>, Vec<Table>) {
+    TABLES.into_iter().partition(|(name, _)| *name == COVERAGE_CSV || folder.join(name).exists())
 }
 
 fn stage<'a>(
