@@ -46,7 +46,7 @@ Examples:
   starmaze sample            # ten million random keys of order 9
   starmaze inspect starmaze  # all about one key
   starmaze play              # the puzzle itself
-  starmaze reproduce         # Cartan's figures beside ours"
+  starmaze reproduce         # Cartan's numbers beside ours"
 )]
 struct Cli {
     #[command(subcommand)]

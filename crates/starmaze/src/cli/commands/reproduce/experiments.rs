@@ -8,7 +8,7 @@ use super::claim::{Claim, percent};
 use super::cubes::sources_and_sinks;
 use crate::cli::output::joined;
 
-const RECONSTRUCTED: &str = "The key is reconstructed to fit his description and figures.";
+const RECONSTRUCTED: &str = "The key is reconstructed to fit his description and numbers.";
 const CHOSEN: &str = "His draw is lost. Ours is the first of seed 1 that is like it.";
 
 /// Each key's name in the catalogue, his coverage and cycles, and any doubt about the key.

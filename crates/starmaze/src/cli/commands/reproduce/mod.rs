@@ -21,9 +21,9 @@ use starmaze_cpu::CpuEngine;
 use self::report::{Report, Topic};
 use crate::cli::output::Style;
 
-/// Recompute the figures of Cartan's pages, and print his beside ours
+/// Check the claims of Cartan's pages, and print his numbers beside ours
 ///
-/// A few of his figures are known not to hold. Each of those is worked out in two ways, and is
+/// A few of his claims are known not to hold. Each of those is worked out in two ways, and is
 /// shown as a known difference with its reason. Any other disagreement exits 1.
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -47,13 +47,13 @@ impl Report {
 
     pub(super) fn text(&self) -> String {
         let heading = format!(
-            "John Cartan's figures, from his Starmaze pages at cartania.com, and ours.\n\
+            "John Cartan's claims, from his Starmaze pages at cartania.com, and ours.\n\
              Each random experiment is judged on {} keys of seed {SEED}.\n",
             grouped(KEYS)
         );
         let totals = format!(
             "{}: {} agreeing, {}, {} disagreeing\n",
-            counted(self.claims().count() as u64, "figure"),
+            counted(self.claims().count() as u64, "claim"),
             self.count(Verdict::Agrees),
             counted(self.count(Verdict::KnownDifference), "known difference"),
             self.count(Verdict::Disagrees)
@@ -66,7 +66,7 @@ impl Report {
     pub(super) fn conclusion(&self) -> Result<()> {
         let wrong = self.claims().filter(|(_, claim)| claim.verdict == Verdict::Disagrees);
         let wrong: Vec<_> = wrong.map(|(_, claim)| claim.figure.as_str()).collect();
-        ensure!(wrong.is_empty(), "these figures disagree with Cartan's: {}", wrong.join("; "));
+        ensure!(wrong.is_empty(), "these results disagree with Cartan's: {}", wrong.join("; "));
         Ok(())
     }
 }
