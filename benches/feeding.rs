@@ -47,8 +47,7 @@ impl Simulated {
 
     /// Spreads the keys that are not really scored over the bins between the extremes, in the
     /// shape of a bell. That makes the tally about as large, and as costly, as a real one.
-    fn invent(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError> {
-        let mut outcome = self.real.sample(query, range.take(REAL_KEYS))?;
+    fn invent(query: &Query, range: IndexRange, mut outcome: Outcome) -> Outcome {
         let [coverage, cycles] = [Measure::Coverage, Measure::Cycles].map(|measure| {
             let ends = outcome.tally.extremes(measure).expect("there is at least one key");
             let (least, most) = (f64::from(ends.min.value), f64::from(ends.max.value));
@@ -69,7 +68,7 @@ impl Simulated {
             }
         }
         outcome.tally.add_joint(coverage[coverage.len() / 2].0, cycles[cycles.len() / 2].0, left);
-        Ok(outcome)
+        outcome
     }
 }
 
@@ -93,9 +92,10 @@ impl Engine for Simulated {
 
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError> {
         let due = self.due.pop_front().unwrap_or_else(|| self.queue(range.count()));
+        let scored = self.real.sample(query, range.take(REAL_KEYS))?;
         std::thread::sleep(due.saturating_duration_since(Instant::now()));
         // This stands for reading the report, which a real host cannot start any sooner either.
-        self.invent(query, range)
+        Ok(Self::invent(query, range, scored))
     }
 
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError> {

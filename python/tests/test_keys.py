@@ -42,12 +42,10 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("dtype", ["?", "u1", "i1", "i2", ">u2", "i4", "i8", ">i8", "u8", "f8"])
 def test_any_type_and_layout_gives_the_same_keys_and_names_a_bad_digit(layout, dtype):
-    keys = starmaze.keys(order=5, seed=1, count=1100)
-    assert np.array_equal(
-        starmaze.patterns(LAYOUTS[layout](keys.astype(dtype))), starmaze.patterns(keys)
-    )
+    keys = starmaze.keys(order=5, seed=1, count=26_000)
+    assert starmaze.score(LAYOUTS[layout](keys.astype(dtype))).equals(starmaze.score(keys))
     if dtype != "?":
-        for bad, place in [(2, (1099, 79)), (-1, (600, 3)), (-128, (0, 31))]:
+        for bad, place in [(2, (25_999, 79)), (-1, (600, 3)), (-128, (0, 31))]:
             spoilt = keys.astype(dtype)
             spoilt[place] = np.array(bad).astype(dtype)
             with pytest.raises(ValueError, match=re.escape(f"{list(place)} is {spoilt[place]},")):

@@ -107,7 +107,9 @@ def test_a_missing_folder_or_table_is_named():
 
 
 def test_figures_show_in_a_notebook_and_save():
-    figure = starmaze.census(3).plot(over=starmaze.sample(order=3, keys=99), labels="a,b", width="86mm")
+    figure = starmaze.census(3).plot(
+        over=starmaze.sample(order=3, keys=99), labels="a,b", width="86mm"
+    )
     assert starmaze.census(2).figures[:2] == ["coverage", "coverage-log"]
     assert "<svg" in figure._repr_svg_() and figure._repr_png_().startswith(b"\x89PNG")
     figure.save("a.svg")

@@ -15,6 +15,12 @@ impl KeyBatch {
         Self { order, words: Vec::new() }
     }
 
+    /// The keys whose [`Key::words`] these are. A last key that lacks some is dropped.
+    pub fn from_words(order: Order, mut words: Vec<u32>) -> Self {
+        words.truncate(words.len() / order.words() * order.words());
+        Self { order, words }
+    }
+
     /// Appends a key.
     ///
     /// # Panics

@@ -1,24 +1,30 @@
 //! Keys, between text or NumPy's arrays and the library.
 
-use numpy::ndarray::{Array2, ArrayView2, Axis};
-use numpy::{Element, IntoPyArray, PyArray2, PyReadonlyArray2};
-use pyo3::exceptions::PyMemoryError;
+use std::borrow::Cow;
+
+use numpy::ndarray::{Array2, ArrayView2};
+use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rayon::prelude::*;
-use starmaze::{Error, Key, Measures, Order, Ties, Watcher, parse_key};
+use starmaze::{Error, Key, Measures, Order, Score, Ties, Watcher, parse_key};
+use starmaze_core::KeyBatch;
 
+use crate::arrays::{table, unpack};
 use crate::digits::{Digit, pack};
 use crate::errors::{exception, value_error};
 use crate::job::Job;
 use crate::settings::Settings;
 use crate::threads::in_parallel;
 
-/// A stop is looked for after about this many digits.
-const DIGITS_AT_ONCE: usize = 1 << 24;
-
 #[pyclass(frozen, module = "starmaze._engine")]
-pub(crate) struct Keys(Vec<Key>);
+pub(crate) struct Keys(Form);
+
+enum Form {
+    Loose(Vec<Key>),
+    /// From an array. Making a `Key` of each row would take longer than scoring it.
+    Packed(Vec<KeyBatch>),
+}
 
 #[derive(FromPyObject)]
 enum Digits<'py> {
@@ -42,8 +48,8 @@ impl Keys {
         let key = |(at, text): (usize, &String)| {
             parse_key(text).map_err(|error| format!("key {at}: {error}"))
         };
-        py.detach(|| texts.iter().enumerate().map(key).collect::<Result<_, _>>())
-            .map(Self)
+        py.detach(|| texts.iter().enumerate().map(key).collect::<Result<Vec<_>, _>>())
+            .map(Self::from)
             .map_err(value_error)
     }
 
@@ -52,13 +58,18 @@ impl Keys {
     fn from_bytes(keys: Vec<PyBackedBytes>) -> PyResult<Self> {
         let key = |bytes: &PyBackedBytes| {
             if bytes.len() == 1 {
-                return Err(value_error("a key of one byte may have order 1 or 2; give its digits"));
+                return Err(value_error(
+                    "a key of one byte may have order 1 or 2; give its digits",
+                ));
             }
-            let order = order_with(bytes.len(), "a key", "bytes", |order| order.digits().div_ceil(8))?;
-            let word = |bytes: &[u8]| bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(byte.reverse_bits()));
+            let order =
+                order_with(bytes.len(), "a key", "bytes", |order| order.digits().div_ceil(8))?;
+            let word = |bytes: &[u8]| {
+                bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(byte.reverse_bits()))
+            };
             Ok(Key::from_words(order, bytes.chunks(4).map(word).collect()))
         };
-        keys.iter().map(key).collect::<PyResult<_>>().map(Self)
+        keys.iter().map(key).collect::<PyResult<Vec<_>>>().map(Self::from)
     }
 
     /// One key, which may also be in a file.
@@ -66,7 +77,7 @@ impl Keys {
     fn resolve(py: Python, name: &str, mut job: &Job) -> PyResult<Self> {
         let found = py.detach(|| starmaze_puzzle::resolve_key(name)).map_err(value_error)?;
         found.notes.iter().for_each(|note| job.notice(&format!("{name}: {note}")));
-        Ok(Self(vec![found.key]))
+        Ok(vec![found.key].into())
     }
 
     /// A digit that is not 0 or 1 is an `IndexError` with its place, since the caller has its value.
@@ -75,7 +86,8 @@ impl Keys {
         fn of<T: Digit>(py: Python, digits: ArrayView2<T>) -> PyResult<Keys> {
             let order = order_with(digits.ncols(), "a key", "digits", Order::digits)?;
             let keys = in_parallel(py, digits.len(), || pack(order, digits))?;
-            keys.map(Keys).map_err(pyo3::exceptions::PyIndexError::new_err)
+            keys.map(|batches| Keys(Form::Packed(batches)))
+                .map_err(pyo3::exceptions::PyIndexError::new_err)
         }
         match digits {
             Digits::U8(digits) => of(py, digits.as_array()),
@@ -98,9 +110,10 @@ impl Keys {
                 Key::uphill(&heights.row(at).to_vec(), ties)
                     .map_err(|error| format!("{place}{error}"))
             };
-            let keys: Vec<_> =
-                in_parallel(py, 16 * heights.len(), || (0..heights.nrows()).into_par_iter().map(key).collect())?;
-            keys.into_iter().collect::<Result<_, _>>().map(Keys).map_err(value_error)
+            let keys: Vec<_> = in_parallel(py, 16 * heights.len(), || {
+                (0..heights.nrows()).into_par_iter().map(key).collect()
+            })?;
+            keys.into_iter().collect::<Result<Vec<_>, _>>().map(Keys::from).map_err(value_error)
         }
         let ties = match ties {
             None => Ties::Refuse,
@@ -137,12 +150,13 @@ impl Keys {
     }
 
     fn digits<'py>(&self, py: Python<'py>, job: &Job) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        table(py, job, self.0.len(), self.width(Order::digits)?, |at, row| unpack(&self.0[at], row))
+        let keys = self.keys();
+        table(py, job, keys.len(), self.width(Order::digits)?, |at, row| unpack(&keys[at], row))
     }
 
     fn patterns<'py>(&self, py: Python<'py>, job: &Job) -> PyResult<Bound<'py, PyArray2<u32>>> {
-        let corners = self.width(|order| order.corners() as usize)?;
-        table(py, job, self.0.len(), corners, |at, row| row.copy_from_slice(&self.0[at].patterns()))
+        let (keys, corners) = (self.keys(), self.width(|order| order.corners() as usize)?);
+        table(py, job, keys.len(), corners, |at, row| row.copy_from_slice(&keys[at].patterns()))
     }
 
     /// The names of the columns, and a row of the array for each.
@@ -154,16 +168,42 @@ impl Keys {
     ) -> PyResult<(Vec<&'static str>, Bound<'py, PyArray2<i64>>)> {
         let measures: Measures = settings.measures()?.into_iter().collect();
         let columns = py.detach(|| {
-            let scores =
-                settings.options(None, &mut job)?.score(&self.0, measures).map_err(exception)?;
-            let mut columns = Array2::zeros((1 + measures.iter().count(), scores.len()));
-            for ((mut cells, key), score) in columns.axis_iter_mut(Axis(1)).zip(&self.0).zip(scores)
-            {
-                let values = [key.order().get()]
-                    .into_iter()
-                    .chain(measures.iter().map(|measure| score[measure]));
-                cells.iter_mut().zip(values).for_each(|(cell, value)| *cell = value.into());
+            let mut columns = vec![Vec::new(); 1 + measures.iter().count()];
+            let mut add = |order: Order, score: Score| {
+                let values =
+                    [order.get()].into_iter().chain(measures.iter().map(|measure| score[measure]));
+                columns
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(column, value)| column.push(i64::from(value)));
+            };
+            match &self.0 {
+                Form::Loose(keys) => {
+                    let scores = settings
+                        .options(None, &mut job)?
+                        .score(keys, measures)
+                        .map_err(exception)?;
+                    keys.iter().zip(scores).for_each(|(key, score)| add(key.order(), score));
+                }
+                Form::Packed(batches) => {
+                    let mut scorer =
+                        settings.options(None, &mut job)?.scorer(measures).map_err(exception)?;
+                    let (mut done, total) =
+                        (0, batches.iter().map(|batch| batch.len() as u128).sum());
+                    for batch in batches {
+                        if job.should_stop() {
+                            return Err(exception(Error::Interrupted));
+                        }
+                        let scores = scorer.score_batch(batch).map_err(exception)?;
+                        scores.into_iter().for_each(|score| add(batch.order(), score));
+                        done += batch.len() as u128;
+                        Watcher::progress(&mut job, done, total);
+                    }
+                }
             }
+            let columns =
+                Array2::from_shape_vec((columns.len(), columns[0].len()), columns.concat())
+                    .map_err(value_error)?;
             PyResult::Ok(columns)
         })?;
         let names = ["order"].into_iter().chain(measures.iter().map(|measure| measure.name()));
@@ -172,27 +212,44 @@ impl Keys {
 
     /// The one key, as `ORDER:0xHEX`.
     fn text(&self) -> PyResult<String> {
-        self.only().map(ToString::to_string)
+        self.only().map(|key| key.to_string())
     }
 
     /// What `inspect --json` prints for the one key.
     fn inspect(&self, py: Python) -> PyResult<String> {
         let key = self.only()?;
-        py.detach(|| starmaze::cli::inspection_json(key)).map_err(value_error)
+        py.detach(|| starmaze::cli::inspection_json(&key)).map_err(value_error)
+    }
+}
+
+impl From<Vec<Key>> for Keys {
+    fn from(keys: Vec<Key>) -> Self {
+        Self(Form::Loose(keys))
     }
 }
 
 impl Keys {
-    fn only(&self) -> PyResult<&Key> {
-        match &self.0[..] {
-            [key] => Ok(key),
+    fn keys(&self) -> Cow<'_, [Key]> {
+        match &self.0 {
+            Form::Loose(keys) => keys.into(),
+            Form::Packed(batches) => batches.iter().flat_map(KeyBatch::keys).collect(),
+        }
+    }
+
+    fn only(&self) -> PyResult<Key> {
+        match &self.keys()[..] {
+            [key] => Ok(key.clone()),
             keys => Err(value_error(format!("this takes one key, not {}", keys.len()))),
         }
     }
 
     fn width(&self, of_order: fn(Order) -> usize) -> PyResult<usize> {
-        let Some(first) = self.0.first().map(Key::order) else { return Ok(0) };
-        match self.0.iter().map(Key::order).find(|&order| order != first) {
+        let orders: Vec<_> = match &self.0 {
+            Form::Loose(keys) => keys.iter().map(Key::order).collect(),
+            Form::Packed(batches) => batches.iter().map(KeyBatch::order).collect(),
+        };
+        let Some(&first) = orders.first() else { return Ok(0) };
+        match orders.into_iter().find(|&order| order != first) {
             Some(other) => {
                 Err(value_error(format!("keys of orders {first} and {other} do not fit one array")))
             }
@@ -207,43 +264,4 @@ fn order_with(count: usize, whole: &str, parts: &str, size: fn(Order) -> usize) 
         let hint = nearest.map(|order| format!("; order {order} needs {}", size(order)));
         value_error(format!("{whole} cannot have {count} {parts}{}", hint.unwrap_or_default()))
     })
-}
-
-fn unpack(key: &Key, row: &mut [u8]) {
-    for (digits, word) in row.chunks_mut(32).zip(key.words()) {
-        digits.iter_mut().enumerate().for_each(|(place, digit)| *digit = (word >> place & 1) as u8);
-    }
-}
-
-/// Fills the rows of a new array, on all threads.
-fn table<'py, T: Element + Copy + Default>(
-    py: Python<'py>,
-    mut job: &Job,
-    rows: usize,
-    width: usize,
-    fill: impl Fn(usize, &mut [T]) + Sync,
-) -> PyResult<Bound<'py, PyArray2<T>>> {
-    let mut cells = Vec::new();
-    cells.try_reserve_exact(rows.saturating_mul(width)).map_err(|_| {
-        PyMemoryError::new_err(format!(
-            "an array of shape ({rows}, {width}) does not fit in memory"
-        ))
-    })?;
-    in_parallel(py, rows * width, || {
-        let step = (DIGITS_AT_ONCE / width.max(1)).max(rayon::current_num_threads());
-        for first in (0..rows).step_by(step) {
-            if job.should_stop() {
-                return Err(exception(Error::Interrupted));
-            }
-            let end = rows.min(first + step);
-            cells.resize(end * width, T::default());
-            cells[first * width..]
-                .par_chunks_mut(width)
-                .enumerate()
-                .for_each(|(at, row)| fill(first + at, row));
-            Watcher::progress(&mut job, end as u128, rows as u128);
-        }
-        Ok(())
-    })??;
-    Ok(Array2::from_shape_vec((rows, width), cells).map_err(value_error)?.into_pyarray(py))
 }

@@ -3,6 +3,7 @@
 //! `python/starmaze` wraps it. Settings come as the text that the command's flags take, so both
 //! read the same notations. Every long call releases the GIL, and reports through a `Job`.
 
+mod arrays;
 mod digits;
 mod errors;
 mod job;

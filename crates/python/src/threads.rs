@@ -7,7 +7,11 @@ use pyo3::prelude::*;
 const CELLS_FOR_A_THREAD: usize = 1 << 18;
 
 /// Runs parallel work on an array of this size, without the GIL.
-pub(crate) fn in_parallel<T: Send>(py: Python, cells: usize, work: impl FnOnce() -> T + Send) -> PyResult<T> {
+pub(crate) fn in_parallel<T: Send>(
+    py: Python,
+    cells: usize,
+    work: impl FnOnce() -> T + Send,
+) -> PyResult<T> {
     let threads = (cells / CELLS_FOR_A_THREAD).clamp(1, starmaze::machine::threads());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| PyOSError::new_err(cause.to_string()))?;

@@ -7,9 +7,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use starmaze_core::Measure;
+use starmaze_core::{Measure, Measures, Score};
 use starmaze_figures::{Along, Curves, Figure, Heading, Scale, Series, Value};
-use starmaze_puzzle::Starmaze;
+use starmaze_puzzle::{Starmaze, parse_key};
 use starmaze_study::{Study, Tails};
 
 fn main() -> Result<()> {
@@ -51,7 +51,7 @@ fn full_coverage() -> Result<()> {
     }
     let heading = Heading::new("The probability of full coverage", "Fair dice");
     let lines = [("estimated", estimated), ("if corners were independent", independent)];
-    save("full-coverage", &table, &heading, "log10 of the probability", lines)
+    save("full-coverage", &table, &heading, (Along::Order, "log10 of the probability"), lines)
 }
 
 fn full_coverage_cycles() -> Result<()> {
@@ -60,13 +60,38 @@ fn full_coverage_cycles() -> Result<()> {
     let kept = tails.kept().context("the walk kept no keys")?;
     let cycles = || kept.keys().map(|(_, score)| score[Measure::Cycles]);
     let mut table = String::from("cycles,count,at_most,at_most_se\n");
+    let mut of_full = Vec::new();
     for value in cycles().collect::<BTreeSet<_>>() {
         let count = cycles().filter(|&cycles| cycles == value).count();
         let share = kept.mean(|score| Some((score[Measure::Cycles] <= value).into()));
         let (share, se) = share.and_then(|it| Some((it.mean, it.se?))).context("too few keys")?;
         writeln!(table, "{value},{count},{share:.5},{se:.5}")?;
+        let band = ((share - 2.0 * se).max(0.0), (share + 2.0 * se).min(1.0));
+        of_full.push(Value { band, ..at(value, share) });
     }
-    Ok(fs::write("full-coverage-cycles.csv", table)?)
+
+    let fair = Study::open(Path::new("fair-order-9"))?;
+    let rising =
+        fair.bins(&fair.points()[0], Measure::Cycles).into_iter().scan(0.0, |share, bin| {
+            *share += bin.fraction;
+            Some(at(bin.value, *share))
+        });
+    let of_all = rising.filter(|value| (0.0005..0.9995).contains(&value.y)).collect();
+    let maze = Score::of(&parse_key("starmaze")?, Measures::PLAIN)[Measure::Cycles];
+    let lower = cycles().filter(|&cycles| cycles <= maze).count() as f64 / cycles().count() as f64;
+    let lines = [
+        ("keys of full coverage", of_full),
+        ("all keys", of_all),
+        ("the starmaze", vec![at(maze, lower)]),
+    ];
+    let heading = Heading::new("The starmaze among keys of full coverage", "Order 9");
+    save(
+        "full-coverage-cycles",
+        &table,
+        &heading,
+        (Along::Measure(Measure::Cycles), "Share with no more cycles"),
+        lines,
+    )
 }
 
 fn starmazes() -> Result<()> {
@@ -82,24 +107,30 @@ fn starmazes() -> Result<()> {
         cartans.push(at(order, (order + 2).into()));
     }
     let heading = Heading::new("The shortest solution of each starmaze", "By exhaustive search");
-    save("starmazes", &table, &heading, "Moves", [("n + 2", cartans), ("fewest moves", fewest)])
+    save(
+        "starmazes",
+        &table,
+        &heading,
+        (Along::Order, "Moves"),
+        [("n + 2", cartans), ("fewest moves", fewest)],
+    )
 }
 
-fn at(order: u32, y: f64) -> Value {
-    Value::at(order.into(), y)
+fn at(x: u32, y: f64) -> Value {
+    Value::at(x.into(), y)
 }
 
-fn save(
+fn save<const N: usize>(
     name: &str,
     table: &str,
     heading: &Heading,
-    quantity: &str,
-    lines: [(&str, Vec<Value>); 2],
+    (along, quantity): (Along, &str),
+    lines: [(&str, Vec<Value>); N],
 ) -> Result<()> {
     let series = lines
         .map(|(label, values)| Series { label: label.into(), values, theory: Vec::new() })
         .into();
-    let (along, scale, band) = (Along::Order, Scale::Linear, String::new());
+    let (scale, band) = (Scale::Linear, "± 2 standard errors".into());
     let figure = Figure::curves(
         heading,
         &Curves { along, quantity: quantity.into(), scale, series, band, level: None },

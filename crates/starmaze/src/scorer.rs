@@ -59,6 +59,11 @@ impl Scorer {
         Ok(self.engines.info_for(order, self.measures).map(drop)?)
     }
 
+    /// Scores keys that are packed already.
+    pub fn score_batch(&mut self, batch: &KeyBatch) -> Result<Vec<Score>> {
+        Ok(self.engines.evaluate(batch, self.measures)?)
+    }
+
     /// Scores the keys in a batch for each order, and gives the scores in the keys' order.
     pub fn score<'k>(&mut self, keys: impl IntoIterator<Item = &'k Key>) -> Result<Vec<Score>> {
         let (mut batches, mut scores) = (BTreeMap::new(), Vec::new());

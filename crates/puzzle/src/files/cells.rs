@@ -59,7 +59,11 @@ pub(super) fn ends_open(row: &str, delimiter: Option<char>) -> bool {
 fn split_first(row: &str, delimiter: Option<char>) -> Result<(Cell<'_>, Option<&str>), BadQuote> {
     // People type a space before a quote, which the parser would then take for plain text.
     let start = row.trim_start_matches(|c| is_blank(c) && Some(c) != delimiter);
-    let length = PARSER.with_borrow_mut(|parser| parser.cell_length(start, delimiter))?;
+    // Only quotes need parsing, and a search gets through a long key many times as fast.
+    let length = match start.starts_with('"') {
+        true => PARSER.with_borrow_mut(|parser| parser.cell_length(start, delimiter))?,
+        false => delimiter.and_then(|delimiter| start.find(delimiter)).unwrap_or(start.len()),
+    };
     let (raw, rest) = (trim(&start[..length]), start.get(length + 1..));
     let Some(inside) = raw.strip_prefix('"') else {
         return Ok((Cell { raw, quoted: false }, rest));

@@ -1,7 +1,7 @@
 //! Pearson's test of whether two histograms could have one law.
 
-use std::cmp::Ordering
-;use std::collections::BTreeMap;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 /// Neighbouring values share a bin until each sample expects this many keys in it.
 const LEAST_EXPECTED: f64 = 10.0;
@@ -18,7 +18,8 @@ pub(super) struct ChiSquare {
 pub(super) type Side<'a> = (&'a [(u32, u128)], bool);
 
 impl ChiSquare {
-    pub(super) const IMPOSSIBLE: Self = Self { statistic: f64::INFINITY, degrees_of_freedom: 0, p_value: 0.0 };
+    pub(super) const IMPOSSIBLE: Self =
+        Self { statistic: f64::INFINITY, degrees_of_freedom: 0, p_value: 0.0 };
     pub(super) const EQUAL: Self = Self { statistic: 0.0, degrees_of_freedom: 0, p_value: 1.0 };
 
     /// At least one side is a sample.
@@ -47,10 +48,16 @@ impl ChiSquare {
             let expected = share(keys) * totals[side];
             (keys[side] - expected) * (keys[side] - expected) / expected
         };
-        let statistic = |bins: &[[f64; 2]]| bins.iter().flat_map(|keys| samples().map(|side| term(keys, side))).sum();
+        let statistic = |bins: &[[f64; 2]]| {
+            bins.iter().flat_map(|keys| samples().map(|side| term(keys, side))).sum()
+        };
         if bins.len() > 1 {
             let (statistic, degrees_of_freedom) = (statistic(&bins), bins.len() - 1);
-            return Self { statistic, degrees_of_freedom, p_value: upper_tail(statistic, degrees_of_freedom) };
+            return Self {
+                statistic,
+                degrees_of_freedom,
+                p_value: upper_tail(statistic, degrees_of_freedom),
+            };
         }
 
         // No cut leaves both sides thick, so the most even one gets an exact test.
@@ -69,7 +76,8 @@ impl ChiSquare {
 /// The chance of a statistic as large as this. At whole degrees of freedom it is a finite sum.
 fn upper_tail(statistic: f64, degrees_of_freedom: usize) -> f64 {
     let half = (statistic / 2.0).max(f64::MIN_POSITIVE);
-    let (start, rest) = if degrees_of_freedom % 2 == 1 { (0.5, libm::erfc(half.sqrt())) } else { (0.0, 0.0) };
+    let (start, rest) =
+        if degrees_of_freedom % 2 == 1 { (0.5, libm::erfc(half.sqrt())) } else { (0.0, 0.0) };
     let term = |k: usize| {
         let power = start + k as f64;
         libm::exp(power * libm::log(half) - half - libm::lgamma(power + 1.0))
@@ -145,7 +153,8 @@ mod tests {
 
     #[test]
     fn where_no_two_bins_are_thick_the_test_is_exact() {
-        let p_value = |a: &[_], b: &[_], is_sample| ChiSquare::of([(a, true), (b, is_sample)]).p_value;
+        let p_value =
+            |a: &[_], b: &[_], is_sample| ChiSquare::of([(a, true), (b, is_sample)]).p_value;
         // Fisher's tea, with every cup right: 2 ways of 70.
         assert!((p_value(&[(0, 4)], &[(1, 4)], true) - 2.0 / 70.0).abs() < 1e-12);
         // Five heads of a fair coin.

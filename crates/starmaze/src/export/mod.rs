@@ -7,12 +7,12 @@ mod parquet;
 mod source;
 mod totals;
 
+use std::io;
 use std::panic::resume_unwind;
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
-use std::io;
 
 use rayon::ThreadPool;
 use starmaze_core::text::abbreviated;

@@ -113,7 +113,9 @@ impl<'a> Plots<'a> {
     /// Whether the figure of this name runs along a sweep.
     #[doc(hidden)]
     pub fn is_sweep(&self, name: &str) -> bool {
-        self.charts.iter().any(|named| matches!(named.chart, Chart::Sweep(..)) && named.name == name)
+        self.charts
+            .iter()
+            .any(|named| matches!(named.chart, Chart::Sweep(..)) && named.name == name)
     }
 
     /// The orders and parameters that the request names, and no study has.

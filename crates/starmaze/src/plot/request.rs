@@ -75,11 +75,27 @@ impl Request {
     }
 
     pub(super) fn unmatched(&self, picked: impl Iterator<Item = Family>) -> Vec<String> {
-        let (orders, values): (HashSet<_>, HashSet<_>) = picked.map(|family| (family.order(), format!("{:.9}", family.parameter().1))).unzip();
+        let (orders, values): (HashSet<_>, HashSet<_>) =
+            picked.map(|family| (family.order(), format!("{:.9}", family.parameter().1))).unzip();
         let counts = self.flips.iter().chain(&self.flips_per_cell).map(|&count| f64::from(count));
-        let asked = self.probabilities.iter().map(|p| p.get()).chain(counts).chain(self.slopes.iter().copied());
-        let absent = self.orders.iter().filter(|order| !orders.contains(order)).map(|order| format!("order {order}"));
-        absent.chain(asked.filter(|value| !values.contains(&format!("{value:.9}"))).map(|value| value.to_string())).collect()
+        let asked = self
+            .probabilities
+            .iter()
+            .map(|p| p.get())
+            .chain(counts)
+            .chain(self.slopes.iter().copied());
+        let absent = self
+            .orders
+            .iter()
+            .filter(|order| !orders.contains(order))
+            .map(|order| format!("order {order}"));
+        absent
+            .chain(
+                asked
+                    .filter(|value| !values.contains(&format!("{value:.9}")))
+                    .map(|value| value.to_string()),
+            )
+            .collect()
     }
 
     pub(super) fn picks(&self, family: &Family) -> bool {

@@ -129,8 +129,7 @@ fn an_interrupted_export_leaves_nothing() {
 #[test]
 fn eval_passes_other_columns_through_as_text() {
     let scratch = Scratch::new();
-    let table =
-        "id;Name;key;Coverage;note\r\n007;a;3:1619;-1,5;\"x; \"\"y\"\"\r\nz\"\r\n1e5;;2:6;=1+1;+-+\r\n";
+    let table = "id;Name;key;Coverage;note\r\n007;a;3:1619;-1,5;\"x; \"\"y\"\"\r\nz\"\r\n1e5;;2:6;=1+1;+-+\r\n";
     scratch.write("table.csv", table);
     assert_eq!(
         scratch.ok("eval table.csv --keep-columns"),

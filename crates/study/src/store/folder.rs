@@ -43,7 +43,7 @@ impl Folder {
         Ok(Self { path: path.into(), lock: lock.map_err(|cause| cause.to_string()) })
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
@@ -71,7 +71,10 @@ impl Folder {
         self.check_held()?;
         let unfinished = self.path.join(UNFINISHED);
         if !unfinished.is_dir() {
-            fs::create_dir(&unfinished).during("write", &unfinished)?;
+            // Another of our threads may be first.
+            let made = fs::create_dir(&unfinished);
+            made.or_else(|cause| unfinished.is_dir().then_some(()).ok_or(cause))
+                .during("write", &unfinished)?;
         }
         Ok(unfinished.join(name))
     }

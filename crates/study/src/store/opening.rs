@@ -94,7 +94,10 @@ pub(super) fn own_files<W: Stored>(folder: &Path, work: &W) -> Vec<String> {
     };
     // A kill can leave files beside a parked record, and in format 1 beside any unfinished one.
     let is_parked = record_path(folder) != folder.join(RUN_JSON);
-    let was_left = |name: &str| header.sha256.is_empty() && (is_parked || header.format_version == 1 && W::is_of_format_1(name));
+    let was_left = |name: &str| {
+        header.sha256.is_empty()
+            && (is_parked || header.format_version == 1 && W::is_of_format_1(name))
+    };
     let mut names = work.file_names();
     names.retain(|name| {
         (was_left(name) || header.sha256.contains_key(name)) && folder.join(name).exists()

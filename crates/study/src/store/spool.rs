@@ -42,7 +42,8 @@ impl Spool {
             let copy = |out: &mut dyn Write| io::copy(&mut open_text(&path, 0)?, out).map(drop);
             folder.stage(SPOOL, copy)?.install(&path)?;
         }
-        let file = (mark.bytes > 0).then(|| open(&path, mark)).transpose().during("write", &path)?;
+        let file =
+            (mark.bytes > 0).then(|| open(&path, mark)).transpose().during("write", &path)?;
         Ok(Self { file, mark })
     }
 
@@ -66,11 +67,18 @@ impl Spool {
 
     /// Makes all that was added survive a power cut.
     pub(super) fn sync(&mut self, folder: &Folder) -> Result<Mark> {
-        let (Some(file), path) = (&mut self.file, spool_path(folder.path())) else { return Ok(self.mark) };
+        let (Some(file), path) = (&mut self.file, spool_path(folder.path())) else {
+            return Ok(self.mark);
+        };
         // If someone has removed it, only this process still has the rows.
-        if !unless_missing(Handle::from_path(&path)).during("read", &path)?.is_some_and(|named| named == *file) {
+        if !unless_missing(Handle::from_path(&path))
+            .during("read", &path)?
+            .is_some_and(|named| named == *file)
+        {
             let mut rows = file.as_file();
-            let copy = |out: &mut dyn Write| rows.rewind().and_then(|()| io::copy(&mut rows, out)).map(drop);
+            let copy = |out: &mut dyn Write| {
+                rows.rewind().and_then(|()| io::copy(&mut rows, out)).map(drop)
+            };
             folder.stage(SPOOL, copy)?.install(&path)?;
             *file = open(&path, self.mark).during("write", &path)?;
         }

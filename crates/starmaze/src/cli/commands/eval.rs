@@ -93,7 +93,11 @@ fn header(measures: Measures, others: &[String]) -> Result<String> {
 fn passed_through(cell: &str) -> Cow<'_, str> {
     let is_number = cell.replace(',', ".").trim_end_matches('%').parse::<f64>().is_ok();
     // Signs alone, as in a genotype such as +-+-, can do nothing either.
-    if is_number || cell.chars().all(|c| "+-".contains(c)) { cell.into() } else { spreadsheet_text(cell) }
+    if is_number || cell.chars().all(|c| "+-".contains(c)) {
+        cell.into()
+    } else {
+        spreadsheet_text(cell)
+    }
 }
 
 fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {

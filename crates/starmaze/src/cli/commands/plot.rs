@@ -93,22 +93,30 @@ impl Args {
                 "--sample takes a sample or a census, and that folder belongs to a run of tails",
             ));
         }
-        let (studies, request) = (studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty()));
+        let (studies, request) =
+            (studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty()));
         let plots = Plots::new(&studies, request.clone())?;
         let files = match (&self.out, &self.figure) {
             (Some(file), name) => {
-                plot::save(&plots.draw(name.as_deref().or(plots.names().next()).unwrap_or("coverage"))?, file)?;
+                plot::save(
+                    &plots.draw(name.as_deref().or(plots.names().next()).unwrap_or("coverage"))?,
+                    file,
+                )?;
                 vec![file.display().to_string()]
             }
             (None, Some(name)) => self.save_all([(&plots, &**name)].into_iter())?,
             (None, None) => {
                 if plots.leaves_out_points() {
-                    note("note: for the histograms of a sweep, pick its points with --order and --p");
+                    note(
+                        "note: for the histograms of a sweep, pick its points with --order and --p",
+                    );
                 }
                 // Picking a few histograms must not cut the sweep's own figures down to those points.
                 let whole = Plots::new(&studies, request.along_the_whole_sweep())?;
-                let sweeps = whole.names().filter(|name| whole.is_sweep(name)).map(|name| (&whole, name));
-                let others = plots.names().filter(|name| !plots.is_sweep(name)).map(|name| (&plots, name));
+                let sweeps =
+                    whole.names().filter(|name| whole.is_sweep(name)).map(|name| (&whole, name));
+                let others =
+                    plots.names().filter(|name| !plots.is_sweep(name)).map(|name| (&plots, name));
                 self.save_all(sweeps.chain(others))?
             }
         };
@@ -148,7 +156,10 @@ impl Args {
         }
     }
 
-    fn save_all<'a>(&self, figures: impl Iterator<Item = (&'a Plots<'a>, &'a str)>) -> Result<Vec<String>> {
+    fn save_all<'a>(
+        &self,
+        figures: impl Iterator<Item = (&'a Plots<'a>, &'a str)>,
+    ) -> Result<Vec<String>> {
         let (folder, mut files) = (self.folders[0].join("figures"), Vec::new());
         for (plots, name) in figures {
             let figure = plots.draw(name)?;

@@ -45,7 +45,10 @@ pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
         let is_source = sources.iter().any(|table| table.file_name() == name);
         match (is_source || !lost.contains(&name)).then(|| check_sum(folder, &name, &study.files)) {
             Some(Err(StudyError::Damaged { path, problem })) if !is_source && name != KEYS_CSV => {
-                return Err(damaged(&path, format!("{problem}, or move it away to have it written again")));
+                return Err(damaged(
+                    &path,
+                    format!("{problem}, or move it away to have it written again"),
+                ));
             }
             checked => checked.unwrap_or(Ok(()))?,
         }

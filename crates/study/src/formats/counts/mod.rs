@@ -7,6 +7,7 @@ mod record;
 pub(crate) mod rows;
 mod segment;
 mod shape;
+mod staging;
 mod stored;
 mod tables;
 

@@ -1,20 +1,14 @@
 //! Writes the files of a finished study.
 
-use std::io::{self, Write};
-use std::time::{Duration, Instant};
-
 use super::load::{lost_files, with_counts};
 use super::record::Record;
-use super::rows;
 use super::segment::Segment;
+use super::staging::stage_all;
 use super::tables::Table;
-use crate::error::{Result, StudyError};
-use crate::formats::names::KEYS_CSV;
-use crate::sampler::{Study, confirm_extremes};
-use crate::store::{Folder, Staged, Store};
+use crate::error::Result;
+use crate::sampler::Study;
+use crate::store::Store;
 use crate::watcher::{Saving, Watcher};
-
-const ASK_EVERY: Duration = Duration::from_millis(100);
 
 /// `segments` has the rows of `keys.csv`, in order.
 pub(crate) fn publish(
@@ -23,21 +17,7 @@ pub(crate) fn publish(
     segments: &[Segment],
     watcher: &mut dyn Watcher,
 ) -> Result<()> {
-    let mut stop = Stop { watcher, asked: Instant::now(), is_wanted: false };
-    for point in &study.points {
-        stop.check()?;
-        confirm_extremes(&point.tally, |index| study.design.key(point, index))?;
-    }
-    let mut staged = Vec::new();
-    for table in Table::all(study.design.measures) {
-        staged.push(stop.stage(store.folder(), &table.file_name(), |out| table.write(study, out))?);
-    }
-    if study.design.rows.is_some() {
-        staged.push(stop.stage(store.folder(), KEYS_CSV, |out| {
-            out.write_all(rows::header(study).as_bytes())?;
-            segments.iter().try_for_each(|segment| segment.copy_to(out))
-        })?);
-    }
+    let staged = stage_all(store.folder(), study, segments, watcher)?;
     study.files = store.publish(staged, |checksums| Record::of(study, checksums))?;
     study.points.iter_mut().for_each(|point| point.spooled.clear());
     watcher.saving(Saving::Done);
@@ -69,46 +49,4 @@ pub(crate) fn accept(store: &mut Store<Study>, found: Study) -> Result<Study> {
     }
     notices.into_iter().for_each(|notice| store.note(notice));
     Ok(study)
-}
-
-/// Lets the watcher stop the writing of a large study, which can take minutes.
-struct Stop<'a> {
-    watcher: &'a mut dyn Watcher,
-    asked: Instant,
-    is_wanted: bool,
-}
-
-impl Stop<'_> {
-    fn check(&mut self) -> Result<()> {
-        if !self.is_wanted && self.asked.elapsed() > ASK_EVERY {
-            (self.is_wanted, self.asked) = (self.watcher.should_stop(), Instant::now());
-        }
-        if self.is_wanted { Err(StudyError::Interrupted) } else { Ok(()) }
-    }
-
-    fn stage<'f>(
-        &mut self,
-        folder: &'f Folder,
-        name: &str,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<Staged<'f>> {
-        let staged = folder.stage(name, |out| write(&mut Watched { stop: self, out }));
-        self.check().and(staged)
-    }
-}
-
-struct Watched<'a, 'w> {
-    stop: &'a mut Stop<'w>,
-    out: &'a mut dyn Write,
-}
-
-impl Write for Watched<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.stop.check().map_err(io::Error::other)?;
-        self.out.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
 }
