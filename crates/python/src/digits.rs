@@ -71,7 +71,10 @@ fn by_rows<T: Digit>(block: &ArrayView2<T>, words: &mut [u32]) -> u64 {
     for (row, words) in block.rows().into_iter().zip(words.chunks_mut(block.ncols().div_ceil(32))) {
         if !row.is_standard_layout() {
             gathered.clear();
-            gathered.extend((0..row.len()).map(|at| row[at]));
+            match row.as_slice_memory_order() {
+                Some(backwards) => gathered.extend(backwards.iter().rev()),
+                None => gathered.extend((0..row.len()).map(|at| row[at])),
+            }
         }
         for (digits, word) in row.as_slice().unwrap_or(&gathered).chunks(32).zip(words) {
             let (packed, seen) = T::pack(digits);

@@ -40,8 +40,10 @@ impl Card {
         match *self {}
     }
 
-    pub(crate) fn every_form(self) -> Vec<(EngineInfo, Result<Box<dyn Engine>, EngineError>)> {
-        match self {}
+    pub(crate) fn every_form(
+        self,
+    ) -> impl Iterator<Item = (EngineInfo, Result<Box<dyn Engine>, EngineError>)> {
+        std::iter::empty()
     }
 
     pub(crate) fn caveat(&self) -> Option<String> {
