@@ -30,8 +30,8 @@ use crate::support::{Ended, Scratch};
 /// Commands that take a debug build many seconds.
 const SLOW: [&str; 5] = ["bench", "census --order 4", "census --order 5", "selftest", "tails"];
 /// Programs that a machine may lack, or that would reach beyond the scratch folder.
-const OUTSIDE: [&str; 9] =
-    ["cargo", "cd", "dot", "export", "git", "python3", "source", "scripts/", ".ci/"];
+const OUTSIDE: [&str; 10] =
+    ["cargo", "cd", "dot", "export", "git", "pip", "python3", "source", "scripts/", ".ci/"];
 const FEW_KEYS: &str = "1000";
 
 #[test]
