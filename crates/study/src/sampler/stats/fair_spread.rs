@@ -97,9 +97,9 @@ fn polynomials() -> ByCells {
         let rings = edges.iter().sum::<u32>() + pieces - set.count_ones();
         let least_differing = edges.iter().rposition(|&edges| edges > 0).map_or(0, |d| d + 1);
         for dimensions in (0..=COUNTED).filter(|&dimensions| set >> (1 << dimensions) == 0) {
-            for differing in least_differing..=dimensions {
-                polynomials[differing][dimensions - differing][set.count_ones() as usize] +=
-                    1 << rings;
+            let rows = polynomials[..=dimensions].iter_mut().enumerate();
+            for (differing, row) in rows.skip(least_differing) {
+                row[dimensions - differing][set.count_ones() as usize] += 1 << rings;
             }
         }
     }
