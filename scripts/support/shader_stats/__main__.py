@@ -122,14 +122,13 @@ def report_scratch(listings: dict[Path, Listing]) -> list[str]:
 
 
 def main() -> None:
-    folder = Path(sys.argv[1])
+    writer, folder = sys.argv[1], Path(sys.argv[2])
     counted = [kernel.spirv(folder, form) for kernel in LIMITS for form in FORMS]
     files = {
         target: counted + [kernel.spirv(folder, target.form) for kernel in every_kernel()]
         for target in TARGETS
     }
-    writer = ["cargo", "run", "--quiet", "--locked", "-p", "starmaze-shaders", "--example", "spirv"]
-    subprocess.run([*writer, *{str(file) for some in files.values() for file in some}], check=True)
+    subprocess.run([writer, *{str(file) for some in files.values() for file in some}], check=True)
 
     faults = []
     with ProcessPoolExecutor() as pool:
