@@ -1,44 +1,23 @@
 //! Packs arrays of digits into keys, at the speed of memory whatever their layout.
 
-use std::ops::BitOr;
+use std::array::from_fn;
+use std::ops::{BitOr, Shl};
 
 use numpy::ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
 use starmaze_core::{KeyBatch, Order};
+use wide::u8x32;
 
 /// About what one thread packs, and the engine then scores, at a time.
 const BATCH_DIGITS: usize = 1 << 23;
 
 /// A type that NumPy's integers and booleans can be viewed as.
-pub(crate) trait Digit: Copy + Default + Sync + Into<u64> + BitOr<Output = Self> {
-    /// Up to 32 digits as a word, and a number that is over 1 if any of them is.
-    fn pack(digits: &[Self]) -> (u32, u64) {
-        let mut bytes = [0; 32];
-        bytes.iter_mut().zip(digits).for_each(|(byte, &digit)| *byte = digit.into() as u8);
-        (
-            pack_bytes(&bytes).0,
-            digits.iter().fold(Self::default(), |all, &digit| all | digit).into(),
-        )
-    }
+pub(crate) trait Digit:
+    Copy + Default + Sync + Into<u64> + BitOr<Output = Self> + Shl<usize, Output = Self>
+{
 }
 
-/// One product gathers the low bits of eight bytes into its top byte.
-fn pack_bytes(digits: &[u8; 32]) -> (u32, u64) {
-    let eights: [u64; 4] = std::array::from_fn(|at| u64::from_le_bytes(digits.as_chunks().0[at]));
-    let bytes = eights.map(|eight| (eight.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8);
-    (
-        u32::from_le_bytes(bytes),
-        eights.iter().fold(0, |all, eight| all | eight & !0x0101_0101_0101_0101),
-    )
-}
-
-impl Digit for u8 {
-    fn pack(digits: &[u8]) -> (u32, u64) {
-        let padded = |_| std::array::from_fn(|at| digits.get(at).copied().unwrap_or(0));
-        pack_bytes(&digits.try_into().unwrap_or_else(padded))
-    }
-}
-
+impl Digit for u8 {}
 impl Digit for u16 {}
 impl Digit for u32 {}
 impl Digit for u64 {}
@@ -67,37 +46,46 @@ pub(crate) fn pack<T: Digit>(
 
 /// Like the next, it returns a number that is over 1 if any digit is.
 fn by_rows<T: Digit>(block: &ArrayView2<T>, words: &mut [u32]) -> u64 {
-    let (mut all, mut gathered) = (0, Vec::new());
-    for (row, words) in block.rows().into_iter().zip(words.chunks_mut(block.ncols().div_ceil(32))) {
-        if !row.is_standard_layout() {
-            gathered.clear();
-            match row.as_slice_memory_order() {
-                Some(backwards) => gathered.extend(backwards.iter().rev()),
-                None => gathered.extend((0..row.len()).map(|at| row[at])),
-            }
-        }
-        for (digits, word) in row.as_slice().unwrap_or(&gathered).chunks(32).zip(words) {
-            let (packed, seen) = T::pack(digits);
-            (*word, all) = (packed, all | seen);
+    let (mut all, mut bytes) = (0, vec![[0; 32]; block.ncols().div_ceil(32)]);
+    for (row, words) in block.rows().into_iter().zip(words.chunks_mut(bytes.len())) {
+        let flat = bytes.as_flattened_mut();
+        all |= match (row.as_slice(), row.as_slice_memory_order()) {
+            (Some(forwards), _) => narrow(forwards.iter().copied(), flat),
+            (_, Some(backwards)) => narrow(backwards.iter().rev().copied(), flat),
+            _ => narrow((0..row.len()).map(|at| row[at]), flat),
+        };
+        for (word, &bytes) in words.iter_mut().zip(&bytes) {
+            *word = u8x32::new(bytes).simd_eq(u8x32::splat(1)).to_bitmask();
         }
     }
     all
 }
 
-/// For Fortran's layout, in which one digit of many keys lies together. Eight columns make a byte of
-/// each key, in a loop that the compiler can vectorise.
+fn narrow<T: Digit>(digits: impl Iterator<Item = T>, bytes: &mut [u8]) -> u64 {
+    let mut all = T::default();
+    for (byte, digit) in bytes.iter_mut().zip(digits) {
+        (*byte, all) = (digit.into() as u8, all | digit);
+    }
+    all.into()
+}
+
+/// For Fortran's layout, in which one digit of many keys lies together. Eight columns, read side by
+/// side, make a byte of each key, in a loop that the compiler can vectorise.
 fn by_columns<T: Digit>(block: &ArrayView2<T>, words: &mut [u32]) -> u64 {
     let (count, mut all) = (block.nrows(), T::default());
-    let mut bytes = [(); 4].map(|()| vec![0u8; count]);
+    let (zeros, mut bytes) = (vec![T::default(); count], [(); 4].map(|()| vec![0u8; count]));
     for (at, columns) in block.axis_chunks_iter(Axis(1), 32).enumerate() {
-        bytes.iter_mut().for_each(|bytes| bytes.fill(0));
-        for (place, column) in columns.columns().into_iter().enumerate() {
-            let column = column.as_standard_layout();
-            for (byte, &digit) in
-                bytes[place / 8].iter_mut().zip(column.as_slice().unwrap_or_default())
-            {
-                *byte |= (digit.into() as u8) << (place % 8);
-                all = all | digit;
+        let columns: Vec<_> = columns.columns().into_iter().collect();
+        let columns: Vec<_> = columns.iter().map(|column| column.as_standard_layout()).collect();
+        let column = |at: usize| columns.get(at).and_then(|column| column.as_slice());
+        for (place, bytes) in bytes.iter_mut().enumerate() {
+            let eight: [_; 8] = from_fn(|bit| &column(8 * place + bit).unwrap_or(&zeros)[..count]);
+            for (key, byte) in bytes[..count].iter_mut().enumerate() {
+                let mut packed = T::default();
+                for (bit, column) in eight.iter().enumerate() {
+                    (packed, all) = (packed | column[key] << bit, all | column[key]);
+                }
+                *byte = packed.into() as u8;
             }
         }
         for (key, word) in words[at..].iter_mut().step_by(block.ncols().div_ceil(32)).enumerate() {
