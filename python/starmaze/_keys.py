@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["base_text", "from_fitness", "inspect", "keys", "patterns", "score"]
-
 KeyLike: TypeAlias = "Path | ArrayLike"
 KeysLike: TypeAlias = "KeyLike | Iterable[str]"
 

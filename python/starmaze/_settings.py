@@ -9,8 +9,6 @@ from numbers import Integral, Real
 from os import PathLike
 from typing import Literal, TypeAlias
 
-__all__ = ["settings"]
-
 Path: TypeAlias = str | PathLike[str]
 Count: TypeAlias = int | float | str
 Integers: TypeAlias = int | str | Iterable[int]

@@ -10,7 +10,7 @@ pub const STREAM_VERSION: u32 = 1;
 
 /// All that the random words of one key depend on.
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub(crate) struct Address {
     pub(crate) order: Order,
     pub(crate) tag: u32,
     pub(crate) parameter: u32,
@@ -18,7 +18,7 @@ pub(crate) struct Source {
     pub(crate) index: u64,
 }
 
-impl Source {
+impl Address {
     /// The generator of one part of the key.
     pub(crate) fn generator(self, part: u32) -> Generator {
         let Self { order, tag, parameter, seed, index } = self;

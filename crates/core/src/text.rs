@@ -23,6 +23,11 @@ pub fn abbreviated(amount: f64, gap: &str) -> String {
     format!("{scaled:.decimals$}{suffix}")
 }
 
+/// The size of a file: `1.50 GB`.
+pub fn size(bytes: f64) -> String {
+    abbreviated(bytes, " ") + "B"
+}
+
 /// Rising numbers, with each run of consecutive ones as its ends round `dash`: `1` and `3-5`.
 pub fn runs(numbers: &[u32], dash: &str) -> Vec<String> {
     let name = |run: &[u32]| match run {
@@ -51,6 +56,7 @@ mod tests {
         assert_eq!([0u32, 999, 1000, 10_000_000].map(grouped), ["0", "999", "1,000", "10,000,000"]);
         let amounts = [2.0, 45_678.0, 999_700.0, 2.1e9].map(|amount| abbreviated(amount, ""));
         assert_eq!(amounts, ["2.00", "45.7k", "1.00M", "2.10G"]);
+        assert_eq!(size(1.5e9), "1.50 GB");
         assert_eq!(runs(&[1, 3, 4, 5, u32::MAX], "-"), ["1", "3-5", "4294967295"]);
     }
 

@@ -59,7 +59,7 @@ pub mod selftest;
 
 use std::path::Path;
 
-pub use compare::{Comparison, Relation, compare};
+pub use compare::{Dependence, LawTest, compare};
 pub use error::{Error, Result};
 pub use finished::Finished;
 pub use options::{Backend, Options};

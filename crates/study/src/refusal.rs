@@ -57,8 +57,8 @@ impl Refusal {
     #[doc(hidden)]
     pub fn worded(&self, name: impl Fn(Setting) -> &'static str) -> String {
         let fill =
-            |text: String, setting: Setting| text.replace(&setting.to_string(), name(setting));
-        Setting::ALL.into_iter().fold(self.message.clone(), fill)
+            |text: String, setting: &Setting| text.replace(&setting.to_string(), name(*setting));
+        Setting::ALL.iter().fold(self.message.clone(), fill)
     }
 }
 
@@ -70,91 +70,52 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// Something that a message tells its reader to change or use. A field in Rust is a flag in the
-/// command, so it displays as a placeholder, which [`Refusal::worded`] fills in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Setting {
-    Out,
-    Keys,
-    First,
-    P,
-    Block,
-    Flips,
-    FlipsPerCell,
-    Slope,
-    Time,
-    UntilSe,
-    Seed,
-    Shard,
-    Rows,
-    Keep,
-    MaxRows,
-    Min,
-    Max,
-    Steps,
-    Sample,
-    Tails,
-    JobArray,
-    Overlay,
+macro_rules! settings {
+    ($($setting:ident: $in_rust:literal,)*) => {
+        /// Something that a message tells its reader to change or use. A field in Rust is a flag in
+        /// the command, so it displays as a placeholder, which [`Refusal::worded`] fills in.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(missing_docs)]
+        pub enum Setting {
+            $($setting,)*
+        }
+
+        impl Setting {
+            const ALL: &[Self] = &[$(Self::$setting,)*];
+
+            /// The name of the field or call, in backticks.
+            pub fn in_rust(self) -> &'static str {
+                match self {
+                    $(Self::$setting => $in_rust,)*
+                }
+            }
+        }
+    };
 }
 
-impl Setting {
-    const ALL: [Self; 22] = {
-        use Setting::*;
-        [
-            Out,
-            Keys,
-            First,
-            P,
-            Block,
-            Flips,
-            FlipsPerCell,
-            Slope,
-            Time,
-            UntilSe,
-            Seed,
-            Shard,
-            Rows,
-            Keep,
-            MaxRows,
-            Min,
-            Max,
-            Steps,
-            Sample,
-            Tails,
-            JobArray,
-            Overlay,
-        ]
-    };
-
-    /// The name of the field or call, in backticks.
-    pub fn in_rust(self) -> &'static str {
-        match self {
-            Self::Out => "`out`",
-            Self::Keys => "`keys`",
-            Self::First => "`first`",
-            Self::P => "`probabilities`",
-            Self::Block => "`block`",
-            Self::Flips => "`flips`",
-            Self::FlipsPerCell => "`flips_per_cell`",
-            Self::Slope => "`slopes`",
-            Self::Time => "`time`",
-            Self::UntilSe => "`until_se`",
-            Self::Seed => "`seed`",
-            Self::Shard => "`shard`",
-            Self::Rows => "`rows`",
-            Self::Keep => "a filter",
-            Self::MaxRows => "`max_rows`",
-            Self::Min => "`min`",
-            Self::Max => "`max`",
-            Self::Steps => "`Budget::Steps`",
-            Self::Sample => "`sample`",
-            Self::Tails => "`tails`",
-            Self::JobArray => "the array ",
-            Self::Overlay => "`sample`",
-        }
-    }
+settings! {
+    Out: "`out`",
+    Keys: "`keys`",
+    First: "`first`",
+    P: "`probabilities`",
+    Block: "`block`",
+    Flips: "`flips`",
+    FlipsPerCell: "`flips_per_cell`",
+    Slope: "`slopes`",
+    Time: "`time`",
+    UntilSe: "`until_se`",
+    Seed: "`seed`",
+    Shard: "`shard`",
+    Rows: "`rows`",
+    Keep: "a filter",
+    MaxRows: "`max_rows`",
+    Min: "`min`",
+    Max: "`max`",
+    Steps: "`Budget::Steps`",
+    Sample: "`sample`",
+    Tails: "`tails`",
+    JobArray: "the array ",
+    Overlay: "`sample`",
 }
 
 /// No path can hold a NUL, so none can be taken for a placeholder.

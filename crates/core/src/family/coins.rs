@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::stream::{Generator, Source};
+use crate::stream::{Address, Generator};
 use crate::{Block, Key, Order, Probability};
 
 /// The settings of [`Family::Coins`](super::Family::Coins).
@@ -32,8 +32,8 @@ impl Coins {
         self.block == Block::ONE && self.given_base().is_none()
     }
 
-    pub(super) fn key(&self, source: Source) -> Key {
-        let (order, mut generator) = (source.order, source.generator(0));
+    pub(super) fn key(&self, address: Address) -> Key {
+        let (order, mut generator) = (address.order, address.generator(0));
         let words = (0..order.words()).map(|_| toss_32_coins(&mut generator, self.p.threshold()));
         let coins = Key::from_words(order, words.collect());
         let block = self.block.get() as usize;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::stream::{Generator, Source};
+use crate::stream::{Address, Generator};
 use crate::{InputError, Key, Order};
 
 /// The digits among which flips are counted.
@@ -94,16 +94,16 @@ impl Flips {
         self.picks() <= self.span_digits() / 32
     }
 
-    pub(super) fn key(&self, source: Source) -> Key {
+    pub(super) fn key(&self, address: Address) -> Key {
         let rest = if self.picks_the_rest() { u32::MAX } else { 0 };
         let mut words: Vec<u32> = self.base.words().iter().map(|word| word ^ rest).collect();
         let pick = if self.throws_darts() { throw_darts } else { halve };
         for (part, span) in (0..).zip(self.spans()) {
-            for j in pick(&mut source.generator(part), span, self.picks() as usize) {
+            for j in pick(&mut address.generator(part), span, self.picks() as usize) {
                 words[j as usize / 32] ^= 1 << (j % 32);
             }
         }
-        Key::from_words(source.order, words)
+        Key::from_words(address.order, words)
     }
 }
 

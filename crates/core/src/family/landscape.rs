@@ -1,6 +1,6 @@
 //! Random fitness landscapes: the House of Cards, and Rough Mount Fuji.
 
-use crate::stream::Source;
+use crate::stream::Address;
 use crate::{InputError, Key, Order};
 
 /// The settings of [`Family::Landscape`](super::Family::Landscape). A corner's height is uniform
@@ -45,10 +45,10 @@ impl Landscape {
         1.0 - room_to_fall * room_to_fall / 2.0
     }
 
-    pub(super) fn key(self, source: Source) -> Key {
+    pub(super) fn key(self, address: Address) -> Key {
         let (corners, edges) = (self.order.corners() as usize, self.order.edges_per_dimension());
         let part = |part| {
-            let mut generator = source.generator(part);
+            let mut generator = address.generator(part);
             (0..Self::CORNERS_IN_A_PART).map(move |_| u64::from(generator.draw()))
         };
         let noise: Vec<u64> = (0..).flat_map(part).take(corners).collect();

@@ -7,7 +7,7 @@ mod landscape;
 pub use self::coins::Coins;
 pub use self::flips::{Flips, Scope};
 pub use self::landscape::Landscape;
-use crate::stream::Source;
+use crate::stream::Address;
 use crate::{Block, Key, Order};
 
 /// A law on the keys of one order. With a seed it makes [`Dice`](crate::Dice).
@@ -99,11 +99,11 @@ impl Family {
     /// The key that a seed and an index give, by the definition that every engine must equal.
     pub fn key(&self, seed: u64, index: u64) -> Key {
         let (tag, parameter) = self.stream_words();
-        let source = Source { order: self.order(), tag, parameter, seed, index };
+        let address = Address { order: self.order(), tag, parameter, seed, index };
         match self {
-            Self::Coins(coins) => coins.key(source),
-            Self::Flips(flips) => flips.key(source),
-            Self::Landscape(landscape) => landscape.key(source),
+            Self::Coins(coins) => coins.key(address),
+            Self::Flips(flips) => flips.key(address),
+            Self::Landscape(landscape) => landscape.key(address),
         }
     }
 }

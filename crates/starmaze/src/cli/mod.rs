@@ -1,13 +1,16 @@
 //! The `starmaze` command: arguments in, reports out.
 
 mod backend;
+mod command_line;
 mod commands;
 mod drivers;
 mod exit;
 mod hardware;
-mod job;
+mod monitor;
+mod out_folder;
 mod output;
 mod report;
+mod resumable;
 mod signals;
 #[cfg(test)]
 mod usage_tests;
@@ -16,17 +19,16 @@ mod wording;
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use clap::Parser;
 use starmaze_core::STREAM_VERSION;
 use starmaze_study::FORMAT_VERSION;
 
+use self::command_line::ARGUMENTS;
 pub use self::commands::inspection_json;
 pub use self::report::forecast_json;
 
-/// The command line, for the record. Under Python it is not the process's own.
-static ARGUMENTS: OnceLock<Vec<OsString>> = OnceLock::new();
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let program = env!("CARGO_PKG_VERSION");
     format!("{program} (key stream {STREAM_VERSION}, study format {FORMAT_VERSION})")

@@ -12,10 +12,10 @@ use crate::error::{Error, Result};
 use crate::finished::Finished;
 use crate::law::Law;
 
-/// How the keys of two points are related.
+/// What the keys of two points have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Relation {
+pub enum Dependence {
     /// They have no random words in common, so the test holds.
     Independent,
     /// They are the very same keys.
@@ -27,13 +27,13 @@ pub enum Relation {
 /// One measure at a point of each study.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Comparison {
+pub struct LawTest {
     /// Each point's order, and the name and value of its parameter.
     pub points: [(Order, &'static str, f64); 2],
     /// What was compared.
     pub measure: Measure,
     /// Whether the test holds.
-    pub relation: Relation,
+    pub dependence: Dependence,
     /// Pearson's statistic. It is infinite if the counts cannot have one law.
     pub chi_square: f64,
     /// One less than the number of pooled bins, or 0 where there was no test to make.
@@ -48,7 +48,7 @@ pub struct Comparison {
 
 /// Tests each measure at each point that two samples or censuses have in common. If each has one
 /// point, those are compared, whatever they are.
-pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<Comparison>> {
+pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<LawTest>> {
     let [ours, theirs] = [first, second].map(Law::all_of);
     if ours.is_empty() || theirs.is_empty() {
         let message = "a walk has estimates and no counts; compare samples or censuses";
@@ -72,25 +72,25 @@ pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<Comparison>> {
         .collect())
 }
 
-fn test(laws: [&Law; 2], measure: Measure) -> Option<Comparison> {
-    let ([a, b], relation) = (laws.map(|law| law.histogram(measure)), relation(laws));
-    let is_certain = relation == Relation::Identical || !laws.iter().any(|law| law.is_sample());
+fn test(laws: [&Law; 2], measure: Measure) -> Option<LawTest> {
+    let ([a, b], dependence) = (laws.map(|law| law.histogram(measure)), dependence(laws));
+    let is_certain = dependence == Dependence::Identical || !laws.iter().any(|law| law.is_sample());
     let test = match is_certain {
         true if a == b => ChiSquare::EQUAL,
         true => ChiSquare::IMPOSSIBLE,
         false => ChiSquare::of([(&a, laws[0].is_sample()), (&b, laws[1].is_sample())]),
     };
     let [(first, first_se), (second, second_se)] = [laws[0].mean(measure)?, laws[1].mean(measure)?];
-    let se = match relation {
-        Relation::Independent => first_se.zip(second_se).map(|(a, b)| libm::hypot(a, b)),
-        Relation::Identical => Some(0.0),
-        Relation::SharedCoins => None,
+    let se = match dependence {
+        Dependence::Independent => first_se.zip(second_se).map(|(a, b)| libm::hypot(a, b)),
+        Dependence::Identical => Some(0.0),
+        Dependence::SharedCoins => None,
     };
-    Some(Comparison {
+    Some(LawTest {
         points: laws
             .map(|law| (law.family.order(), law.family.parameter().0, law.family.parameter().1)),
         measure,
-        relation,
+        dependence,
         chi_square: test.statistic,
         degrees_of_freedom: test.degrees_of_freedom,
         p_value: test.p_value,
@@ -100,20 +100,20 @@ fn test(laws: [&Law; 2], measure: Measure) -> Option<Comparison> {
 }
 
 /// A base or a block changes the keys, but not the random words behind them.
-fn relation([a, b]: [&Law; 2]) -> Relation {
+fn dependence([a, b]: [&Law; 2]) -> Dependence {
     let ((seed, ours), (other_seed, theirs)) = match (a.drawn(), b.drawn()) {
         (Some(ours), Some(theirs)) => (ours, theirs),
-        (None, None) if a.family == b.family => return Relation::Identical,
-        _ => return Relation::Independent,
+        (None, None) if a.family == b.family => return Dependence::Identical,
+        _ => return Dependence::Independent,
     };
     let stream = |law: &Law| (law.family.place(), law.family.stream_words());
     let meets =
         |a: &IndexRange| theirs.iter().any(|b| a.first() <= b.last() && b.first() <= a.last());
     if seed != other_seed || stream(a) != stream(b) || !ours.iter().any(meets) {
-        Relation::Independent
+        Dependence::Independent
     } else if ours == theirs && a.family.fixed_settings() == b.family.fixed_settings() {
-        Relation::Identical
+        Dependence::Identical
     } else {
-        Relation::SharedCoins
+        Dependence::SharedCoins
     }
 }

@@ -4,7 +4,7 @@ mod csv;
 mod indices;
 #[cfg(feature = "parquet")]
 mod parquet;
-mod source;
+mod rows;
 mod totals;
 
 use std::io;
@@ -15,10 +15,10 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use rayon::ThreadPool;
-use starmaze_core::text::abbreviated;
+use starmaze_core::text::size;
 use starmaze_study::{Point, RefusalKind, Study};
 
-use self::source::{Row, Source};
+use self::rows::{Row, RowMaker};
 use crate::error::{Error, Result};
 use crate::files::Draft;
 use crate::options::Options;
@@ -58,7 +58,7 @@ impl Options<'_> {
         let pool = &pool.map_err(|cause| failure(io::Error::other(cause)))?;
 
         let (sender, receiver) = mpsc::sync_channel::<(&Point, Vec<Row>)>(WAITING_BATCHES);
-        let mut source = Source { study: &study, folder, seed, scorer, pool };
+        let mut maker = RowMaker { study: &study, folder, seed, scorer, pool };
         let rows = thread::scope(|scope| {
             let write = move || {
                 receiver.iter().try_for_each(|(point, rows)| format.write(point, &rows, pool))?;
@@ -75,7 +75,7 @@ impl Options<'_> {
                 io::Result::Ok(())
             };
             let syncer = thread::Builder::new().spawn_scoped(scope, sync).map_err(failure)?;
-            let rows = source.send_all(sender, self.watcher);
+            let rows = maker.send_all(sender, self.watcher);
             drop(is_writing);
             // A writer that fails hangs up, so its error is the cause of any other.
             let format = joined(writer).map_err(failure)?;
@@ -106,7 +106,7 @@ fn open<'a>(
     file: &Path,
     draft: &'a Draft,
 ) -> Result<Box<dyn Format + Send + 'a>> {
-    let size = |row_bytes: fn(&Study, &Point) -> u64| {
+    let file_bytes = |row_bytes: fn(&Study, &Point) -> u64| {
         let of_point =
             |point| u128::from(study.rows_to_export(point)) * u128::from(row_bytes(study, point));
         study.points().iter().map(of_point).sum()
@@ -114,15 +114,15 @@ fn open<'a>(
     let failure = |cause| Error::Io { action: "write", path: file.into(), cause };
     match file.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "csv" => {
-            check_room(size(csv::row_bytes), file, draft)?;
+            check_room(file_bytes(csv::row_bytes), file, draft)?;
             Ok(Box::new(csv::Csv::start(study, draft.file()).map_err(failure)?))
         }
         #[cfg(feature = "parquet")]
         Some(extension) if extension == "parquet" => {
-            let bytes = size(parquet::row_bytes);
+            let bytes = file_bytes(parquet::row_bytes);
             check_room(bytes, file, draft)?;
             if bytes > parquet::MOST_BYTES {
-                let [bytes, most] = [bytes, parquet::MOST_BYTES].map(in_words);
+                let [bytes, most] = [bytes, parquet::MOST_BYTES].map(|bytes| size(bytes as f64));
                 let message = format!(
                     "{} would take {bytes}, and a Parquet file goes up to {most}; export the study in shards",
                     file.display()
@@ -149,7 +149,7 @@ fn check_room(bytes: u128, file: &Path, draft: &Draft) -> Result<()> {
     // Where the free space is unknown, a full disk still leaves nothing behind.
     let free = fs4::available_space(draft.folder()).map_or(u128::MAX, u128::from);
     if bytes > free {
-        let [bytes, free] = [bytes, free].map(in_words);
+        let [bytes, free] = [bytes, free].map(|bytes| size(bytes as f64));
         let message = format!(
             "{} would take about {bytes}, but its disk has {free} free; name a file elsewhere, or export a smaller study",
             file.display()
@@ -157,8 +157,4 @@ fn check_room(bytes: u128, file: &Path, draft: &Draft) -> Result<()> {
         return Err(Error::refused(RefusalKind::TooLarge, message));
     }
     Ok(())
-}
-
-fn in_words(bytes: u128) -> String {
-    abbreviated(bytes as f64, " ") + "B"
 }

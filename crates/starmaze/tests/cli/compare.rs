@@ -75,13 +75,13 @@ fn studies_that_share_coins_are_identical_or_get_a_warning() {
         ("--first 1000", "independent"),
     ];
     scratch.ok("sample --order 4 --keys 1000 --seed 1 --out a");
-    for (at, (flags, relation)) in others.into_iter().enumerate() {
+    for (at, (flags, dependence)) in others.into_iter().enumerate() {
         scratch.ok(&format!("sample --order 4 --keys 1000 --seed 1 {flags} --out {at}"));
         assert!(
-            tests(&scratch, &format!("a {at}")).iter().all(|test| test["relation"] == relation)
+            tests(&scratch, &format!("a {at}")).iter().all(|test| test["dependence"] == dependence)
         );
         let ended = scratch.run(&format!("compare a {at}"));
-        assert_eq!(ended.stderr.contains("share coins"), relation == "shared_coins");
-        assert_eq!(ended.stdout.contains("identical"), relation == "identical");
+        assert_eq!(ended.stderr.contains("share coins"), dependence == "shared_coins");
+        assert_eq!(ended.stdout.contains("identical"), dependence == "identical");
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use starmaze_core::text::abridged;
 
 use crate::error::{IoContext, Result, damaged};
-use crate::store::read_text;
+use crate::store::{Hashing, read_text, sha256_of_text};
 
 /// Written floats have 12 digits, of which a later version's method may change the last.
 const FLOAT_TOLERANCE: f64 = 1e-10;
@@ -17,14 +17,17 @@ const FROM_THEORY: [&str; 3] = ["exact_mean", "z", "exact_sd"];
 pub(crate) fn compare_table(
     path: &Path,
     authority: &str,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: impl Fn(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
+    // A sweep's table can be hundreds of megabytes, so it is held only if it differs.
+    let mut hashing = Hashing::new(io::sink());
+    write(&mut hashing).during("check", path)?;
+    if hashing.sha256() == sha256_of_text(path).during("read", path)? {
+        return Ok(());
+    }
     let mut expected = Vec::new();
     write(&mut expected).during("check", path)?;
     let found = read_text(path).during("read", path)?;
-    if found == expected {
-        return Ok(());
-    }
     let [found, expected] = [&found, &expected].map(|text| String::from_utf8_lossy(text));
     first_difference(&found, &expected, authority)
         .map_or(Ok(()), |problem| Err(damaged(path, problem)))

@@ -17,13 +17,16 @@ pub(crate) type Checksums = BTreeMap<String, String>;
 pub(crate) fn check_sum(folder: &Path, name: &str, checksums: &Checksums) -> Result<()> {
     let unlisted = || damaged(&folder.join(RUN_JSON), format!("it has no checksum for {name}"));
     let (path, expected) = (&folder.join(name), checksums.get(name).ok_or_else(unlisted)?);
-    let text = unless_missing(open_text(path, 0)).during("read", path)?;
-    let mut hashing = Hashing::new(io::sink());
-    io::copy(&mut text.ok_or_else(|| damaged(path, "it is missing"))?, &mut hashing)
-        .during("read", path)?;
+    let found = unless_missing(sha256_of_text(path)).during("read", path)?;
+    let found = found.ok_or_else(|| damaged(path, "it is missing"))?;
     let problem = "it was changed, perhaps by a spreadsheet or an editor; restore the original";
     let changed = || damaged(path, format!("its SHA-256 is not the one in {RUN_JSON}: {problem}"));
-    (hashing.sha256() == *expected).then_some(()).ok_or_else(changed)
+    (found == *expected).then_some(()).ok_or_else(changed)
+}
+
+pub(crate) fn sha256_of_text(path: &Path) -> io::Result<String> {
+    let mut hashing = Hashing::new(io::sink());
+    io::copy(&mut open_text(path, 0)?, &mut hashing).map(|_| hashing.sha256())
 }
 
 /// Passes bytes on and takes their SHA-256.

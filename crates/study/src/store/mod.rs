@@ -16,7 +16,7 @@ mod spool;
 mod stored;
 mod text;
 
-pub(crate) use checksum::{Checksums, Crc, Hashing, check_sum};
+pub(crate) use checksum::{Checksums, Crc, Hashing, check_sum, sha256_of_text};
 pub use disk::sync;
 pub(crate) use folder::{Folder, Staged};
 pub use header::FORMAT_VERSION;

@@ -6,8 +6,10 @@ use crate::{CoverageCensus, Options, Order};
 use anyhow::Result;
 
 use crate::cli::backend::BackendFlags;
+use crate::cli::command_line::command_line;
 use crate::cli::exit::bad_input;
-use crate::cli::job::{Monitor, command_line, out_folder};
+use crate::cli::monitor::Monitor;
+use crate::cli::out_folder::out_folder;
 use crate::cli::output::Style;
 use crate::cli::report;
 use crate::cli::values::{self, List, MeasureFlag};

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::captions::short;
 use crate::cli::exit::bad_folder;
 use crate::cli::output::{Style, cells, counted, note, table};
-use crate::{Comparison, Finished, Order, Relation};
+use crate::{Dependence, Finished, LawTest, Order};
 
 /// A longer list is left to `--json`.
 const MOST_LISTED_TESTS: usize = 120;
@@ -37,7 +37,7 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let open = |folder| Finished::open(folder).map_err(bad_folder);
         let tests = crate::compare(&open(&self.first)?, &open(&self.second)?)?;
-        if tests.iter().any(|test| test.relation == Relation::SharedCoins) {
+        if tests.iter().any(|test| test.dependence == Dependence::SharedCoins) {
             note(
                 "warning: the studies share coins, so they are not independent and their p-values do not hold; give one of them another --seed",
             );
@@ -48,19 +48,19 @@ impl Args {
     }
 }
 
-fn as_json(test: &Comparison) -> Value {
+fn as_json(test: &LawTest) -> Value {
     let [a, b] =
         test.points.map(|(order, name, value)| json!({ "order": order.get(), name: value }));
-    let relation = match test.relation {
-        Relation::Independent => "independent",
-        Relation::Identical => "identical",
-        Relation::SharedCoins => "shared_coins",
+    let dependence = match test.dependence {
+        Dependence::Independent => "independent",
+        Dependence::Identical => "identical",
+        Dependence::SharedCoins => "shared_coins",
     };
     json!({
         "a": a,
         "b": b,
         "measure": test.measure.name(),
-        "relation": relation,
+        "dependence": dependence,
         "chi_square": test.chi_square,
         "degrees_of_freedom": test.degrees_of_freedom,
         "p_value": test.p_value,
@@ -69,16 +69,16 @@ fn as_json(test: &Comparison) -> Value {
     })
 }
 
-fn as_text(tests: &[Comparison]) -> String {
+fn as_text(tests: &[LawTest]) -> String {
     let name = |(order, name, value): (Order, &str, f64)| {
         format!("order {order}, {name} {}", short(value))
     };
     let mut rows = vec![cells!["point", "measure", "B - A", "se", "chi-square", "df", "p-value"]];
     for test in tests.iter().take(MOST_LISTED_TESTS) {
         let [a, b] = test.points.map(name);
-        let verdict = match test.relation {
-            Relation::Identical if test.p_value == 1.0 => "identical".into(),
-            Relation::SharedCoins => format!("({})", probability(test.p_value)),
+        let verdict = match test.dependence {
+            Dependence::Identical if test.p_value == 1.0 => "identical".into(),
+            Dependence::SharedCoins => format!("({})", probability(test.p_value)),
             _ => probability(test.p_value),
         };
         rows.push(cells![
@@ -97,12 +97,12 @@ fn as_text(tests: &[Comparison]) -> String {
     format!("{}{more}\n{}\n", table(&rows, 2), conclusion(tests))
 }
 
-fn conclusion(tests: &[Comparison]) -> String {
-    if tests.iter().any(|test| test.relation == Relation::Identical && test.p_value == 0.0) {
+fn conclusion(tests: &[LawTest]) -> String {
+    if tests.iter().any(|test| test.dependence == Dependence::Identical && test.p_value == 0.0) {
         return "The same keys have different counts, so a study is at fault. Run `starmaze verify --full` on each.".into();
     }
-    let is_a_test = |test: &&Comparison| {
-        test.relation == Relation::Independent
+    let is_a_test = |test: &&LawTest| {
+        test.dependence == Dependence::Independent
             && (test.degrees_of_freedom > 0 || test.p_value == 0.0)
     };
     let p_values: Vec<_> = tests.iter().filter(is_a_test).map(|test| test.p_value).collect();
@@ -118,10 +118,10 @@ fn conclusion(tests: &[Comparison]) -> String {
                 probability(overall)
             )
         }
-        None if tests.iter().all(|test| test.relation == Relation::Identical) => {
+        None if tests.iter().all(|test| test.dependence == Dependence::Identical) => {
             "The studies have identical keys at these points.".into()
         }
-        None if tests.iter().any(|test| test.relation == Relation::SharedCoins) => {
+        None if tests.iter().any(|test| test.dependence == Dependence::SharedCoins) => {
             "The studies share coins, so no test holds.".into()
         }
         None => "Every key of both studies has the same values.".into(),

@@ -11,7 +11,7 @@ use starmaze_puzzle::spreadsheet_text;
 
 use crate::cli::backend::BackendFlags;
 use crate::cli::exit::bad_input;
-use crate::cli::job::Printer;
+use crate::cli::monitor::Printer;
 use crate::cli::output::print;
 use crate::cli::values::{MeasureFlag, note_guesses};
 

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::cli::backend::BackendFlags;
 use crate::cli::exit::bad_folder;
-use crate::cli::job::Monitor;
+use crate::cli::monitor::Monitor;
 use crate::cli::output::{Style, counted};
 
 /// Write a finished sample's rows, with their keys, as Parquet or CSV

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use crate::Options;
 use anyhow::Result;
 
-use crate::cli::job::{Printer, command_line};
+use crate::cli::command_line::command_line;
+use crate::cli::monitor::Printer;
 use crate::cli::output::{Style, note};
 use crate::cli::report;
 

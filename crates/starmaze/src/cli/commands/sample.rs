@@ -7,9 +7,9 @@ use crate::{Block, Filter, Order, Plan, Probability, Shard};
 use anyhow::{Context, Result};
 
 use crate::cli::backend::BackendFlags;
-use crate::cli::job::Resumable;
 use crate::cli::output::{Style, note, print};
 use crate::cli::report;
+use crate::cli::resumable::Resumable;
 use crate::cli::values::{self, List, MeasureFlag};
 
 /// Draw random keys, and write histograms of their coverage and cycles

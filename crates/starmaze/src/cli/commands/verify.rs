@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::backend::BackendFlags;
-use crate::cli::job::Monitor;
+use crate::cli::monitor::Monitor;
 use crate::cli::output::{Style, counted, note};
 
 /// Check a study's checksums, totals, tables and extreme keys

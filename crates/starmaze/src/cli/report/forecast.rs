@@ -4,7 +4,7 @@ use crate::{Filter, Plan};
 use anyhow::Result;
 use serde_json::json;
 use starmaze_core::EngineInfo;
-use starmaze_core::text::{abbreviated, grouped};
+use starmaze_core::text::{grouped, size};
 use starmaze_study::Forecast;
 
 use crate::cli::output::{Style, counted, note, rounded};
@@ -41,7 +41,7 @@ pub(crate) fn forecast(
             counted(points as u64, "point"),
             counted(keys, "key"),
             length_of_time(seconds),
-            size(bytes),
+            size(bytes.max(1000.0)),
         )
     })
 }
@@ -60,10 +60,6 @@ pub fn forecast_json(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> s
 
 fn keys_per_point(forecast: &Forecast, plan: &Plan) -> u64 {
     if plan.stops_itself() { forecast.keys_per_point } else { plan.keys }
-}
-
-fn size(bytes: f64) -> String {
-    abbreviated(bytes.max(1000.0), " ") + "B"
 }
 
 /// To two digits, in the largest unit that it fills twice.

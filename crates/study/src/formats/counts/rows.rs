@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use starmaze_core::text::size;
 use starmaze_core::{Dice, Row};
 
 use super::segment::{Segment, join};
@@ -62,14 +63,11 @@ pub(crate) fn check_room(store: &Store<Study>, study: &Study) -> Result<()> {
     // Where the free space is unknown, a full disk will still stop the run with its progress saved.
     let free = fs4::available_space(store.path()).unwrap_or(u64::MAX);
     if needed > free.into() {
-        let gigabytes = |bytes: u128| format!("{:.3} GB", bytes as f64 / 1e9);
+        let [whole, needed, free] = [whole, needed, free.into()].map(|bytes| size(bytes as f64));
         refuse!(
             TooLarge,
-            "{Rows} would write about {} and needs {} while it does, but {} has {} free; use fewer {Keys}, {Keep}, or another {Out}",
-            gigabytes(whole),
-            gigabytes(needed),
+            "{Rows} would write about {whole} and needs {needed} while it does, but {} has {free} free; use fewer {Keys}, {Keep}, or another {Out}",
             store.path().display(),
-            gigabytes(free.into()),
         );
     }
     Ok(())

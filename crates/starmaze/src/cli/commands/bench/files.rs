@@ -11,7 +11,7 @@ use starmaze_figures::{Figure, Heading, Speed};
 
 use super::timing::{Timing, best_cpu, is_gpu};
 use crate::cli::exit::bad_input;
-use crate::cli::job::out_folder;
+use crate::cli::out_folder::out_folder;
 
 const CSV: &str = "bench.csv";
 

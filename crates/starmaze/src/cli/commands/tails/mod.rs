@@ -10,8 +10,8 @@ use crate::{Budget, Filter, Measure, Measures, Options, Order, Probability, Tail
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::cli::job::Resumable;
 use crate::cli::output::Style;
+use crate::cli::resumable::Resumable;
 use crate::cli::values;
 
 /// Estimate probabilities far too small to sample, such as that of full coverage

@@ -1,20 +1,18 @@
-//! What every long command needs: a progress bar, a way to be stopped, and a folder to write to.
+//! Watchers for the command: a progress bar, messages, and the signals to stop.
 
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::{Error, Watcher};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 use starmaze_study::Saving;
 
-use crate::cli::exit::{self, INTERRUPTED, bad_input};
+use crate::Watcher;
+use crate::cli::exit::{self, INTERRUPTED};
 use crate::cli::output::{counted, grouped, note, rounded};
 use crate::cli::signals::stop_signals;
-use crate::cli::wording::with_flags;
 
 /// How long a stop may take before the process ends regardless. A study's files are safe to leave
 /// at any moment, so that loses only the work since the last checkpoint.
@@ -47,7 +45,9 @@ impl Monitor {
 
     /// They are printed if the job does not stop in time to speak for itself, and depend on whether
     /// all its progress is saved.
-    fn with_last_words(last_words: impl FnOnce(bool) -> String + Send + 'static) -> Result<Self> {
+    pub(super) fn with_last_words(
+        last_words: impl FnOnce(bool) -> String + Send + 'static,
+    ) -> Result<Self> {
         let (stop, state) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicU8::new(SAVED)));
         for signal in stop_signals() {
             signal_hook::flag::register(signal, stop.clone())
@@ -70,6 +70,16 @@ impl Monitor {
             exit::now(INTERRUPTED);
         })?;
         Ok(Self { bar: bar.with_prefix("keys"), stop, state, done: None, unopened: None })
+    }
+
+    /// For a job that may be resumed in this folder.
+    pub(super) fn resuming(mut self, folder: PathBuf) -> Self {
+        self.unopened = Some(folder);
+        self
+    }
+
+    pub(super) fn has_begun(&self) -> bool {
+        self.unopened.is_none()
     }
 
     /// For a job whose progress is not counted in keys.
@@ -148,96 +158,4 @@ impl Drop for Monitor {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-/// A command that writes a folder, and can be stopped and resumed.
-pub(crate) struct Resumable {
-    pub(crate) folder: PathBuf,
-    /// The command line that goes on with the work.
-    pub(crate) command: String,
-    is_folder_ours: bool,
-    has_backends: bool,
-}
-
-impl Resumable {
-    pub(crate) fn new(out: Option<&Path>, name: &str, has_backends: bool) -> Result<Self> {
-        let folder = out_folder(out, name)?;
-        let command = command_line(out.is_none().then_some(&folder));
-        Ok(Self { folder, command, is_folder_ours: out.is_none(), has_backends })
-    }
-
-    pub(crate) fn monitor(&self) -> Result<Monitor> {
-        let command = self.command.clone();
-        let mut monitor =
-            Monitor::with_last_words(move |is_saved| interrupted(is_saved, &command))?;
-        monitor.unopened = Some(self.folder.clone());
-        Ok(monitor)
-    }
-
-    /// Adds the way on to an error that cut the work short. If the work never began, this removes
-    /// a folder that was made for it.
-    pub(crate) fn explain(&self, error: Error, monitor: &Monitor) -> anyhow::Error {
-        if monitor.unopened.is_some() {
-            if self.is_folder_ours {
-                let _ = std::fs::remove_dir(&self.folder); // it goes only if it is empty
-            }
-            return error.into();
-        }
-        let (resume, cause) = (format!("To go on, run: {}", self.command), with_flags(&error));
-        let folder = self.folder.display();
-        match error {
-            Error::Interrupted => anyhow!(error).context(interrupted(true, &self.command)),
-            Error::FolderLost(_) => error.into(),
-            Error::Engine(_) if self.has_backends => anyhow!(
-                "{cause}; progress is saved, so run the same command on another --backend, with --out {folder}"
-            ),
-            Error::RowLimit(_) => anyhow!("{cause}, with --out {folder}"),
-            _ => anyhow!("{cause}; saved work is intact. {resume}"),
-        }
-    }
-}
-
-fn interrupted(is_saved: bool, command: &str) -> String {
-    let progress =
-        if is_saved { "progress is saved" } else { "the work since the last checkpoint is lost" };
-    format!("Interrupted; {progress}. To go on, run: {command}")
-}
-
-/// The folder of `--out`, or else a new one under `runs/`, named for the command and the time.
-pub(crate) fn out_folder(out: Option<&Path>, command: &str) -> Result<PathBuf> {
-    if let Some(out) = out {
-        return Ok(out.into());
-    }
-    let runs = Path::new("runs");
-    let unwritable = |cause| {
-        bad_input(format!(
-            "cannot write to the folder 'runs': {cause}; choose another folder with --out"
-        ))
-    };
-    std::fs::create_dir_all(runs).map_err(unwritable)?;
-    let name = format!("{command}-{}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"));
-    let (mut folder, mut tries) = (runs.join(&name), 1);
-    // Creating the folder is what reserves its name against a run started in the same second.
-    while let Err(cause) = std::fs::create_dir(&folder) {
-        if cause.kind() != ErrorKind::AlreadyExists {
-            return Err(unwritable(cause));
-        }
-        tries += 1;
-        folder = runs.join(format!("{name}-{tries}"));
-    }
-    Ok(folder)
-}
-
-/// This command line as a shell would take it, with `--out` added if the folder was our choice.
-pub(crate) fn command_line(chosen_out: Option<&Path>) -> String {
-    let added = chosen_out.into_iter().flat_map(|out| ["--out".into(), out.as_os_str().to_owned()]);
-    let words =
-        super::ARGUMENTS.get().into_iter().flatten().skip(1).cloned().chain(added).map(|word| {
-            let word = word.to_string_lossy();
-            // shlex also quotes lists, which need no quotes and read better without.
-            let is_plain = !word.is_empty()
-                && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_.,:/%=".contains(c));
-            shlex::try_quote(&word).ok().filter(|_| !is_plain).unwrap_or(word.clone()).into_owned()
-        });
-    std::iter::once("starmaze".into()).chain(words).collect::<Vec<_>>().join(" ")
 }

@@ -26,7 +26,7 @@ pub(super) struct Row {
     pub(super) key: Key,
 }
 
-pub(super) struct Source<'a> {
+pub(super) struct RowMaker<'a> {
     pub(super) study: &'a Study,
     pub(super) folder: &'a Path,
     pub(super) seed: u64,
@@ -34,7 +34,7 @@ pub(super) struct Source<'a> {
     pub(super) pool: &'a ThreadPool,
 }
 
-impl<'a> Source<'a> {
+impl<'a> RowMaker<'a> {
     /// Sends the rows in their order, and returns their number if their totals are the study's.
     pub(super) fn send_all(
         &mut self,
