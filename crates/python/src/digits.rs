@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::{BitOr, Shl};
 
-use numpy::ndarray::{ArrayView2, Axis};
+use numpy::ndarray::{ArrayView1, ArrayView2, Axis, Zip, s};
 use rayon::prelude::*;
 use starmaze_core::{KeyBatch, Order};
 use wide::u8x32;
@@ -47,25 +47,27 @@ pub(crate) fn pack<T: Digit>(
 /// Like the next, it returns a number that is over 1 if any digit is.
 fn by_rows<T: Digit>(block: &ArrayView2<T>, words: &mut [u32]) -> u64 {
     let (mut all, mut bytes) = (0, vec![[0; 32]; block.ncols().div_ceil(32)]);
+    let spare = 32 * bytes.len() - block.ncols();
     for (row, words) in block.rows().into_iter().zip(words.chunks_mut(bytes.len())) {
-        let flat = bytes.as_flattened_mut();
-        all |= match (row.as_slice(), row.as_slice_memory_order()) {
-            (Some(forwards), _) => narrow(forwards.iter().copied(), flat),
-            (_, Some(backwards)) => narrow(backwards.iter().rev().copied(), flat),
-            _ => narrow((0..row.len()).map(|at| row[at]), flat),
-        };
-        for (word, &bytes) in words.iter_mut().zip(&bytes) {
-            *word = u8x32::new(bytes).simd_eq(u8x32::splat(1)).to_bitmask();
+        // Bytes are slow to reverse, so a reversed row is read as it lies, and its bits are reversed.
+        let is_reversed = row.strides()[0] < 0;
+        let (row, start) = if is_reversed { (row.slice_move(s![..;-1]), spare) } else { (row, 0) };
+        all |= narrow(row, &mut bytes.as_flattened_mut()[start..][..row.len()]);
+        let bits = bytes.iter().map(|&b| u8x32::new(b).simd_eq(u8x32::splat(1)).to_bitmask());
+        if is_reversed {
+            words.iter_mut().rev().zip(bits).for_each(|(word, bits)| *word = bits.reverse_bits());
+        } else {
+            words.iter_mut().zip(bits).for_each(|(word, bits)| *word = bits);
         }
     }
     all
 }
 
-fn narrow<T: Digit>(digits: impl Iterator<Item = T>, bytes: &mut [u8]) -> u64 {
-    let mut all = T::default();
-    for (byte, digit) in bytes.iter_mut().zip(digits) {
-        (*byte, all) = (digit.into() as u8, all | digit);
-    }
+fn narrow<T: Digit>(digits: ArrayView1<T>, bytes: &mut [u8]) -> u64 {
+    let all = Zip::from(bytes).and(digits).fold(T::default(), |all, byte, &digit| {
+        *byte = digit.into() as u8;
+        all | digit
+    });
     all.into()
 }
 
