@@ -29,7 +29,11 @@ static ENGINES: LazyLock<Mutex<Engines>> = LazyLock::new(|| {
     if !engines.iter().any(|engine| engine.kernel(Order::new(9).unwrap()) == Some("matrix")) {
         absent.push("the matrix kernel on GFNI (this CPU lacks it)".into());
     }
-    engines.push(Box::new(CpuEngine::matrix_model(3).unwrap()));
+    if std::env::var_os("STARMAZE_SKIP_MODEL").is_some() {
+        absent.push("the model of GFNI (STARMAZE_SKIP_MODEL is set)".into());
+    } else {
+        engines.push(Box::new(CpuEngine::matrix_model(3).unwrap()));
+    }
     match gpus() {
         Ok(forms) => engines.extend(forms),
         Err(cause) => absent.push(format!("gpu ({cause})")),
