@@ -47,11 +47,11 @@ pub(crate) fn pack<T: Digit>(
 /// Like the next, it returns a number that is over 1 if any digit is.
 fn by_rows<T: Digit>(block: &ArrayView2<T>, words: &mut [u32]) -> u64 {
     let (mut all, mut bytes) = (0, vec![[0; 32]; block.ncols().div_ceil(32)]);
-    let spare = 32 * bytes.len() - block.ncols();
+    // Bytes are slow to reverse, so reversed rows are read as they lie, and their bits are reversed.
+    let is_reversed = block.strides()[1] < 0;
+    let (step, start) = if is_reversed { (-1, 32 * bytes.len() - block.ncols()) } else { (1, 0) };
+    let block = block.slice(s![.., ..;step]);
     for (row, words) in block.rows().into_iter().zip(words.chunks_mut(bytes.len())) {
-        // Bytes are slow to reverse, so a reversed row is read as it lies, and its bits are reversed.
-        let is_reversed = row.strides()[0] < 0;
-        let (row, start) = if is_reversed { (row.slice_move(s![..;-1]), spare) } else { (row, 0) };
         all |= narrow(row, &mut bytes.as_flattened_mut()[start..][..row.len()]);
         let bits = bytes.iter().map(|&b| u8x32::new(b).simd_eq(u8x32::splat(1)).to_bitmask());
         if is_reversed {
