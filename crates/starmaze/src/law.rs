@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use starmaze_core::{Coins, Family, IndexRange, Measure, Probability, Tally};
-use starmaze_study::{Moments, Point, Study};
+use starmaze_study::{Moments, Point, Study, Summary};
 
 use crate::finished::Finished;
 
@@ -88,8 +88,12 @@ impl<'a> Law<'a> {
 
     /// The mean, and its standard error if it has one. That of a census is 0.
     pub(crate) fn mean(&self, measure: Measure) -> Option<(f64, Option<f64>)> {
-        let Moments { mean, sd, .. } = self.moments(measure)?;
-        let error = |sd: f64| if self.is_sample() { sd / (self.keys() as f64).sqrt() } else { 0.0 };
-        Some((mean, sd.map(|sd| error(sd.value))))
+        match &self.counts {
+            Counts::Tally { tally, .. } if self.is_sample() => {
+                let summary = Summary::of_family(&tally.histogram(measure), measure, &self.family)?;
+                Some((summary.mean, summary.se))
+            }
+            _ => Some((self.moments(measure)?.mean, Some(0.0))),
+        }
     }
 }

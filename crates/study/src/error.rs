@@ -71,6 +71,11 @@ pub(crate) fn damaged(path: &Path, problem: impl ToString) -> StudyError {
     StudyError::Damaged { path: path.into(), problem: problem.to_string() }
 }
 
+/// The error for a file that finished work lacks.
+pub(crate) fn lost(folder: &Path, name: &str) -> StudyError {
+    damaged(&folder.join(name), "it is missing; the command that made the folder makes it again")
+}
+
 pub(crate) fn no_study(folder: &Path) -> StudyError {
     refusal!(NoStudy, "{} is not a study folder: it has no run.json", folder.display())
 }

@@ -43,10 +43,12 @@ impl Family {
         }
     }
 
-    /// The parameter as text. It makes the second column of every table.
+    /// The parameter's name and cell, which make the second column of every table. A fraction
+    /// always has a decimal point, since readers type a column by its first rows.
     pub fn axis(&self) -> (&'static str, String) {
         let (name, value) = self.parameter();
-        (name, value.to_string())
+        let needs_point = value.fract() == 0.0 && !matches!(self, Self::Flips(_));
+        (name, format!("{value}{}", if needs_point { ".0" } else { "" }))
     }
 
     /// What a sweep is sorted by. Two of its families with one place draw the same keys.

@@ -74,6 +74,27 @@ pub(crate) fn rounded(amount: f64) -> String {
     abbreviated(amount, "")
 }
 
+/// Enough decimals to show an error to one or two digits.
+pub(crate) fn decimals_for(se: f64) -> usize {
+    (-(se / 3.0).log10().floor()).clamp(1.0, 16.0) as usize
+}
+
+/// The decimals for a mean: those of its error, or if it is exact, enough for six digits.
+pub(crate) fn decimals_of_mean(mean: f64, se: Option<f64>) -> usize {
+    match se.filter(|&se| se > 0.0) {
+        Some(se) => decimals_for(se),
+        None if mean.fract() == 0.0 => 0,
+        None => decimals_for(mean.abs() * 3e-5).max(4),
+    }
+}
+
+/// As in `568.2 ± 0.7`.
+pub(crate) fn with_error(mean: f64, se: Option<f64>) -> String {
+    let decimals = decimals_of_mean(mean, se);
+    let error = se.filter(|&se| se > 0.0).map(|se| format!(" ± {se:.decimals$}"));
+    format!("{mean:.decimals$}{}", error.unwrap_or_default())
+}
+
 pub(crate) fn joined(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }

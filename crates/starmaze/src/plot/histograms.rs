@@ -41,7 +41,7 @@ impl Plots<'_> {
         }
         if is_of_a_sweep {
             for (at, (_, law)) in self.laws.iter().enumerate() {
-                let (axis, value) = law.family.axis();
+                let (axis, value) = law.family.parameter();
                 let is_usual = self.request.narrows() || count <= MOST_POINTS_UNASKED;
                 add(Some(at), &format!("-order{}-{axis}{value}", law.family.order()), is_usual);
             }

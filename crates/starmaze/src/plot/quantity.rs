@@ -2,7 +2,7 @@
 
 use starmaze_core::{Family, Measure};
 use starmaze_figures::Value;
-use starmaze_study::{Estimate, correlation, exact_mean, exact_sd};
+use starmaze_study::{correlation, exact_mean, exact_sd};
 
 use super::histograms::frequency;
 use crate::captions::title;
@@ -78,9 +78,10 @@ impl Quantity {
 
     /// Its x is left at 0.
     pub(super) fn value(self, law: &Law) -> Option<Value> {
-        let within = |Estimate { value, se }, least: f64, most: f64| Value {
-            band: ((value - Z_95 * se).max(least), (value + Z_95 * se).min(most)),
-            ..Value::at(0.0, value)
+        let within = |value: f64, se: Option<f64>, least: f64, most: f64| {
+            let reach = Z_95 * se.unwrap_or(0.0);
+            let band = ((value - reach).max(least), (value + reach).min(most));
+            Value { band, ..Value::at(0.0, value) }
         };
         match self {
             Self::Mean(measure) if measure.is_yes_or_no() => Some(share_with(law, measure, 1)),
@@ -97,27 +98,20 @@ impl Quantity {
                     range: (least, most),
                 })
             }
-            Self::Sd(measure) => Some(within(law.moments(measure)?.sd?, 0.0, f64::MAX)),
+            Self::Sd(measure) => {
+                let sd = law.moments(measure)?.sd?;
+                Some(within(sd.value, sd.sound_se(), 0.0, f64::MAX))
+            }
             Self::Correlation => {
                 let Counts::Tally { tally, .. } = &law.counts else { return None };
-                Some(within(
-                    correlation(&tally.joint().collect::<Vec<_>>(), law.is_sample())?,
-                    -1.0,
-                    1.0,
-                ))
+                let found = correlation(&tally.joint().collect::<Vec<_>>(), law.is_sample())?;
+                Some(within(found.value, found.sound_se(), -1.0, 1.0))
             }
             Self::Full => Some(full(law)),
             Self::Distance => {
                 let ((mean, se), corners) =
                     (law.mean(Measure::Coverage)?, f64::from(law.family.order().corners()));
-                Some(within(
-                    Estimate {
-                        value: (mean / corners - LIMIT).abs(),
-                        se: se.unwrap_or(0.0) / corners,
-                    },
-                    0.0,
-                    1.0,
-                ))
+                Some(within((mean / corners - LIMIT).abs(), se.map(|se| se / corners), 0.0, 1.0))
             }
         }
     }

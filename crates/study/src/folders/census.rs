@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Result, StudyError, refusal};
-use crate::formats::counts::{accept, publish};
+use crate::formats::counts::{accept, must_recount, publish};
 use crate::formats::coverage_census;
 use crate::sampler::{Census, CoverageCensus, Engines, Study, count_census};
 use crate::store::{Found, Store};
@@ -26,11 +26,16 @@ impl Census {
         {
             return Err(other_study(path));
         }
-        if let Found::Finished(found) = found {
-            return accept(&mut store, found).inspect(|_| store.tell(watcher));
+        match found {
+            Found::Finished(found) if must_recount(&mut store, &found)? => {
+                store.remake(&mut study)?
+            }
+            Found::Finished(found) => {
+                return accept(&mut store, found).inspect(|_| store.tell(watcher));
+            }
+            _ => store.resume(&mut study, |_, _| Ok(()))?,
         }
         store.tell(watcher);
-        store.resume(&mut study, |_, _| Ok(()))?;
         count_census(&mut study, &mut engines, watcher)?;
         publish(&store, &mut study, &[], watcher)?;
         Ok(study)
@@ -52,11 +57,16 @@ impl CoverageCensus {
         {
             return Err(other_study(path));
         }
-        store.tell(watcher);
-        if let Found::Finished(found) = found {
-            return coverage_census::accept(&mut store, found);
+        match found {
+            Found::Finished(found) if coverage_census::must_recount(&mut store, &found)? => {
+                store.remake(&mut self)?;
+            }
+            Found::Finished(found) => {
+                return coverage_census::accept(&mut store, found).inspect(|_| store.tell(watcher));
+            }
+            _ => store.resume(&mut self, |_, _| Ok(()))?,
         }
-        store.resume(&mut self, |_, _| Ok(()))?;
+        store.tell(watcher);
         let mut census = self.count(threads, watcher)?;
         coverage_census::publish(&store, &mut census).map(|()| census)
     }

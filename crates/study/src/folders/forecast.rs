@@ -7,7 +7,7 @@ use starmaze_core::{Engine, Filter, Measure, Row};
 
 use crate::error::Result;
 use crate::formats::counts::{point_cells, rows};
-use crate::sampler::{Design, Plan, Summary, Trial, Writing, keys_for, trials};
+use crate::sampler::{Design, Plan, Summary, Trial, Turns, Writing, keys_for, trials};
 
 /// What a study is likely to take.
 #[derive(Clone, Debug)]
@@ -32,6 +32,7 @@ impl Plan {
     pub fn forecast(&self, engine: &mut dyn Engine) -> Result<Forecast> {
         let study = self.blank_study(self.seed.unwrap_or(0))?;
         let (design, range) = (&study.design, study.design.range()?);
+        Turns::new(self, range).check_time(&study)?;
         let trials = trials(&study, engine)?;
         let models: Vec<_> = trials.iter().map(|trial| Model::new(design, trial)).collect();
         let total = |amount: &dyn Fn(&Model) -> f64| -> f64 {
@@ -39,8 +40,11 @@ impl Plan {
         };
         let seconds = |keys: u64| total(&|model| model.seconds(keys as f64));
 
-        let widest = models.iter().map(|model| model.sd(Measure::Coverage)).fold(0.0, f64::max);
-        let mut keys = range.count().min(self.until_se.map_or(u64::MAX, |se| keys_for(widest, se)));
+        let needed = |trial: &Trial| {
+            let coverage = trial.outcome.tally.histogram(Measure::Coverage);
+            self.until_se.map_or(u64::MAX, |se| keys_for(&coverage, trial.point.family(), se))
+        };
+        let mut keys = trials.iter().map(needed).fold(1, u64::max).min(range.count());
         if let Some(time) = self.time.map(|time| time.as_secs_f64()) {
             let with_bit = |fitting: u64, bit: u32| match fitting | 1 << bit {
                 more if seconds(more) <= time => more,
@@ -114,6 +118,7 @@ impl<'a> Model<'a> {
         let last_index = self.design.span.first() as f64 + keys;
         Writing {
             order: self.trial.point.order(),
+            keys,
             pairs: area * libm::log1p(keys / area),
             bins: self.design.measures.iter().map(bins).sum(),
             row_bytes: self.kept * keys * (self.bytes_of_a_row + digits(last_index / 2.0)),
@@ -127,7 +132,7 @@ impl<'a> Model<'a> {
     }
 
     fn bytes(&self, keys: f64) -> f64 {
-        let Writing { order, pairs, bins, row_bytes } = self.writing(keys);
+        let Writing { order, pairs, bins, row_bytes, .. } = self.writing(keys);
         let family = self.trial.point.family();
         let start = point_cells(family).len() as f64 + 1.0;
         let mean = |measure| self.summary(measure).map_or(0.0, |summary| summary.mean);

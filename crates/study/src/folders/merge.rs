@@ -10,7 +10,7 @@ use starmaze_core::{IndexRange, Order};
 
 use super::verify::sound;
 use crate::error::{Result, StudyError, no_study, refusal, refuse};
-use crate::formats::counts::{Segment, accept, compare_tables, publish};
+use crate::formats::counts::{Segment, accept, compare_counts, must_recount, publish};
 use crate::formats::is_own_file;
 use crate::sampler::{Design, Kind, Point, Shard, Stint, Study, first_difference};
 use crate::store::{Found, Recorded, Store, has_begun, read_record};
@@ -56,24 +56,25 @@ pub fn merge_into(
     let (mut store, found) = Store::<Study>::open(out)?;
     let is_same =
         |found: &Study| found.design == study.design && found.settings() == study.settings();
-    let ranges = |study: &Study| -> Vec<_> {
-        study.points.iter().map(|point| (point.place(), point.finished.clone())).collect()
-    };
     match found {
-        Found::Finished(found) if is_same(&found) && ranges(&found) == ranges(&study) => {
-            let found = accept(&mut store, found)?;
-            sound(out)?;
-            compare_tables(out, &study, "the parts give")?;
-            store.tell(watcher);
-            let out = out.display();
-            watcher.remark(&format!(
-                "{out} holds this study already, with the same tables; nothing was merged"
-            ));
-            return Ok(found);
+        Found::Finished(found) if is_same(&found) && found.has_keys_of(&study) => {
+            if !must_recount(&mut store, &found)? {
+                let found = accept(&mut store, found)?;
+                compare_counts(out, sound(out)?, &study, "the parts give")?;
+                store.tell(watcher);
+                let out = out.display();
+                watcher.remark(&format!(
+                    "{out} holds this study already, with the same tables; nothing was merged"
+                ));
+                return Ok(found);
+            }
+            store.remake(&mut study.blank())?;
         }
-        Found::Nothing => {}
+        Found::Nothing => store.resume(&mut study.blank(), |_, _| Ok(()))?,
         // Only a merge that was cut short may be written over.
-        Found::Unfinished(found) if is_same(&found) && found.keys() == 0 => {}
+        Found::Unfinished(found) if is_same(&found) && found.keys() == 0 => {
+            store.resume(&mut study.blank(), |_, _| Ok(()))?;
+        }
         _ => refuse!(
             OtherStudy,
             "{} holds another study; choose a new folder with {Out}",
@@ -81,7 +82,6 @@ pub fn merge_into(
         ),
     }
     store.tell(watcher);
-    store.resume(&mut study.blank(), |_, _| Ok(()))?;
     publish(&store, &mut study, &segments, watcher)?;
     Ok(study)
 }

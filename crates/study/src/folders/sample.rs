@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::verify::sound;
 use crate::error::{Result, StudyError, refuse};
-use crate::formats::counts::{Segment, accept, publish, rows};
+use crate::formats::counts::{Segment, accept, must_recount, publish, rows};
 use crate::provenance::new_seed;
 use crate::sampler::{
     Design, Engines, Plan, Point, Sampling, Step, Study, Turns, first_difference,
@@ -32,6 +32,16 @@ impl Run {
             study.design.seed = plan.seed.unwrap_or(found.design.seed);
             check_same_study(folder, found, &study)?;
         }
+        if let Found::Finished(found) = &found
+            && must_recount(&mut store, found)?
+        {
+            study.timed_seconds = found.timed_seconds;
+            turns.reach_at_least(found);
+            turns.begin(&mut study);
+            rows::check_room(&store, &study, study.design.range()?.count())?;
+            store.remake(&mut study)?;
+            return Ok(Self { store, study, turns, max_rows });
+        }
         let was_finished = matches!(found, Found::Finished(_));
         let so_far = match found {
             Found::Finished(found) => {
@@ -45,22 +55,32 @@ impl Run {
                 // Once new keys are added, a fault in the old ones could no longer be seen.
                 Some(sound(&store.results())?)
             }
-            Found::Unfinished(found) => Some(found),
-            Found::Nothing => None,
+            Found::Unfinished(found) => {
+                if let Some(replaced) = store.replaced() {
+                    check_same_study(folder, &replaced, &study)?;
+                    turns.reach_at_least(&replaced);
+                }
+                Some(found)
+            }
+            Found::Nothing => {
+                turns.check_time(&study)?;
+                None
+            }
         };
-        if let Some(Study { points, stints, timed_seconds, .. }) = so_far {
-            (study.points, study.stints, study.timed_seconds) = (points, stints, timed_seconds);
+        if let Some(Study { points, stints, timed_seconds, earlier_format, .. }) = so_far {
+            study = Study { points, stints, timed_seconds, earlier_format, ..study };
         }
         turns.begin(&mut study);
 
+        let keys = study.design.range()?.count();
         if was_finished {
             store.accept_finished(&study)?;
-            rows::check_room(&store, &study)?;
+            rows::check_room(&store, &study, keys)?;
             store.note_stale_figures();
             store.reopen(&mut study, rows::gather_published)?;
         } else {
-            rows::check_room(&store, &study)?;
-            store.resume(&mut study, rows::gather_format_1)?;
+            rows::check_room(&store, &study, keys)?;
+            store.resume(&mut study, rows::gather_saved)?;
         }
         Ok(Self { store, study, turns, max_rows })
     }
@@ -114,7 +134,13 @@ impl Run {
         sampling: &mut Sampling,
         watcher: &mut dyn Watcher,
     ) -> Result<()> {
+        let mut expected = sampling.keys_expected();
         while let Some(step) = sampling.next(&mut self.study, watcher)? {
+            // Under a rule, each round gives a better guess at the size of the study.
+            if std::mem::replace(&mut expected, sampling.keys_expected()) != expected {
+                let keys = expected / self.study.points.len() as u128;
+                rows::check_room(&self.store, &self.study, keys as u64)?;
+            }
             // The rows go first: if writing them fails, the study is as it was.
             let row_bytes = self.write_rows(&step)?;
             sampling.count(&mut self.study, step, row_bytes, watcher);
@@ -135,6 +161,7 @@ impl Run {
     fn write_rows(&mut self, step: &Step) -> Result<u64> {
         let text = rows::format(&self.study.design, step.query().dice(), &step.outcome.rows);
         if !text.is_empty() {
+            rows::check_room_for_more(&self.store, text.len())?;
             let point = &mut self.study.points[step.point()];
             rows::spool(&mut self.store, point, |out| out.write_all(&text))?;
         }

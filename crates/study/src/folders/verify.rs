@@ -5,8 +5,8 @@ use std::path::Path;
 
 use starmaze_core::{Measures, Tally};
 
-use crate::error::{IoContext, Result, damaged};
-use crate::formats::counts::{Table, compare_tables, lost_files, rows};
+use crate::error::{IoContext, Result, damaged, lost};
+use crate::formats::counts::{Segment, Table, compare_tables, lost_counts, lost_files, rows};
 use crate::formats::{KEYS_CSV, WALK_JSON};
 use crate::sampler::{
     Driver, Engines, Kind, Point, Study, check_ends, confirm_extremes, count_census,
@@ -18,9 +18,8 @@ use crate::watcher::Watcher;
 /// [`verify`](crate::verify), with typed refusals.
 pub fn verified(folder: &Path) -> Result<Study> {
     let study = sound(folder)?;
-    let lost = "it is missing; the command that made the study writes it again";
     match lost_files(folder, &study).first() {
-        Some(name) => Err(damaged(&folder.join(name), lost)),
+        Some(name) => Err(lost(folder, name)),
         None => Ok(study),
     }
 }
@@ -28,9 +27,8 @@ pub fn verified(folder: &Path) -> Result<Study> {
 /// Checks a study that is to be built on. It may lack the tables that follow from its counts.
 pub(super) fn sound(folder: &Path) -> Result<Study> {
     let study = Study::read(folder)?;
-    let is_needed = |name: &String| name == KEYS_CSV || *name == Table::Extremes.file_name();
-    if let Some(name) = lost_files(folder, &study).into_iter().find(is_needed) {
-        return Err(damaged(&folder.join(name), "it is missing"));
+    if let Some(name) = lost_counts(folder, &study).first() {
+        return Err(lost(folder, name));
     }
     let extremes = folder.join(Table::Extremes.file_name());
     compare_tables(folder, &study, "the counts and run.json give")?;
@@ -89,7 +87,6 @@ pub fn recompute(
     let (mut driver, mut done) = (Driver::start(engines, work), 0);
     let mut rows_hash = Hashing::new(io::sink());
     let mut hash = |text: &[u8]| rows_hash.write_all(text).during("hash", folder);
-    hash(rows::header(study).as_bytes())?;
     fresh.points.iter_mut().for_each(|point| point.tally = Tally::default());
     watcher.progress(0, study.keys());
     while let Some(step) = driver.next(watcher)? {
@@ -99,8 +96,12 @@ pub fn recompute(
         watcher.progress(done, study.keys());
     }
     compare_tables(folder, &fresh, "recomputing gives")?;
-    if study.files.get(KEYS_CSV).is_some_and(|recorded| *recorded != rows_hash.sha256()) {
-        return Err(damaged(&folder.join(KEYS_CSV), "recomputing gives other rows"));
+    let (path, mut stored) = (folder.join(KEYS_CSV), Hashing::new(io::sink()));
+    for (_, segment) in Segment::all_of(folder, study)?.iter().flatten() {
+        segment.copy_to(&mut stored).during("read", &path)?;
+    }
+    if stored.sha256() != rows_hash.sha256() {
+        return Err(damaged(&path, "recomputing gives other rows"));
     }
     Ok(())
 }

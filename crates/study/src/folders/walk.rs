@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use crate::error::{Result, StudyError, refuse};
-use crate::formats::walk::{publish, read_to_go_on};
+use crate::formats::walk::{must_retrace, publish, read_to_go_on, recorded_extent};
 use crate::refusal::Setting;
-use crate::store::{Found, Store};
+use crate::store::{Found, Store, earlier_path};
 use crate::tails::{
-    Budget, Progress, REPEATS, Tails, TailsPlan, Target, Walk, Walking, thread_pool,
+    Budget, Extent, Progress, REPEATS, Tails, TailsPlan, Target, Walking, thread_pool,
 };
 use crate::watcher::Watcher;
 
@@ -43,21 +43,35 @@ impl TailsRun {
             plan.begin()?;
         }
         let (mut store, found) = Store::open(folder)?;
+        let mut must_remake = false;
         let (progress, has_tables) = match found {
             Found::Nothing => (plan.begin()?, None),
             Found::Unfinished(progress) => (progress, None),
-            Found::Finished(_) => {
-                read_to_go_on(&store.results()).map(|(tails, has)| (tails.progress, Some(has)))?
-            }
+            Found::Finished(blank) => match must_retrace(&mut store)? {
+                Some(history) => {
+                    must_remake = true;
+                    (Progress { history, ..blank }, None)
+                }
+                None => {
+                    read_to_go_on(&store.results()).map(|(it, has)| (it.progress, Some(has)))?
+                }
+            },
         };
-        check_same_walk(folder, &progress.walk, plan)?;
+        let replaced = match must_remake {
+            true => recorded_extent(&store.results())?,
+            false => recorded_extent(&earlier_path(folder)).unwrap_or_default(),
+        };
+        check_same_walk(folder, &progress.walk.target, replaced.max(progress.walk.extent()), plan)?;
         let progress = Progress { command: plan.command.clone(), ..progress };
         let mut walking = Walking::new(progress, pool, plan.budget);
+        walking.replaced = replaced;
 
         // A folder that cannot be written to gives its report, even without its tables.
         let is_finished =
             has_tables.is_some_and(|has| has || !store.is_writable()) && !walking.has_work();
-        if has_tables.is_none() {
+        if must_remake {
+            store.remake(&mut walking.progress)?;
+        } else if has_tables.is_none() {
             store.resume(&mut walking.progress, |_, _| Ok(()))?;
         } else {
             store.accept_finished(&walking.progress)?;
@@ -116,7 +130,7 @@ impl Tails {
     }
 }
 
-fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
+fn check_same_walk(path: &Path, found: &Target, extent: Extent, plan: &TailsPlan) -> Result<()> {
     let settings = |Target { order, p, measure, min, max, seed, keep, .. }: &Target| {
         [
             format!("order {order}"),
@@ -129,17 +143,15 @@ fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
     };
     let (folder, mut plan) = (path.display(), plan.clone());
     // Ends and a filter that are left out are the folder's, whatever the defaults of this release.
-    if (plan.order, plan.measure) == (found.target.order, found.target.measure) {
-        plan.keep = plan.keep.or(found.target.keep.clone());
-        plan.min = plan
-            .min
-            .or(Some(found.target.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));
-        plan.max = plan
-            .max
-            .or(Some(found.target.max).filter(|&max| plan.min.is_none_or(|min| min <= max)));
+    if (plan.order, plan.measure) == (found.order, found.measure) {
+        plan.keep = plan.keep.or(found.keep.clone());
+        plan.min =
+            plan.min.or(Some(found.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));
+        plan.max =
+            plan.max.or(Some(found.max).filter(|&max| plan.min.is_none_or(|min| min <= max)));
     }
-    let asked = plan.target(plan.seed.unwrap_or(found.target.seed))?;
-    let mut pairs = settings(&found.target).into_iter().zip(settings(&asked));
+    let asked = plan.target(plan.seed.unwrap_or(found.seed))?;
+    let mut pairs = settings(found).into_iter().zip(settings(&asked));
     if let Some((has, asked)) = pairs.find(|(has, asked)| has != asked) {
         refuse!(
             OtherStudy,
@@ -147,7 +159,7 @@ fn check_same_walk(path: &Path, found: &Walk, plan: &TailsPlan) -> Result<()> {
         );
     }
     // A walk of fewer steps would not have come this way, since learning gets half at most.
-    let least = found.steps().max(2 * found.learning.steps) * REPEATS as u64;
+    let least = extent.steps.max(2 * extent.learning_steps) * REPEATS as u64;
     if matches!(plan.budget, Budget::Steps(steps) if steps.next_multiple_of(REPEATS as u64) < least)
     {
         refuse!(

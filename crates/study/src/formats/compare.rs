@@ -57,7 +57,7 @@ fn first_difference(found: &str, expected: &str, authority: &str) -> Option<Stri
 
 /// Only derived floats may differ, and only in their last digits. All else must match exactly.
 fn cells_agree(column: &str, found: &str, expected: &str) -> bool {
-    let is_derived = column != "p" && expected.contains(['.', 'e']);
+    let is_derived = !["p", "slope"].contains(&column) && expected.contains(['.', 'e']);
     match (found.parse::<f64>(), expected.parse::<f64>()) {
         (Ok(found), Ok(expected)) if is_derived => {
             (found - expected).abs() <= FLOAT_TOLERANCE * expected.abs()

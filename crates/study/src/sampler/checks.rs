@@ -1,5 +1,7 @@
 //! Checks that need no second computation of the counts.
 
+use std::collections::BTreeMap;
+
 use starmaze_core::{
     EngineError, Filter, Histogram, IndexRange, Key, Measure, Measures, Order, Outcome, Query,
     Score, Tally,
@@ -89,9 +91,12 @@ pub(crate) fn check_ends(
 
 /// Has the reference score the keys at the extremes.
 pub(crate) fn confirm_extremes(tally: &Tally, key: impl Fn(u64) -> Key) -> Result<(), EngineError> {
+    // One key can stand at several ends, and at a large order the reference is slow.
+    let mut scores = BTreeMap::new();
     for measure in Measures::PLAIN.iter() {
         for witness in tally.extremes(measure).iter().flat_map(|ends| [ends.min, ends.max]) {
-            let truth = Score::of(&key(witness.index), Measures::PLAIN)[measure];
+            let score = || Score::of(&key(witness.index), Measures::PLAIN);
+            let truth = scores.entry(witness.index).or_insert_with(score)[measure];
             if truth != witness.value {
                 let (index, value) = (witness.index, witness.value);
                 return Err(EngineError::WrongAnswer(format!(

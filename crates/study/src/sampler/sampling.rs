@@ -108,6 +108,11 @@ impl Sampling {
         watcher.progress(self.done, self.wanted);
     }
 
+    /// The keys that the study will probably end with, over all the points.
+    pub(crate) fn keys_expected(&self) -> u128 {
+        self.wanted
+    }
+
     /// Brings the study's account of who did the work, and of its time, up to date.
     pub(crate) fn record_stints(&self, study: &mut Study) {
         study.stints.truncate(self.earlier_stints);
@@ -130,6 +135,7 @@ impl Plan {
             );
         }
         let mut turns = Turns::new(self, range);
+        turns.check_time(&study)?;
         turns.begin(&mut study);
         let mut sampling = Sampling::start(&study, turns, max_rows, engines, watcher);
         while let Some(step) = sampling.next(&mut study, watcher)? {

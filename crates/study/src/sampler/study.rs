@@ -22,6 +22,8 @@ pub struct Study {
     pub(crate) timed_seconds: f64,
     /// The SHA-256 of each CSV file. It is empty unless the study is finished in a folder.
     pub(crate) files: BTreeMap<String, String>,
+    /// The format of its tables and rows, if an earlier release wrote them.
+    pub(crate) earlier_format: Option<u32>,
 }
 
 /// One value of a measure, and how often it occurred.
@@ -47,6 +49,7 @@ impl Study {
             stints: Vec::new(),
             timed_seconds: 0.0,
             files: BTreeMap::new(),
+            earlier_format: None,
         }
     }
 
@@ -62,6 +65,12 @@ impl Study {
 
     pub(crate) fn places(&self) -> Vec<(Order, u64)> {
         self.points.iter().map(Point::place).collect()
+    }
+
+    /// Whether the two have counted the same indices at the same points.
+    pub(crate) fn has_keys_of(&self, other: &Self) -> bool {
+        self.places() == other.places()
+            && self.points.iter().zip(&other.points).all(|(a, b)| a.ranges().eq(b.ranges()))
     }
 
     /// Each setting that another study must share for their counts to be added.
@@ -138,7 +147,7 @@ impl Study {
     pub fn summary(&self, point: &Point, measure: Measure) -> Option<Summary> {
         let histogram = point.tally.histogram(measure);
         match self.design.kind {
-            Kind::Sample => Summary::of_sample(&histogram),
+            Kind::Sample => Summary::of_family(&histogram, measure, &point.family),
             Kind::Census => Summary::of_population(&histogram),
         }
     }
@@ -155,7 +164,10 @@ impl Study {
 
     /// How many standard errors the mean lies from the exact one.
     pub fn z_score(&self, point: &Point, measure: Measure) -> Option<f64> {
-        let summary = self.summary(point, measure)?;
+        self.z_of(&self.summary(point, measure)?, point, measure)
+    }
+
+    pub(crate) fn z_of(&self, summary: &Summary, point: &Point, measure: Measure) -> Option<f64> {
         let se = summary.se.filter(|&se| se > 0.0)?;
         Some((summary.mean - self.exact_mean(point, measure)?) / se)
     }

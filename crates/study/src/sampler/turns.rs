@@ -5,12 +5,14 @@
 
 use std::time::Instant;
 
-use starmaze_core::{IndexRange, Measure};
+use starmaze_core::{Family, Histogram, IndexRange, Measure};
 
 use super::plan::Plan;
 use super::point::Point;
+use super::stats::{OddKeys, Summary};
 use super::study::Study;
 use super::writing::Writing;
+use crate::error::{Result, refuse};
 
 /// A round is given this share of the time that is left, so it may go at a third of the last one's speed.
 const ROUND_SHARE: f64 = 1.0 / 3.0;
@@ -22,11 +24,17 @@ const LONGEST_TURN_SECONDS: f64 = 0.05;
 const LEAST_SHARE: f64 = 0.01;
 /// Kept back for starting and ending the program, and for the disk, unless the time is very short.
 const SPARE_SECONDS: f64 = 0.2;
+/// The time that the tables take is only estimated, so it is allowed for this many times over.
+const WRITING_MARGIN: f64 = 2.0;
+/// The standard error is looked at from this count on.
+const FIRST_LOOK: u64 = 32;
 
 #[derive(Clone)]
 pub(crate) struct Turns {
     /// The most that a point may get.
     cap: IndexRange,
+    /// The least that a rule may leave it with.
+    floor: u64,
     until_se: Option<f64>,
     clock: Option<Clock>,
 }
@@ -60,7 +68,12 @@ impl Turns {
             speed: None,
             is_spent: false,
         });
-        Self { cap, until_se: plan.until_se, clock }
+        Self { cap, floor: 1, until_se: plan.until_se, clock }
+    }
+
+    /// Keeps a rule from ending the study with fewer keys than the one that it replaces.
+    pub(crate) fn reach_at_least(&mut self, replaced: &Study) {
+        self.floor = self.first_round(replaced).count();
     }
 
     fn has_rule(&self) -> bool {
@@ -73,7 +86,7 @@ impl Turns {
             return self.cap;
         }
         let furthest = study.points.iter().flat_map(Point::ranges).map(IndexRange::last).max();
-        self.cap.take(furthest.map_or(1, |last| last - self.cap.first() + 1))
+        self.cap.take(furthest.map_or(0, |last| last - self.cap.first() + 1).max(self.floor))
     }
 
     /// The keys that the study is to have over all its points, if that is known.
@@ -86,7 +99,22 @@ impl Turns {
         let keys = self.first_round(study).count();
         keys == self.cap.count()
             || self.clock.as_ref().is_some_and(|clock| study.timed_seconds >= clock.allowed)
-            || self.until_se.is_some_and(|se| keys >= first_look(se) && largest_se(study) <= se)
+            || self.until_se.is_some_and(|se| keys >= FIRST_LOOK && largest_se(study) <= se)
+    }
+
+    /// Refuses a time in which the points of a new study could not get one key each.
+    pub(crate) fn check_time(&self, study: &Study) -> Result<()> {
+        let Some(clock) = &self.clock else { return Ok(()) };
+        let seconds = |point| Writing::of_one_key(study, point).seconds();
+        let least = WRITING_MARGIN * study.points.iter().map(seconds).sum::<f64>();
+        if least > clock.allowed.max(SPARE_SECONDS) {
+            refuse!(
+                TooLarge,
+                "one key at each point, with its checks and tables, can take {0} s; raise {Time} to {0} s or more, or use fewer points or a smaller order",
+                least.ceil()
+            );
+        }
+        Ok(())
     }
 
     /// Makes the study one of its first round, which is about to begin.
@@ -96,7 +124,7 @@ impl Turns {
         }
         if let Some(clock) = &mut self.clock {
             (clock.earlier, clock.round_began) = (study.timed_seconds, Instant::now());
-            clock.gain = (study.keys() == 0).then_some(1);
+            clock.gain = (study.keys() == 0).then_some(self.floor);
         }
     }
 
@@ -107,10 +135,10 @@ impl Turns {
         }
         let (keys, mut next) = (study.design.span.count(), self.cap.count());
         if let Some(se) = self.until_se {
-            if look_from(keys, se) == keys && largest_se(study) <= se {
+            if look_from(keys) == keys && largest_se(study) <= se {
                 return None;
             }
-            next = next.min(look_from(keys.checked_add(1)?, se));
+            next = next.min(look_from(keys.checked_add(1)?));
         }
         if let Some(clock) = self.clock.as_mut().filter(|_| next > keys) {
             next = keys + clock.plan_round(study, next - keys);
@@ -121,9 +149,16 @@ impl Turns {
     /// A guess at the keys that each point will end with, at the end of a round.
     pub(crate) fn expected_keys(&self, study: &Study) -> u64 {
         let keys = study.design.span.count();
+        // A handful of keys, all alike by chance, would put the guess far too high.
         let by_se = self.until_se.map(|se| {
-            let sd = largest_se(study) * (keys as f64).sqrt();
-            keys_for(if sd.is_finite() { sd } else { 0.0 }, se)
+            let needed =
+                |at: &Point| keys_for(&at.tally.histogram(Measure::Coverage), &at.family, se);
+            study
+                .points
+                .iter()
+                .filter(|_| keys >= FIRST_LOOK)
+                .map(needed)
+                .fold(FIRST_LOOK, u64::max)
         });
         let by_time = self.clock.as_ref().and_then(|clock| {
             Some(keys.saturating_add((clock.speed? * (clock.allowed - clock.used())) as u64))
@@ -143,9 +178,11 @@ impl Turns {
         let (wanted, reached) = (self.until_se?, largest_se(study));
         let limit = if study.design.span == self.cap { "keys" } else { "time" };
         (reached > wanted).then(|| {
-            format!(
-                "the {limit} ran out with a standard error of up to {reached:.2e}, above the {wanted:e} asked for"
-            )
+            let error = match reached.is_finite() {
+                true => format!("a standard error of up to {reached:.2e}, above the"),
+                false => "too few keys to be sure of the standard error of".into(),
+            };
+            format!("the {limit} ran out with {error} {wanted:e} asked for")
         })
     }
 }
@@ -161,9 +198,8 @@ impl Clock {
             let seconds = self.round_began.elapsed().as_secs_f64();
             (self.overhead, self.speed) = (self.overhead.min(seconds), Some(gain as f64 / seconds));
         }
-        // Twice, since it is only an estimate.
         let writing: f64 =
-            study.points.iter().map(|at| 2.0 * Writing::of(study, at).seconds()).sum();
+            study.points.iter().map(|at| WRITING_MARGIN * Writing::of(study, at).seconds()).sum();
         let left = self.allowed - self.used() - writing - SPARE_SECONDS.min(self.allowed / 4.0);
         let longest = LONGEST_ROUND_SECONDS.max(LONGEST_TURN_SECONDS * study.points.len() as f64);
         let is_tight = |speed: f64| left < 2.0 * self.overhead.max(1.0 / speed);
@@ -175,24 +211,27 @@ impl Clock {
     }
 }
 
+/// The largest standard error of mean coverage, as a rule may rely on it.
 fn largest_se(study: &Study) -> f64 {
-    let se = |point| study.summary(point, Measure::Coverage).and_then(|summary| summary.se);
+    let se = |point: &Point| {
+        let histogram = point.tally.histogram(Measure::Coverage);
+        let odd = OddKeys::of(&histogram, Measure::Coverage, &point.family)?;
+        Some(odd.se_for_a_rule(odd.se(Summary::of_sample(&histogram)?.se?)))
+    };
     study.points.iter().map(|point| se(point).unwrap_or(f64::INFINITY)).fold(0.0, f64::max)
 }
 
-/// Few keys can all be alike by chance. Below this count, one more that differed by 2 would
-/// already break the limit.
-fn first_look(se: f64) -> u64 {
-    ((2.0 / se) as u64).max(32)
-}
-
 /// The least count from `keys` at which the standard error is looked at: 32, 48, 64, 96 and so on.
-fn look_from(keys: u64, se: f64) -> u64 {
-    let mut looks = (4..63).flat_map(|doublings| [2 << doublings, 3 << doublings]);
-    looks.find(|&look| look >= keys.max(first_look(se))).unwrap_or(u64::MAX)
+fn look_from(keys: u64) -> u64 {
+    let mut looks =
+        (FIRST_LOOK.ilog2() - 1..63).flat_map(|doublings| [2 << doublings, 3 << doublings]);
+    looks.find(|&look| look >= keys).unwrap_or(u64::MAX)
 }
 
-/// The count at which keys with this standard deviation are found to have this standard error.
-pub(crate) fn keys_for(sd: f64, se: f64) -> u64 {
-    look_from(((sd / se) * (sd / se)).ceil() as u64, se)
+/// A guess at the count at which keys like these are found to have this standard error of coverage.
+pub(crate) fn keys_for(coverage: &Histogram, family: &Family, se: f64) -> u64 {
+    let sd = Summary::of_sample(coverage).and_then(|summary| summary.sd).unwrap_or(0.0);
+    let odd = OddKeys::of(coverage, Measure::Coverage, family);
+    let to_judge = odd.map_or(0.0, |odd| odd.keys_for_a_rule(se));
+    look_from(((sd / se) * (sd / se)).max(to_judge).ceil() as u64)
 }

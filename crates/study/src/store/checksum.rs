@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::layout::RUN_JSON;
 use super::text::open_text;
-use crate::error::{IoContext, Result, damaged, unless_missing};
+use crate::error::{IoContext, Result, damaged, lost, unless_missing};
 
 /// The SHA-256 of each file, by name.
 pub(crate) type Checksums = BTreeMap<String, String>;
@@ -18,8 +18,8 @@ pub(crate) fn check_sum(folder: &Path, name: &str, checksums: &Checksums) -> Res
     let unlisted = || damaged(&folder.join(RUN_JSON), format!("it has no checksum for {name}"));
     let (path, expected) = (&folder.join(name), checksums.get(name).ok_or_else(unlisted)?);
     let found = unless_missing(sha256_of_text(path)).during("read", path)?;
-    let found = found.ok_or_else(|| damaged(path, "it is missing"))?;
-    let problem = "it was changed, perhaps by a spreadsheet or an editor; restore the original";
+    let found = found.ok_or_else(|| lost(folder, name))?;
+    let problem = "it was changed, perhaps by a spreadsheet or an editor; restore the original, or move it away and run the command that made the folder again";
     let changed = || damaged(path, format!("its SHA-256 is not the one in {RUN_JSON}: {problem}"));
     (found == *expected).then_some(()).ok_or_else(changed)
 }

@@ -13,7 +13,7 @@ use crate::error::{IoContext, Result, damaged, refuse};
 
 /// The version of `run.json`, the checkpoint and the CSV files together. Every folder is written
 /// in this one, finished or not, and all earlier ones are read.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 /// Far more than the record of the largest merge.
 const MAX_RECORD_BYTES: u64 = 1 << 28;

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::checksum::Checksums;
+use super::checksum::{Checksums, check_sum};
 use super::disk::{duplicate, sync_directory};
 use super::folder::{Folder, Staged};
 use super::journal::Journal;
@@ -17,7 +17,7 @@ use super::layout::{
 };
 use super::opening::{Findings, Found, find, own_files};
 use super::spool::Spool;
-use super::stored::Stored;
+use super::stored::{Recorded, Stored, read_record};
 use crate::error::{IoContext, Result, refuse};
 use crate::watcher::{Saving, Watcher};
 
@@ -76,6 +76,31 @@ impl<W: Stored> Store<W> {
     /// Something that the user should know about the folder.
     pub(crate) fn note(&mut self, notice: String) {
         self.notices.push(notice);
+    }
+
+    /// For finished work that is to be done again, for the sake of its lost files. Those that are left
+    /// will be replaced, so none may hold a user's changes.
+    pub(crate) fn begin_remaking(&mut self, lost: &[String], checksums: &Checksums) -> Result<()> {
+        let folder = self.results();
+        let mut left = checksums.keys().filter(|name| folder.join(name).exists());
+        left.try_for_each(|name| check_sum(&folder, name, checksums))?;
+        let (path, lost) = (self.path().display(), lost.join(" and "));
+        self.note(format!("{path} has lost {lost}, so its work is being done again"));
+        Ok(())
+    }
+
+    /// The record of the finished work that the work in hand is to replace, if there is any.
+    pub(crate) fn replaced(&self) -> Option<W> {
+        match read_record(&earlier_path(self.path())) {
+            Ok(Some(Recorded::Finished(work))) => Some(work),
+            _ => None,
+        }
+    }
+
+    /// Sets finished work aside, and starts on it again from nothing.
+    pub(crate) fn remake(&mut self, blank: &mut W) -> Result<()> {
+        self.accept_finished(blank)?;
+        self.reopen(blank, |_, _| Ok(()))
     }
 
     /// For work that is to grow.

@@ -1,12 +1,15 @@
 //! The keys that a walk keeps: those that pass its filter at multiples of a fixed number of steps.
 //!
 //! No one knows beforehand how soon a walker forgets its key. So the looks start close together,
-//! and every other one is dropped for as long as successive keys are measurably alike.
+//! and every other one is dropped for as long as successive keys are measurably alike. Each value
+//! is thinned by itself: walkers forget fastest at the common values, which count most in a mean.
+
+use std::collections::BTreeMap;
 
 use starmaze_core::{Key, Measures, Order, Score};
 
 use super::estimate::moments;
-use super::target::REPEATS;
+use super::target::{REPEATS, Target};
 
 /// The first spacing is about this many steps for each digit.
 const FIRST_SWEEPS: u64 = 8;
@@ -28,35 +31,91 @@ pub(crate) struct Look {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Looks {
+    /// By [`Target::series_of`] their value.
+    pub(crate) series: BTreeMap<usize, Series>,
+}
+
+/// The looks that are thinned together.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Series {
     /// A power of two.
     pub(crate) spacing: u64,
     /// Each walker's own, by rising step.
     pub(crate) by_walker: Vec<Vec<Look>>,
 }
 
+fn first_spacing(order: Order) -> u64 {
+    (FIRST_SWEEPS * order.digits() as u64).next_power_of_two()
+}
+
 impl Looks {
-    pub(super) fn begin(order: Order) -> Self {
-        let spacing = (FIRST_SWEEPS * order.digits() as u64).next_power_of_two();
-        Self { spacing, by_walker: vec![Vec::new(); REPEATS] }
+    pub(super) fn begin(target: &Target) -> Self {
+        let only = (!target.thins_by_value).then(|| (0, Series::begin(target.order)));
+        Self { series: only.into_iter().collect() }
     }
 
-    /// Doubles the spacing until the keys are few enough, and not measurably alike.
+    /// The steps between two looks at keys of this value.
+    pub(super) fn spacing(&self, target: &Target, value: usize) -> u64 {
+        let series = self.series.get(&target.series_of(value));
+        series.map_or(first_spacing(target.order), |series| series.spacing)
+    }
+
+    pub(super) fn add(&mut self, target: &Target, walker: usize, look: Look) {
+        let series = self.series.entry(target.series_of(look.score[target.measure] as usize));
+        series.or_insert_with(|| Series::begin(target.order)).by_walker[walker].push(look);
+    }
+
+    /// Doubles spacings until the keys are few enough, and not measurably alike.
     pub(super) fn thin(&mut self, order: Order) {
-        while self.all().count() > MOST_KEYS.min(MOST_DIGITS / order.digits()) || self.are_alike() {
-            self.spacing *= 2;
-            for looks in &mut self.by_walker {
-                looks.retain(|look| look.step.is_multiple_of(self.spacing));
+        let most = MOST_KEYS.min(MOST_DIGITS / order.digits());
+        loop {
+            let keys: usize = self.series.values().map(Series::len).sum();
+            match self.series.values_mut().max_by_key(|series| series.len()) {
+                Some(longest) if keys > most => longest.halve(),
+                _ => break,
+            }
+        }
+        for series in self.series.values_mut() {
+            while series.are_alike() {
+                series.halve();
             }
         }
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = &Look> + Clone {
-        self.by_walker.iter().flatten()
+    /// Each look with its walker, by walker and then by step.
+    pub(super) fn in_order(&self) -> Vec<(usize, &Look)> {
+        let by_walker = self.series.values().flat_map(|series| series.by_walker.iter().enumerate());
+        let mut looks: Vec<_> = by_walker
+            .flat_map(|(walker, looks)| looks.iter().map(move |look| (walker, look)))
+            .collect();
+        looks.sort_by_key(|&(walker, look)| (walker, look.step));
+        looks
     }
 
-    /// The correlation of the digits of a walker's successive keys.
+    /// The correlation of the digits of a walker's successive keys in a series, averaged over keys.
     pub(super) fn likeness(&self) -> Option<f64> {
-        self.correlation(differing_digits).map(|(correlation, _)| correlation)
+        let of_series =
+            |series: &Series| Some((series.correlation(differing_digits)?.0, series.len() as f64));
+        let known: Vec<_> = self.series.values().filter_map(of_series).collect();
+        let keys: f64 = known.iter().map(|&(_, keys)| keys).sum();
+        known.iter().map(|&(likeness, its_keys)| likeness * (its_keys / keys)).reduce(|a, b| a + b)
+    }
+}
+
+impl Series {
+    fn begin(order: Order) -> Self {
+        Self { spacing: first_spacing(order), by_walker: vec![Vec::new(); REPEATS] }
+    }
+
+    fn len(&self) -> usize {
+        self.by_walker.iter().map(Vec::len).sum()
+    }
+
+    fn halve(&mut self) {
+        self.spacing *= 2;
+        for looks in &mut self.by_walker {
+            looks.retain(|look| look.step.is_multiple_of(self.spacing));
+        }
     }
 
     /// The measures count too, since a walker can change every digit and stay among keys of one sort.
@@ -68,14 +127,15 @@ impl Looks {
         all.any(|(correlation, se)| correlation - 2.0 * se > MOST_LIKENESS)
     }
 
-    /// It is 1 if a walker's successive keys are at distance 0, and 0 if they are as far apart as
-    /// the keys of two walkers. It comes with a rough standard error.
+    /// The correlation is 1 if a walker's successive keys are at distance 0, and 0 if they are as far
+    /// apart as the keys of two walkers. It comes with a rough standard error.
     fn correlation(&self, distance: impl Fn(&Look, &Look) -> u64) -> Option<(f64, f64)> {
         let distance = |(a, b)| distance(a, b) as f64;
         let successive =
             self.by_walker.iter().flat_map(|looks| looks.iter().zip(looks.iter().skip(1)));
         let near: Vec<f64> = successive.map(distance).collect();
-        let strangers = self.all().zip(self.all().cycle().skip(self.all().count() / 2));
+        let all = self.by_walker.iter().flatten();
+        let strangers = all.clone().zip(all.cycle().skip(self.len() / 2));
         let far: Vec<f64> = strangers.map(distance).collect();
         let ((near_mean, near_variance), (far_mean, _)) = (moments(&near), moments(&far));
         let se = (near_variance / near.len() as f64).sqrt() / far_mean;

@@ -37,7 +37,7 @@ impl Tails {
             mark_unconverged(walk, &mut statuses);
             convergence.doubts.extend(trap(walk));
         }
-        Self { convergence, statuses, kept: Kept::of(walk), progress }
+        Self { kept: Kept::of(walk, convergence.converged), convergence, statuses, progress }
     }
 
     /// As the first method saw a walk, to check the folders that it wrote.
@@ -55,14 +55,13 @@ impl Tails {
     ) -> Result<bool> {
         let (pool, mut fresh) =
             (thread_pool(threads)?, Walk::begin(self.progress.walk.target.clone()));
-        while fresh.steps() < self.progress.walk.steps() {
+        let extent = self.progress.walk.extent();
+        while fresh.is_short_of(extent) {
             watcher.progress(u128::from(fresh.steps()) * REPEATS as u128, self.steps().into());
             if watcher.should_stop() {
                 return Err(StudyError::Interrupted);
             }
-            let left = self.progress.walk.steps() - fresh.steps();
-            let is_learning = fresh.learning.steps < self.progress.walk.learning.steps;
-            pool.install(|| if is_learning { fresh.learn() } else { fresh.sample(left) })?;
+            pool.install(|| fresh.retrace(extent))?;
         }
         Ok(fresh == self.progress.walk)
     }

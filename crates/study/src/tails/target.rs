@@ -36,6 +36,8 @@ pub(crate) struct Target {
     pub(crate) waits_for_two: bool,
     /// Which keys to keep.
     pub(crate) keep: Option<Filter>,
+    /// False in a walk that was begun under the first two methods, which must go on so.
+    pub(crate) thins_by_value: bool,
 }
 
 impl Target {
@@ -92,6 +94,7 @@ impl Target {
             inner_ends: None,
             waits_for_two: true,
             keep: None,
+            thins_by_value: true,
         };
         let possible: Vec<_> =
             target.range().filter(|&value| !target.is_impossible(value)).collect();
@@ -145,13 +148,22 @@ impl Target {
 
     /// Whether the filter leaves room for a key with this value.
     pub(crate) fn may_keep(&self, value: usize) -> bool {
+        self.allows(self.measure, value as u32)
+    }
+
+    /// The same for a value of any measure.
+    pub(crate) fn allows(&self, measure: Measure, value: u32) -> bool {
         let allows = |filter: &Filter| {
-            let mut comparisons = filter.comparisons().iter();
-            comparisons.all(|it| it.measure != self.measure || it.holds(value as u32))
+            filter.comparisons().iter().all(|it| it.measure != measure || it.holds(value))
         };
-        self.range().contains(&value)
-            && !self.is_impossible(value)
+        (measure != self.measure || (self.min..=self.max).contains(&value))
+            && !measure.is_impossible(self.order, value)
             && self.keep.as_ref().is_some_and(allows)
+    }
+
+    /// Which series of kept keys one with this value belongs to.
+    pub(crate) fn series_of(&self, value: usize) -> usize {
+        if self.thins_by_value { value } else { 0 }
     }
 
     /// The reference's score for a key, if it is one to keep.

@@ -24,6 +24,13 @@ const ROUNDS_PER_GROWTH: u64 = 64;
 /// decides which steps a seed gives, so it is part of the method's version.
 const FIRST_STRIDE_BEYOND_DIGITS: u64 = 256;
 
+/// How far each walker has come. With the target it fixes the whole walk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Extent {
+    pub(crate) learning_steps: u64,
+    pub(crate) steps: u64,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Walk {
     pub(crate) target: Target,
@@ -43,6 +50,10 @@ impl Walk {
         self.learning.steps + self.sampling.steps
     }
 
+    pub(crate) fn extent(&self) -> Extent {
+        Extent { learning_steps: self.learning.steps, steps: self.steps() }
+    }
+
     /// Has the reference score each witness.
     pub(crate) fn confirm_witnesses(&self) -> Result<(), String> {
         let mut witnesses = self.sampling.witnesses.iter();
@@ -56,6 +67,19 @@ impl Walk {
     pub(crate) fn learning_stride(&self) -> u64 {
         let least = self.target.order.digits() as u64 + FIRST_STRIDE_BEYOND_DIGITS;
         (self.learning.steps / ROUNDS_PER_GROWTH).clamp(least, MAX_STRIDE)
+    }
+
+    /// Whether this walk is on the way to one of that extent, and not there yet.
+    pub(crate) fn is_short_of(&self, extent: Extent) -> bool {
+        self.extent() < extent
+    }
+
+    /// The next round on that way.
+    pub(crate) fn retrace(&mut self, extent: Extent) -> Result<u64> {
+        match self.learning.steps < extent.learning_steps {
+            true => self.learn(),
+            false => self.sample(extent.steps - self.steps()),
+        }
     }
 
     /// One round of learning. Like [`Self::sample`], it returns the steps that each walker took.
@@ -148,7 +172,7 @@ impl Frozen {
             walkers: learning.walkers.iter().map(afresh).collect(),
             proposals: vec![target.band(); REPEATS],
             witnesses: BTreeMap::new(),
-            looks: target.keep.as_ref().map(|_| Looks::begin(target.order)),
+            looks: target.keep.as_ref().map(|_| Looks::begin(target)),
         }
     }
 
@@ -158,7 +182,7 @@ impl Frozen {
         let rules =
             StepRules::new(target, log_weights, (0..target.values()).map(is_wanted).collect());
         let rules = match &self.looks {
-            Some(looks) => rules.looking(self.steps, looks.spacing),
+            Some(looks) => rules.looking(self.steps, looks),
             None => rules,
         };
         let mut finds = walk_all(&mut self.walkers, &mut self.proposals, &rules, stride)?;
@@ -167,8 +191,8 @@ impl Frozen {
             forget_inner_trips(&mut self.walkers);
         }
         if let Some(looks) = &mut self.looks {
-            for (looks, finds) in looks.by_walker.iter_mut().zip(&mut finds) {
-                looks.append(&mut finds.looks);
+            for (walker, finds) in finds.iter_mut().enumerate() {
+                finds.looks.drain(..).for_each(|look| looks.add(target, walker, look));
             }
             if self.steps.is_power_of_two() {
                 looks.thin(target.order);

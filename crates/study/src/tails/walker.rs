@@ -6,7 +6,7 @@ use starmaze_core::{EngineError, Key, Measure};
 
 use super::band::Band;
 use super::landscape::{Coverage, Cycles, Edge, Landscape};
-use super::looks::Look;
+use super::looks::{Look, Looks};
 use super::target::Target;
 use super::trips::Trips;
 use crate::error::Result;
@@ -30,8 +30,8 @@ pub(crate) struct StepRules<'a> {
     wanted: Vec<bool>,
     /// The steps before this round.
     earlier_steps: u64,
-    /// Keys are looked at when the steps so far are a multiple of this.
-    spacing: u64,
+    /// For each value whose keys may be kept, the steps between two looks.
+    spacings: Vec<Option<u64>>,
 }
 
 impl<'a> StepRules<'a> {
@@ -40,11 +40,13 @@ impl<'a> StepRules<'a> {
         let rule = target.rule(log_weights);
         let accept =
             target.band().filled(|from, to, digit| threshold(rule.acceptance(from, to, digit)));
-        Self { target, accept, wanted, earlier_steps: 0, spacing: u64::MAX }
+        Self { target, accept, wanted, earlier_steps: 0, spacings: Vec::new() }
     }
 
-    pub(crate) fn looking(self, earlier_steps: u64, spacing: u64) -> Self {
-        Self { earlier_steps, spacing, ..self }
+    pub(crate) fn looking(self, earlier_steps: u64, looks: &Looks) -> Self {
+        let target = self.target;
+        let spacing = |value| target.may_keep(value).then(|| looks.spacing(target, value));
+        Self { earlier_steps, spacings: (0..target.values()).map(spacing).collect(), ..self }
     }
 }
 
@@ -104,8 +106,9 @@ impl Walker {
         let mut log = Log::new(rules, self);
         let counts = &mut proposals.cells[..rules.accept.cells.len()];
         let (mut done, last) = (rules.earlier_steps, rules.earlier_steps + steps);
+        let least_spacing = rules.spacings.iter().flatten().copied().min().unwrap_or(u64::MAX);
         while done < last {
-            let next_look = (done + 1).next_multiple_of(rules.spacing);
+            let next_look = (done + 1).next_multiple_of(least_spacing);
             for step in done..next_look.min(last) {
                 if log.needs_logging[value] {
                     log.enter(step, value, &landscape);
@@ -123,7 +126,7 @@ impl Walker {
                 }
             }
             done = next_look;
-            if done <= last && rules.target.may_keep(value) {
+            if done <= last && rules.spacings[value].is_some_and(|it| done.is_multiple_of(it)) {
                 log.look(done, landscape.cube().key());
             }
         }

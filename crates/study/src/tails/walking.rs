@@ -8,6 +8,7 @@ use super::outcome::Tails;
 use super::plan::{Budget, MAX_STEPS, TailsPlan, thread_pool};
 use super::progress::{Progress, RunOfProgram};
 use super::target::REPEATS;
+use super::walk::Extent;
 use crate::error::{Result, StudyError};
 use crate::provenance::{PROGRAM_VERSION, new_seed, now};
 use crate::watcher::Watcher;
@@ -16,9 +17,12 @@ pub(crate) struct Walking {
     pub(crate) progress: Progress,
     pool: rayon::ThreadPool,
     budget: Budget,
+    /// How far the walk that this one replaces had come. Its time was counted then.
+    pub(crate) replaced: Extent,
 }
 
 enum Round {
+    Retrace,
     Learn,
     /// At most this many steps for each walker.
     Sample(u64),
@@ -42,7 +46,7 @@ impl TailsPlan {
 
 impl Walking {
     pub(crate) fn new(progress: Progress, pool: rayon::ThreadPool, budget: Budget) -> Self {
-        Self { progress, pool, budget }
+        Self { progress, pool, budget, replaced: Extent::default() }
     }
 
     pub(crate) fn steps_done(&self) -> u64 {
@@ -87,6 +91,9 @@ impl Walking {
     /// Learning goes on until it is finished, or has had half the budget.
     fn next_round(&self) -> Option<Round> {
         let Progress { walk, history, .. } = &self.progress;
+        if walk.is_short_of(self.replaced) {
+            return Some(Round::Retrace);
+        }
         let (may_learn, left) = match self.budget {
             Budget::Steps(steps) => {
                 let each = steps.div_ceil(REPEATS as u64);
@@ -110,14 +117,16 @@ impl Walking {
     }
 
     fn take(&mut self, round: Round) -> Result<()> {
-        let Self { pool, progress: Progress { walk, history, .. }, .. } = self;
+        let Self { pool, progress: Progress { walk, history, .. }, replaced, .. } = self;
         let started = Instant::now();
         let stride = pool.install(|| match round {
+            Round::Retrace => walk.retrace(*replaced),
             Round::Learn => walk.learn(),
             Round::Sample(most) => walk.sample(most),
         })?;
         let seconds = started.elapsed().as_secs_f64();
         match round {
+            Round::Retrace => {}
             Round::Learn => {
                 history.learning_seconds += seconds;
                 history.sampling_seconds = 0.0;
@@ -139,6 +148,6 @@ impl Walking {
                 (done as f64 * time.as_secs_f64() / self.progress.history.seconds()) as u64
             }
         };
-        expected.max(done + 1).into()
+        expected.max(done + 1).max(self.replaced.steps * REPEATS as u64).into()
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use starmaze_core::{Measure, Tally, Witness};
 
-use super::tables::{Table, file_names};
-use crate::error::{Result, StudyError, damaged, no_study};
+use super::tables::{Table, cells_in, file_names};
+use crate::error::{Result, StudyError, damaged, lost, no_study};
 use crate::formats::names::KEYS_CSV;
-use crate::sampler::{Point, Study, check_possible};
+use crate::sampler::{Study, check_possible};
 use crate::store::{RUN_JSON, Recorded, check_sum, read_record};
 
 impl Study {
@@ -31,29 +31,41 @@ pub(crate) fn lost_files(folder: &Path, study: &Study) -> Vec<String> {
     names
 }
 
-/// Fills in the tallies of a complete study from its CSV files. It needs only those that hold the
-/// counts, and checks all that are there. Without `extremes.csv` the tallies have no extremes.
-pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
-    let lost = lost_files(folder, &study);
+/// The lost files that the counts cannot give again. Only the keys can.
+pub(crate) fn lost_counts(folder: &Path, study: &Study) -> Vec<String> {
+    let sources: Vec<_> = sources(study).map(Table::file_name).collect();
+    let mut names = lost_files(folder, study);
+    names.retain(|name| name == KEYS_CSV || sources.contains(name));
+    names
+}
+
+/// The tables from which the tallies are read.
+fn sources(study: &Study) -> impl Iterator<Item = Table> + use<> {
     let extras = study.design.measures.extras().map(Table::Histogram);
-    let mut sources: Vec<_> = [Table::Joint].into_iter().chain(extras).collect();
-    sources.extend((!lost.contains(&Table::Extremes.file_name())).then_some(Table::Extremes));
+    [Table::Joint].into_iter().chain(extras).chain([Table::Extremes])
+}
+
+/// Checks each of a finished study's files that is not lost.
+fn check_sums(folder: &Path, study: &Study) -> Result<()> {
+    let lost = lost_files(folder, study);
     // The first release did not write these.
     let newer = [Table::Moments, Table::Points].map(Table::file_name);
     let is_due = |name: &String| study.files.contains_key(name) || !newer.contains(name);
-    for name in file_names(&study.design).into_iter().filter(is_due) {
-        let is_source = sources.iter().any(|table| table.file_name() == name);
-        match (is_source || !lost.contains(&name)).then(|| check_sum(folder, &name, &study.files)) {
-            Some(Err(StudyError::Damaged { path, problem })) if !is_source && name != KEYS_CSV => {
-                return Err(damaged(
-                    &path,
-                    format!("{problem}, or move it away to have it written again"),
-                ));
-            }
-            checked => checked.unwrap_or(Ok(()))?,
-        }
+    let mut names =
+        file_names(&study.design).into_iter().filter(|name| is_due(name) && !lost.contains(name));
+    names.try_for_each(|name| check_sum(folder, &name, &study.files))
+}
+
+/// Fills in the tallies of a complete study from its CSV files. It needs only those that hold the
+/// counts, and checks all that are there. Without `extremes.csv` the tallies have no extremes.
+pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
+    let lost_files = lost_files(folder, &study);
+    let is_lost = |table: &Table| lost_files.contains(&table.file_name());
+    if let Some(table) = sources(&study).filter(is_lost).find(|&table| table != Table::Extremes) {
+        return Err(lost(folder, &table.file_name()));
     }
-    for table in sources {
+    check_sums(folder, &study)?;
+    for table in sources(&study).filter(|table| !is_lost(table)) {
         let path = folder.join(table.file_name());
         read_table(&path, table, &mut study).map_err(|problem| damaged(&path, problem))?;
     }
@@ -62,10 +74,9 @@ pub(crate) fn with_counts(folder: &Path, mut study: Study) -> Result<Study> {
 
 fn read_table(path: &Path, table: Table, study: &mut Study) -> Result<(), String> {
     let mut counted = vec![0u64; study.points.len()];
-    let cells = |point: &Point| [point.order().to_string(), point.family.axis().1];
-    let cells: Vec<_> = study.points.iter().map(cells).collect();
+    let cells: Vec<_> = study.points.iter().map(|point| cells_in(study, point)).collect();
     let points: HashMap<_, _> =
-        cells.iter().enumerate().map(|(at, [order, value])| ((&**order, &**value), at)).collect();
+        cells.iter().filter_map(|cells| cells.split_once(',')).zip(0..).collect();
     let mut reader = csv::Reader::from_path(path).map_err(|error| error.to_string())?;
     let mut last = 0;
     for (line, row) in (2..).zip(reader.records()) {

@@ -114,7 +114,7 @@ impl Record {
         let family = &study.points[0].family;
         let audited: u128 = study.stints.iter().map(|stint| u128::from(stint.audited_keys)).sum();
         Self {
-            format_version: FORMAT_VERSION,
+            format_version: study.earlier_format.unwrap_or(FORMAT_VERSION),
             stream_version: STREAM_VERSION,
             program_version: PROGRAM_VERSION.into(),
             command: study.command.clone(),
@@ -202,6 +202,7 @@ impl Record {
             stints,
             timed_seconds,
             files: self.sha256,
+            earlier_format: Some(self.format_version).filter(|&version| version < FORMAT_VERSION),
         })
     }
 }

@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use starmaze_core::text::size;
+use starmaze_core::text::{abbreviated, size};
 use starmaze_core::{Dice, Row};
 
+use super::earlier;
 use super::segment::{Segment, join};
 use super::tables::{point_cells, point_columns};
-use crate::error::{Result, refuse};
+use crate::error::{IoContext, Result, refuse};
 use crate::formats::names::KEYS_CSV;
 use crate::sampler::{Design, Point, Study};
 use crate::store::{Store, spool_path};
@@ -41,36 +42,57 @@ pub(crate) fn format(design: &Design, dice: &Dice, rows: &[Row]) -> Vec<u8> {
     text
 }
 
-/// Refuses a study whose rows cannot fit. At the end they exist twice: spooled, and in order.
-pub(crate) fn check_room(store: &Store<Study>, study: &Study) -> Result<()> {
+/// Refuses a study whose rows cannot fit, if it is to have so many keys at each point. At the end
+/// they exist twice: spooled, and in order.
+pub(crate) fn check_room(store: &Store<Study>, study: &Study, keys: u64) -> Result<()> {
     let design = &study.design;
     if design.rows.is_none() || design.keep().is_some() {
         return Ok(());
     }
-    // A killed run may have left most of a joined file.
-    store.folder().unstage(KEYS_CSV)?;
-    let range = design.range()?;
-    let mut whole = 0u128;
-    for point in &study.points {
-        let middle = range.first().midpoint(range.last());
+    let middle = design.range()?.first().saturating_add(keys / 2);
+    let line = |point: &Point| {
         let values = design.measures.iter().map(|measure| measure.ceiling(point.order()) / 4);
         let values: String = values.map(|typical| format!(",{typical}")).collect();
-        let line = format!("{},{middle}{values}\n", point_cells(&point.family));
-        whole += line.len() as u128 * u128::from(range.count());
-    }
-    let written = spool_path(store.path()).metadata().map_or(0, |spool| u128::from(spool.len()));
-    let needed = (2 * whole).saturating_sub(written);
-    // Where the free space is unknown, a full disk will still stop the run with its progress saved.
-    let free = fs4::available_space(store.path()).unwrap_or(u64::MAX);
-    if needed > free.into() {
-        let [whole, needed, free] = [whole, needed, free.into()].map(|bytes| size(bytes as f64));
+        format!("{},{middle}{values}\n", point_cells(&point.family)).len() as u128
+    };
+    let for_an_index: u128 = study.points.iter().map(line).sum();
+    let (spooled, free) = room(store)?;
+    let whole = for_an_index * u128::from(keys);
+    if 2 * whole > spooled + free {
+        let fitting = abbreviated(0.9 * ((spooled + free) / (2 * for_an_index)) as f64, "");
+        let [whole, needed, free] =
+            [whole, 2 * whole - spooled, free].map(|bytes| size(bytes as f64));
         refuse!(
             TooLarge,
-            "{Rows} would write about {whole} and needs {needed} while it does, but {} has {free} free; use fewer {Keys}, {Keep}, or another {Out}",
+            "{Rows} would write about {whole} and needs {needed} while it does, but {} has {free} free; use {Keys} {fitting} or fewer, {Keep}, or another {Out}",
             store.path().display(),
         );
     }
     Ok(())
+}
+
+/// Stops before so many more bytes of rows would leave no room to put them all in order. No one
+/// knows beforehand how many a filter keeps.
+pub(crate) fn check_room_for_more(store: &Store<Study>, bytes: usize) -> Result<()> {
+    let (spooled, free) = room(store)?;
+    if spooled + 2 * bytes as u128 > free {
+        let [spooled, free] = [spooled, free].map(|bytes| size(bytes as f64));
+        let cause = format!(
+            "more rows would fill the disk, which has {free} free and must hold these {spooled} once more; make room"
+        );
+        let cause = io::Error::new(io::ErrorKind::StorageFull, cause);
+        return Err(cause).during("write", &store.path().join(KEYS_CSV));
+    }
+    Ok(())
+}
+
+/// The bytes of the spool, and those that are free.
+fn room(store: &Store<Study>) -> Result<(u128, u128)> {
+    // A killed run may have left most of a joined file.
+    store.folder().unstage(KEYS_CSV)?;
+    let spooled = spool_path(store.path()).metadata().map_or(0, |spool| spool.len());
+    // Where the free space is unknown, a full disk will still stop the run with its progress saved.
+    Ok((spooled.into(), fs4::available_space(store.path()).unwrap_or(u64::MAX).into()))
 }
 
 /// Adds to the spool the rows that come next at a point.
@@ -82,23 +104,35 @@ pub(crate) fn spool(
     store.spool(write).map(|piece| join(&mut point.spooled, piece))
 }
 
-/// Spools the rows of a finished study, so that each point can grow.
+/// Spools the rows of a finished study in today's format, so that each point can grow.
 pub(crate) fn gather_published(store: &mut Store<Study>, study: &mut Study) -> Result<()> {
     let segments = Segment::all_of(store.path(), study)?;
     for (point, segments) in study.points.iter_mut().zip(segments) {
         for (_, segment) in segments.iter().filter(|(stretch, _)| stretch.rows > 0) {
             spool(store, point, |out| segment.copy_to(out))?;
         }
+        point.finished = segments.into_iter().map(|(stretch, _)| stretch).collect();
     }
+    study.earlier_format = None;
     Ok(())
 }
 
-/// Spools the rows that a checkpoint of format 1 kept in a file for each point.
-pub(crate) fn gather_format_1(store: &mut Store<Study>, study: &mut Study) -> Result<()> {
-    let is_elsewhere = |point: &&mut Point| point.row_bytes() > 0 && point.spooled.is_empty();
-    for point in study.points.iter_mut().filter(is_elsewhere) {
-        let part = Segment::of_format_1_part(store.path(), point);
-        spool(store, point, |out| part.copy_to(out))?;
+/// Brings the rows of an unfinished study into the spool, and into today's format.
+pub(crate) fn gather_saved(store: &mut Store<Study>, study: &mut Study) -> Result<()> {
+    for at in 0..study.points.len() {
+        let segments = earlier::rows_to_convert(store.path(), study, &study.points[at]);
+        let lacks_point = earlier::lacks_decimal_point(study, &study.points[at].family);
+        let point = &mut study.points[at];
+        if !segments.is_empty() {
+            point.spooled.clear();
+        }
+        for segment in segments {
+            spool(store, point, |out| segment.copy_to(out))?;
+        }
+        if lacks_point {
+            point.finished.iter_mut().for_each(|stretch| *stretch = earlier::widened(*stretch));
+        }
     }
+    study.earlier_format = None;
     Ok(())
 }

@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::earlier::{Widening, lacks_decimal_point, widened};
 use super::rows::header;
 use crate::error::{IoContext, Result, damaged, unless_missing};
 use crate::formats::names::KEYS_CSV;
@@ -16,30 +17,40 @@ pub(crate) struct Segment {
     offset: u64,
     /// Their size with LF line ends, whatever the file has.
     bytes: u64,
+    /// They are of an earlier format, and gain a decimal point as they are copied.
+    lacks_decimal_point: bool,
 }
 
 impl Segment {
+    fn new(path: PathBuf, offset: u64, bytes: u64) -> Self {
+        Self { path, offset, bytes, lacks_decimal_point: false }
+    }
+
+    pub(super) fn lacking_decimal_point(self, lacks_decimal_point: bool) -> Self {
+        Self { lacks_decimal_point, ..self }
+    }
+
+    pub(super) fn of_spool(folder: &Path, piece: Range<u64>) -> Self {
+        Self::new(spool_path(folder), piece.start, piece.end - piece.start)
+    }
+
     /// The rows of an unfinished study, in order.
     pub(crate) fn all_spooled(folder: &Path, study: &Study) -> Vec<Self> {
         let mut pieces = Vec::new();
         for piece in study.points.iter().flat_map(|point| &point.spooled) {
             join(&mut pieces, piece.clone());
         }
-        let segment = |Range { start, end }| Self {
-            path: spool_path(folder),
-            offset: start,
-            bytes: end - start,
-        };
-        pieces.into_iter().map(segment).collect()
+        pieces.into_iter().map(|piece| Self::of_spool(folder, piece)).collect()
     }
 
     pub(super) fn of_format_1_part(folder: &Path, point: &Point) -> Self {
         let (order, place) = point.place();
         let path = unfinished_path(folder, &format!("rows-{order}-{place}.part"));
-        Self { path, offset: 0, bytes: point.row_bytes() }
+        Self::new(path, 0, point.row_bytes())
     }
 
-    /// For each point of a finished study, where each stretch's rows lie in its `keys.csv`.
+    /// For each point of a finished study, where each stretch's rows lie in its `keys.csv`. The
+    /// stretches have the sizes that the rows are copied at.
     pub(crate) fn all_of(folder: &Path, study: &Study) -> Result<Vec<Vec<(Stretch, Self)>>> {
         let (path, header) = (folder.join(KEYS_CSV), header(study).len() as u64);
         let mut returns = 0;
@@ -55,16 +66,20 @@ impl Segment {
             }
         }
         let mut end = header + returns;
-        let mut locate = |&stretch: &Stretch| {
+        let mut locate = |stretch: Stretch, lacks_point| {
             let offset = end;
             end = end.saturating_add(stretch.row_bytes).saturating_add(returns * stretch.rows);
-            (stretch, Self { path: path.clone(), offset, bytes: stretch.row_bytes })
+            let segment = Self::new(path.clone(), offset, stretch.row_bytes);
+            (
+                if lacks_point { widened(stretch) } else { stretch },
+                segment.lacking_decimal_point(lacks_point),
+            )
         };
-        Ok(study
-            .points
-            .iter()
-            .map(|point| point.finished.iter().map(&mut locate).collect())
-            .collect())
+        let of_point = |point: &Point| {
+            let lacks_point = lacks_decimal_point(study, &point.family);
+            point.finished.iter().map(|&stretch| locate(stretch, lacks_point)).collect()
+        };
+        Ok(study.points.iter().map(of_point).collect())
     }
 
     /// Copies as much of the segment as there is, and returns how much that was.
@@ -77,8 +92,12 @@ impl Segment {
         out.flush().map(|()| copied)
     }
 
-    pub(super) fn copy_to(&self, out: &mut dyn Write) -> io::Result<()> {
-        if unless_missing(self.copy_available(out))? != Some(self.bytes) {
+    pub(crate) fn copy_to(&self, out: &mut dyn Write) -> io::Result<()> {
+        let copied = match self.lacks_decimal_point {
+            true => self.copy_available(&mut Widening::new(out)),
+            false => self.copy_available(out),
+        };
+        if unless_missing(copied)? != Some(self.bytes) {
             return Err(io::Error::other(format!("{} was cut short", self.path.display())));
         }
         Ok(())

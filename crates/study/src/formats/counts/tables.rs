@@ -2,13 +2,14 @@
 //!
 //! No cell ever needs quoting: each is a number, a name of ours, or a key in hexadecimal.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use starmaze_core::{Family, Measure, Measures};
 
-use super::rows;
 use super::shape::{MOMENT_COLUMNS, POINT_COLUMNS, moment_lines, point_line};
+use super::{earlier, rows};
 use crate::error::Result;
 use crate::formats::Tables;
 use crate::formats::compare::compare_table;
@@ -39,6 +40,22 @@ pub(super) fn point_columns(study: &Study) -> String {
 
 pub(crate) fn point_cells(family: &Family) -> String {
     format!("{},{}", family.order(), family.axis().1)
+}
+
+/// A point's cells, as the study's own tables have them.
+pub(super) fn cells_in(study: &Study, point: &Point) -> String {
+    let today = point_cells(&point.family);
+    if study.earlier_format.is_some() { earlier::point_cells(&today).into() } else { today }
+}
+
+/// Compares the tables of a folder, whose record gave `recorded`, with counts from elsewhere.
+pub(crate) fn compare_counts(
+    folder: &Path,
+    recorded: Study,
+    counts: &Study,
+    authority: &str,
+) -> Result<()> {
+    compare_tables(folder, &Study { points: counts.points.clone(), ..recorded }, authority)
 }
 
 /// Compares each table that is in the folder with what the study's tallies give.
@@ -117,7 +134,7 @@ impl Table {
     pub(crate) fn write(self, study: &Study, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{},{}", point_columns(study), self.columns())?;
         for point in &study.points {
-            let start = point_cells(&point.family);
+            let start = cells_in(study, point);
             let lines = match self {
                 Self::Joint => {
                     out.write_all(joint_text(&start, point).as_bytes())?;
@@ -151,11 +168,12 @@ fn joint_text(start: &str, point: &Point) -> String {
 }
 
 fn extreme_lines(study: &Study, point: &Point) -> Vec<String> {
-    let mut lines = Vec::new();
+    let (mut lines, mut keys) = (Vec::new(), BTreeMap::new());
     for measure in Measures::PLAIN.iter() {
         let ends = point.tally.extremes(measure);
         for (end, witness) in ends.iter().flat_map(|ends| [("min", ends.min), ("max", ends.max)]) {
-            let key = study.design.key(point, witness.index);
+            let key =
+                keys.entry(witness.index).or_insert_with(|| study.design.key(point, witness.index));
             lines.push(format!("{measure},{end},{},{},{key}", witness.value, witness.index));
         }
     }
@@ -178,7 +196,10 @@ fn histogram_lines(study: &Study, point: &Point, measure: Measure) -> Vec<String
 fn summary_lines(study: &Study, point: &Point) -> Vec<String> {
     let float = |value: Option<f64>| value.map(format_float).unwrap_or_default();
     let line = |measure: Measure| {
-        let summary = study.summary(point, measure)?;
+        let summary = match study.earlier_format {
+            Some(_) => earlier::summary(study, point, measure)?,
+            None => study.summary(point, measure)?,
+        };
         let cells = [
             measure.to_string(),
             summary.keys.to_string(),
@@ -189,7 +210,7 @@ fn summary_lines(study: &Study, point: &Point) -> Vec<String> {
             summary.max.to_string(),
             summary.quantiles.map(|quantile| quantile.to_string()).join(","),
             float(study.exact_mean(point, measure)),
-            float(study.z_score(point, measure)),
+            float(study.z_of(&summary, point, measure)),
             study.seed().map(|seed| seed.to_string()).unwrap_or_default(),
             point.family.block().map(|block| block.get().to_string()).unwrap_or_default(),
             point.family.given_base().map(ToString::to_string).unwrap_or_default(),

@@ -17,6 +17,17 @@ pub(crate) fn publish(store: &Store<CoverageCensus>, census: &mut CoverageCensus
     store.clear_unfinished()
 }
 
+/// Whether the finished census that a store found has lost its counts, and is to be counted again.
+pub(crate) fn must_recount(
+    store: &mut Store<CoverageCensus>,
+    found: &CoverageCensus,
+) -> Result<bool> {
+    if store.results().join(COVERAGE_CSV).exists() || !store.is_writable() {
+        return Ok(false);
+    }
+    store.begin_remaking(&[COVERAGE_CSV.into()], &found.files).map(|()| true)
+}
+
 /// Reads and accepts the finished census that a store found, and writes its lost tables again.
 pub(crate) fn accept(
     store: &mut Store<CoverageCensus>,

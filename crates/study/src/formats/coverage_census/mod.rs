@@ -4,4 +4,4 @@ mod files;
 mod record;
 mod tables;
 
-pub(crate) use files::{accept, compare_tables, publish};
+pub(crate) use files::{accept, compare_tables, must_recount, publish};

@@ -59,7 +59,7 @@ fn write_moments(census: &CoverageCensus, out: &mut dyn Write) -> io::Result<()>
     writeln!(out, "order,p,{}", Columns::Moments.columns())?;
     for order in census.orders() {
         if let Some(moments) = Moments::of(census.counts(order), false) {
-            let cells = moment_cells(Measure::Coverage, &every_key(order), moments);
+            let cells = moment_cells(Measure::Coverage, &every_key(order), moments, true);
             writeln!(out, "{order},0.5,{cells}")?;
         }
     }

@@ -12,13 +12,25 @@ use super::tables::{self, Table};
 use crate::error::{IoContext, Result, StudyError, damaged, no_study};
 use crate::formats::compare::compare_table;
 use crate::formats::names::{TAILS_KIND, WALK_JSON};
-use crate::store::{RUN_JSON, Store, Stored, check_sum, read_run_json};
-use crate::tails::{Convergence, Progress, Tails};
+use crate::store::{RUN_JSON, Store, Stored, check_sum, earlier_path, read_run_json};
+use crate::tails::{Convergence, Extent, History, Progress, Tails};
 
 pub(crate) fn publish(store: &Store<Progress>, tails: &Tails) -> Result<()> {
     let walk = &tails.progress.walk;
     // What cannot be read back must not be published.
     StoredWalk::of(walk).into_walk(walk.target.clone()).map_err(EngineError::WrongAnswer)?;
+    // Steps that were taken again must agree with the tables that were left.
+    let earlier = earlier_path(store.path());
+    if let Ok(record) = read_record(&earlier)
+        && record.extent() == walk.extent()
+        && !record.is_of_first_method()
+    {
+        let mut left =
+            tables::of(&walk.target).iter().filter(|(name, _)| earlier.join(name).exists());
+        left.try_for_each(|&table| {
+            compare_with(&earlier, &record, tails, table, "walking again gives")
+        })?;
+    }
     let write_walk =
         |out: &mut dyn Write| writeln!(out, "{}", serde_json::to_string(&StoredWalk::of(walk))?);
     let mut staged = vec![store.folder().stage(WALK_JSON, write_walk)?];
@@ -60,15 +72,29 @@ pub(crate) fn read_to_go_on(folder: &Path) -> Result<(Tails, bool)> {
     let all = tables::of(&tails.progress.walk.target);
     let present: Vec<_> =
         all.iter().copied().filter(|(name, _)| folder.join(name).exists()).collect();
-    for &table in &present {
-        check_table(folder, &record, &tails, table).map_err(|error| match error {
-            StudyError::Damaged { path, problem } => {
-                damaged(&path, format!("{problem}, or move it away to have it written again"))
-            }
-            other => other,
-        })?;
-    }
+    present.iter().try_for_each(|&table| check_table(folder, &record, &tails, table))?;
     Ok((by_this_method(&record, tails), present.len() == all.len()))
+}
+
+/// The history of the finished walk that a store found, if that has lost its counts and is to be
+/// taken again. The files that are left have then been checked.
+pub(crate) fn must_retrace(store: &mut Store<Progress>) -> Result<Option<History>> {
+    let folder = store.results();
+    if folder.join(WALK_JSON).exists() || !store.is_writable() {
+        return Ok(None);
+    }
+    let record = read_record(&folder)?;
+    store.begin_remaking(&[WALK_JSON.into()], &record.sha256)?;
+    Ok(Some(record.history))
+}
+
+/// How far the finished walk in a folder came, by its record alone.
+pub(crate) fn recorded_extent(folder: &Path) -> Result<Extent> {
+    read_record(folder).map(|record| record.extent())
+}
+
+fn read_record(folder: &Path) -> Result<Record> {
+    read_run_json(folder, Progress::check_kind)?.ok_or_else(|| no_study(folder))
 }
 
 fn by_this_method(record: &Record, as_written: Tails) -> Tails {
@@ -77,8 +103,7 @@ fn by_this_method(record: &Record, as_written: Tails) -> Tails {
 
 /// The walk as the method that wrote the folder saw it.
 fn read_walk(folder: &Path) -> Result<(Record, Tails)> {
-    let record: Record =
-        read_run_json(folder, Progress::check_kind)?.ok_or_else(|| no_study(folder))?;
+    let record = read_record(folder)?;
     let (record_path, walk_path) = (folder.join(RUN_JSON), folder.join(WALK_JSON));
     let target = record.target(&record_path)?;
     if !record.complete {
@@ -107,7 +132,20 @@ fn read_walk(folder: &Path) -> Result<(Record, Tails)> {
     Ok((record, tails))
 }
 
-fn check_table(folder: &Path, record: &Record, tails: &Tails, (name, write): Table) -> Result<()> {
-    check_sum(folder, name, &record.sha256)?;
-    compare_table(&folder.join(name), "walk.json and run.json give", |out| write(tails, out))
+fn check_table(folder: &Path, record: &Record, tails: &Tails, table: Table) -> Result<()> {
+    check_sum(folder, table.0, &record.sha256)?;
+    compare_with(folder, record, tails, table, "walk.json and run.json give")
+}
+
+fn compare_with(
+    folder: &Path,
+    record: &Record,
+    tails: &Tails,
+    table: Table,
+    authority: &str,
+) -> Result<()> {
+    compare_table(&folder.join(table.0), authority, |out| match record.has_weights() {
+        true => table.1(tails, out),
+        false => tables::write_by_second_method(table, tails, out),
+    })
 }

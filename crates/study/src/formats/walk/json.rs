@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use starmaze_core::Key;
 
 use crate::tails::{
-    Band, Frozen, Learning, Look, Looks, MAX_STEPS, REPEATS, Target, Trips, Walk, Walker,
+    Band, Frozen, Learning, Look, Looks, MAX_STEPS, REPEATS, Series, Target, Trips, Walk, Walker,
 };
 
 /// The rows of a [`Band`] that are not empty, by value.
@@ -24,12 +24,15 @@ pub(super) struct StoredWalk {
     log_weights: Vec<f64>,
     sampling: Phase<Vec<Rows<u64>>>,
     witnesses: BTreeMap<usize, String>,
+    /// The one series of a walk that was begun under the first two methods.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    looks: Option<StoredLooks>,
+    looks: Option<StoredSeries>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    looks_by_value: Option<BTreeMap<usize, StoredSeries>>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredLooks {
+struct StoredSeries {
     spacing: u64,
     /// Each walker's keys, by step.
     keys: Vec<BTreeMap<u64, String>>,
@@ -55,6 +58,9 @@ struct StoredWalker {
 impl StoredWalk {
     pub(super) fn of(Walk { target, learning, sampling }: &Walk) -> Self {
         let proposals = sampling.proposals.iter().map(rows).collect();
+        let series = sampling.looks.as_ref().map(|looks| &looks.series);
+        let stored = |(&value, series)| (value, StoredSeries::of(series));
+        let mut series = series.map(|series| series.iter().map(stored).collect::<BTreeMap<_, _>>());
         Self {
             seed: target.seed.to_string(),
             learning: Phase::of(learning.steps, &learning.walkers, rows(&learning.proposals)),
@@ -65,7 +71,8 @@ impl StoredWalk {
                 .iter()
                 .map(|(&value, key)| (value, key.to_string()))
                 .collect(),
-            looks: sampling.looks.as_ref().map(StoredLooks::of),
+            looks: series.take_if(|_| !target.thins_by_value).and_then(|mut only| only.remove(&0)),
+            looks_by_value: series,
         }
     }
 
@@ -87,6 +94,14 @@ impl StoredWalk {
             return Err("it does not have one weight for each value".into());
         }
         let witness = |(value, text): (usize, String)| Ok((value, key(&target, &text)?));
+        let series = match target.thins_by_value {
+            true => self.looks_by_value,
+            false => self.looks.map(|only| [(0, only)].into()),
+        };
+        let checked = |(at, series): (usize, StoredSeries)| {
+            Ok((at, series.checked(&target, at, self.sampling.steps_each)?))
+        };
+        let series = series.map(|series| series.into_iter().map(checked).collect::<Checked<_>>());
         let sampling = Frozen {
             steps: self.sampling.steps_each,
             walkers: self.sampling.walkers(&target)?,
@@ -97,10 +112,7 @@ impl StoredWalk {
                 .map(|rows| band(&target, rows))
                 .collect::<Checked<_>>()?,
             witnesses: self.witnesses.into_iter().map(witness).collect::<Checked<_>>()?,
-            looks: self
-                .looks
-                .map(|looks| looks.checked(&target, self.sampling.steps_each))
-                .transpose()?,
+            looks: series.transpose()?.map(|series| Looks { series }),
         };
         if sampling.looks.is_some() != target.keep.is_some() {
             return Err("it and the record disagree on whether keys are kept".into());
@@ -117,15 +129,15 @@ impl StoredWalk {
     }
 }
 
-impl StoredLooks {
-    fn of(looks: &Looks) -> Self {
+impl StoredSeries {
+    fn of(series: &Series) -> Self {
         let keys = |looks: &Vec<Look>| {
             looks.iter().map(|look| (look.step, look.key.to_string())).collect()
         };
-        Self { spacing: looks.spacing, keys: looks.by_walker.iter().map(keys).collect() }
+        Self { spacing: series.spacing, keys: series.by_walker.iter().map(keys).collect() }
     }
 
-    fn checked(self, target: &Target, steps: u64) -> Checked<Looks> {
+    fn checked(self, target: &Target, at: usize, steps: u64) -> Checked<Series> {
         let Self { spacing, keys } = self;
         let is_due = |step: &u64| (1..=steps).contains(step) && step.is_multiple_of(spacing);
         if !spacing.is_power_of_two()
@@ -137,10 +149,13 @@ impl StoredLooks {
         let look = |(step, text): (u64, String)| {
             let key = key(target, &text)?;
             let score = target.kept_score(&key).ok_or("it has a kept key that fails the filter")?;
+            if target.series_of(score[target.measure] as usize) != at {
+                return Err("it has a kept key under another value than its own".into());
+            }
             Ok(Look { step, key, score })
         };
         let by_walker = keys.into_iter().map(|keys| keys.into_iter().map(look).collect());
-        Ok(Looks { spacing, by_walker: by_walker.collect::<Checked<_>>()? })
+        Ok(Series { spacing, by_walker: by_walker.collect::<Checked<_>>()? })
     }
 }
 

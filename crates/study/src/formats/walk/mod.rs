@@ -6,4 +6,4 @@ mod record;
 mod stored;
 mod tables;
 
-pub(crate) use files::{publish, read_to_go_on};
+pub(crate) use files::{must_retrace, publish, read_to_go_on, recorded_extent};

@@ -10,11 +10,11 @@ use crate::error::{Result, damaged, refuse};
 use crate::formats::names::TAILS_KIND;
 use crate::provenance::PROGRAM_VERSION;
 use crate::store::{Checksums, FORMAT_VERSION};
-use crate::tails::{Convergence, History, Progress, REPEATS, Target};
+use crate::tails::{Convergence, Extent, History, Progress, REPEATS, Target};
 
 /// Names the steps that a seed gives, the estimator and the checks. A change to any of them needs a
 /// new number, and must still read the folders of the old one as they were written.
-const METHOD_VERSION: u32 = 2;
+const METHOD_VERSION: u32 = 3;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -37,6 +37,9 @@ pub(crate) struct Record {
     /// False in a walk that was begun under the first method.
     #[serde(default)]
     spares_coverage_2: bool,
+    /// False in one that was begun under the first two.
+    #[serde(default)]
+    thins_by_value: bool,
     repeats: usize,
     pub(super) steps: u64,
     pub(super) learning_steps: u64,
@@ -68,6 +71,7 @@ impl Record {
             seed: seed.to_string(),
             keep: walk.target.keep.as_ref().map(ToString::to_string),
             spares_coverage_2: !walk.target.waits_for_two,
+            thins_by_value: walk.target.thins_by_value,
             repeats: REPEATS,
             steps: walk.steps() * REPEATS as u64,
             learning_steps: walk.learning.steps * REPEATS as u64,
@@ -79,6 +83,16 @@ impl Record {
 
     pub(super) fn is_of_first_method(&self) -> bool {
         self.method_version == 1
+    }
+
+    pub(super) fn has_weights(&self) -> bool {
+        self.method_version >= 3
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        let [learning_steps, steps] =
+            [self.learning_steps, self.steps].map(|all| all / REPEATS as u64);
+        Extent { learning_steps, steps }
     }
 
     /// `path` is the file that the record came from.
@@ -103,6 +117,7 @@ impl Record {
             let range = (Some(self.min), Some(self.max));
             let target = Target::new(order, p, self.measure.parse()?, range, self.seed.parse()?)?;
             let target = if self.spares_coverage_2 { target.sparing_two() } else { target };
+            let target = Target { thins_by_value: self.thins_by_value, ..target };
             Ok(target.keeping(self.keep.as_deref().map(str::parse).transpose()?)?)
         };
         read().map_err(|problem| damaged(path, problem))

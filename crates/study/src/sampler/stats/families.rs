@@ -34,11 +34,19 @@ pub(super) fn under_flips(measure: Measure, flips: &Flips) -> Option<f64> {
     }
 }
 
+/// Whether the digits of each span of the base are equal, so that it is all one which are flipped.
+pub(super) fn fix_the_ones(flips: &Flips) -> bool {
+    is_constant_in_runs(flips.base(), flips.span_digits() as usize)
+}
+
 /// Whether all the edges of each dimension run one way. Such a key is a mirror image of zeros.
 fn is_neutral(key: &Key) -> bool {
-    let edges = key.order().edges_per_dimension();
+    is_constant_in_runs(key, key.order().edges_per_dimension())
+}
+
+fn is_constant_in_runs(key: &Key, length: usize) -> bool {
     let mut pairs = key.digits().zip(key.digits().skip(1)).zip(1..);
-    pairs.all(|((before, digit), j)| before == digit || j % edges == 0)
+    pairs.all(|((before, digit), j)| before == digit || j % length == 0)
 }
 
 pub(super) fn in_landscapes(measure: Measure, landscape: Landscape) -> Option<f64> {

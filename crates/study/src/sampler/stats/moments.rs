@@ -6,12 +6,27 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+/// How many keys must carry the variance before two standard errors hold the truth 9 times in 10.
+/// That number is the keys over their kurtosis: a third of them under a normal law, and just the odd
+/// ones where nearly all are alike.
+const CARRIERS_FOR_SPREAD: f64 = 30.0;
+const CARRIERS_FOR_SKEWNESS: f64 = 300.0;
+const CARRIERS_FOR_KURTOSIS: f64 = 1000.0;
+
 /// A statistic and its standard error, which is 0 for a population.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Estimate {
     pub value: f64,
-    pub se: f64,
+    pub(crate) se: f64,
+    is_sound: bool,
+}
+
+impl Estimate {
+    /// The standard error, unless it rests on too few keys.
+    pub fn sound_se(self) -> Option<f64> {
+        self.is_sound.then_some(self.se)
+    }
 }
 
 /// The mean and shape of a histogram.
@@ -43,7 +58,8 @@ impl Moments {
         // The central moments, each times that power of n.
         let m2 = n * s2 - s1 * s1;
         if m2 == BigInt::ZERO {
-            let sd = (!is_sample || keys > 1.0).then_some(Estimate { value: 0.0, se: 0.0 });
+            let sd = Estimate { value: 0.0, se: 0.0, is_sound: !is_sample };
+            let sd = (!is_sample || keys > 1.0).then_some(sd);
             return Some(Self { mean, sd, skewness: None, excess_kurtosis: None });
         }
         let m3 = n * (n * s3 - 3 * s1 * s2) + 2 * s1.pow(3);
@@ -53,21 +69,24 @@ impl Moments {
         let excess = float(&(m4 - 3 * &m2 * &m2)) / float(&(&m2 * &m2));
 
         let spread = root / keys;
-        let estimate = |value, influence: &dyn Fn(f64) -> f64| {
+        let kurtosis = excess + 3.0;
+        let estimate = |value, carriers: f64, influence: &dyn Fn(f64) -> f64| {
             let of_bin =
                 |(at, keys): (u32, u128)| (influence((f64::from(at) - mean) / spread), keys as f64);
             let se = if is_sample { standard_error(bins.clone().map(of_bin), keys) } else { 0.0 };
-            Some(Estimate { value, se })
+            Some(Estimate { value, se, is_sound: !is_sample || keys / kurtosis >= carriers })
         };
         let sd = if is_sample { spread * (keys / (keys - 1.0)).sqrt() } else { spread };
-        let kurtosis = excess + 3.0;
+        // Two values have no tail, and their shares fix all their moments.
+        let for_kurtosis =
+            if bins.clone().count() > 2 { CARRIERS_FOR_KURTOSIS } else { CARRIERS_FOR_SKEWNESS };
         Some(Self {
             mean,
-            sd: estimate(sd, &|z| sd * (z * z - 1.0) / 2.0),
-            skewness: estimate(skewness, &|z| {
+            sd: estimate(sd, CARRIERS_FOR_SPREAD, &|z| sd * (z * z - 1.0) / 2.0),
+            skewness: estimate(skewness, CARRIERS_FOR_SKEWNESS, &|z| {
                 z * (z * z - 3.0) - skewness * (3.0 * z * z - 1.0) / 2.0
             }),
-            excess_kurtosis: estimate(excess, &|z| {
+            excess_kurtosis: estimate(excess, for_kurtosis, &|z| {
                 z * (z * z * z - 4.0 * skewness) - kurtosis * (2.0 * z * z - 1.0)
             }),
         })
@@ -98,7 +117,14 @@ pub fn correlation(bins: &[(u32, u32, u64)], is_sample: bool) -> Option<Estimate
         (x * y - value * (x * x + y * y) / 2.0, keys as f64)
     };
     let se = if is_sample { standard_error(bins.iter().map(influence), keys) } else { 0.0 };
-    Some(Estimate { value, se })
+    let kurtosis = |z: &dyn Fn(u32, u32) -> f64| {
+        let fourth = |&(x, y, keys): &(u32, u32, u64)| {
+            (z(x, y) * z(x, y)) * (z(x, y) * z(x, y)) * keys as f64
+        };
+        bins.iter().map(fourth).sum::<f64>() / keys
+    };
+    let carriers = keys / kurtosis(&|x, _| in_x(x)).max(kurtosis(&|_, y| in_y(y)));
+    Some(Estimate { value, se, is_sound: !is_sample || carriers >= CARRIERS_FOR_SPREAD })
 }
 
 /// From each bin's influence and keys. The influences add up to 0.
@@ -145,7 +171,7 @@ mod tests {
         assert_eq!(sample(&[(7, 1)]), none);
         assert_eq!(
             sample(&[(7, 2)]),
-            Moments { sd: Some(Estimate { value: 0.0, se: 0.0 }), ..none }
+            Moments { sd: Some(Estimate { value: 0.0, se: 0.0, is_sound: false }), ..none }
         );
         assert_eq!(Moments::of([(7, 0)].into_iter(), true), None);
         assert_eq!(correlation(&[(1, 5, 3), (2, 5, 4)], true), None);

@@ -1,6 +1,8 @@
 //! The moments, range and quantiles of a histogram.
 
-use starmaze_core::Histogram;
+use starmaze_core::{Family, Histogram, Measure};
+
+use super::alike::OddKeys;
 
 /// The cumulative shares at which quantiles are taken, in thousandths.
 const QUANTILE_LEVELS: [u128; 5] = [25, 250, 500, 750, 975];
@@ -14,7 +16,8 @@ pub struct Summary {
     pub mean: f64,
     /// The standard deviation. A sample of one key has none.
     pub sd: Option<f64>,
-    /// The standard error of the mean: 0 for a population, and none for a sample of one key.
+    /// The standard error of the mean: 0 for a population, and none for a sample of one key. Where
+    /// nearly all keys are alike, it allows for those that were not met.
     pub se: Option<f64>,
     /// The least value.
     pub min: u32,
@@ -34,6 +37,14 @@ impl Summary {
         let variance = (summary.keys > 1).then(|| squares / (summary.keys - 1) as f64);
         let se = variance.map(|variance| (variance / summary.keys as f64).sqrt());
         Some(Self { sd: variance.map(f64::sqrt), se, ..summary })
+    }
+
+    /// Like [`Self::of_sample`], with an error that holds even if nearly all the keys are alike.
+    #[doc(hidden)]
+    pub fn of_family(histogram: &Histogram, measure: Measure, family: &Family) -> Option<Self> {
+        let (summary, odd) =
+            (Self::of_sample(histogram)?, OddKeys::of(histogram, measure, family)?);
+        Some(Self { se: summary.se.map(|se| odd.se(se)), ..summary })
     }
 
     /// Summarises a census, whose mean and standard deviation are exact.

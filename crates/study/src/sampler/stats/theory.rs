@@ -27,6 +27,22 @@ pub fn exact_sd(measure: Measure, family: &Family) -> Option<f64> {
     }
 }
 
+/// Whether it is certain that every key of the family has one value. Others may have too.
+pub(crate) fn never_varies(measure: Measure, family: &Family) -> bool {
+    let is_at_an_end = || {
+        let ends = [0, measure.ceiling(family.order())].map(f64::from);
+        exact_mean(measure, family).is_some_and(|mean| ends.contains(&mean))
+    };
+    match family {
+        Family::Coins(coins) => [0, Probability::CERTAIN_THRESHOLD].contains(&coins.p.threshold()),
+        Family::Flips(flips) => {
+            let ones_are_fixed = measure == Measure::Ones && families::fix_the_ones(flips);
+            flips.picks() == 0 || ones_are_fixed || is_at_an_end()
+        }
+        Family::Landscape(landscape) => landscape.slope() >= 1.0 || is_at_an_end(),
+    }
+}
+
 /// Fair coins leave no trace of the base that they flip.
 fn are_fair(coins: &Coins) -> bool {
     coins.p.is_fair() && coins.block == Block::ONE

@@ -3,53 +3,67 @@
 use crate::{Kept, KeptMean, Measure, Tails};
 use serde_json::{Value, json};
 
-use super::report::decimals_for;
-use crate::cli::output::{counted, grouped};
-
-fn mean_of(kept: &Kept, measure: Measure) -> Option<KeptMean> {
-    kept.mean(|score| Some(score[measure].into()))
-}
+use crate::cli::output::{counted, grouped, with_error};
 
 pub(super) fn json(kept: &Kept) -> Value {
-    let [coverage, cycles] = [Measure::Coverage, Measure::Cycles].map(|it| mean_of(kept, it));
+    let [coverage, cycles] = [Measure::Coverage, Measure::Cycles].map(|it| kept.mean_of(it));
     json!({
         "keep": kept.filter().to_string(),
         "keys": kept.keys().count(),
+        "effective_keys": kept.effective_keys(),
         "spacing": kept.spacing(),
         "likeness": kept.likeness(),
         "mean_coverage": coverage.map(|it| it.mean),
         "mean_coverage_se": coverage.and_then(|it| it.se),
         "mean_cycles": cycles.map(|it| it.mean),
         "mean_cycles_se": cycles.and_then(|it| it.se),
+        "doubt": kept.doubt(),
     })
 }
 
 pub(super) fn text(tails: &Tails) -> Option<String> {
     let kept = tails.kept()?;
-    let (filter, other) = (kept.filter(), kept.other_measure());
-    let Some(KeptMean { keys, mean, se, .. }) = mean_of(kept, other) else {
-        return Some(format!("Kept no key: none that was looked at has {filter}.\n"));
+    let (condition, other) = (condition(tails, kept), kept.other_measure());
+    let values = || kept.keys().map(|(_, score)| score[other]);
+    let Some((least, most)) = values().min().zip(values().max()) else {
+        return Some(format!("Kept no key: none that was looked at has {condition}.\n"));
     };
     let likeness = kept.likeness().map_or("too few to tell if they are independent".into(), |it| {
         format!("successive keys correlate by {:.2}", it.max(0.0))
     });
-    let mean = match se {
-        Some(se) if se > 0.0 => format!("{mean:.0$} ± {se:.0$}", decimals_for(se)),
-        Some(_) => format!("{mean:.1}"),
-        None => format!("{mean:.1}, from one walker"),
-    };
-    let values = kept.keys().map(|(_, score)| score[other]);
-    let (least, most) = values.fold((u32::MAX, 0), |(low, high), it| (low.min(it), high.max(it)));
-    let weighting = match kept.by_value().count() {
+    let weights = match kept.by_value().count() {
         1 => String::new(),
-        _ => {
-            format!(" It weighs each {} as the dice do; kept.csv has them apart.", tails.measure())
+        _ => format!(
+            "Use their weights: they are worth {:.0} keys of equal weight. kept.csv has each {} apart.\n",
+            kept.effective_keys(),
+            tails.measure()
+        ),
+    };
+    let mean = match kept.mean_of(other) {
+        Some(KeptMean { mean, se, .. }) => {
+            format!("Their mean {other}: {}, in a range of {least} to {most}", with_error(mean, se))
         }
+        None => format!("No mean can be trusted: {}", kept.doubt()?),
     };
     Some(format!(
-        "Kept {} with {filter} in keys.csv, from a look every {} steps; {likeness}.\n\
-         Their mean {other}: {mean}, in a range of {least} to {most}.{weighting}\n",
-        counted(keys as u64, "key"),
+        "Kept {} with {condition} in keys.csv, at least {} steps apart; {likeness}.\n{weights}{mean}.\n",
+        counted(values().count() as u64, "key"),
         grouped(kept.spacing()),
     ))
+}
+
+/// The filter, and the walk's range if that leaves out keys which would pass.
+fn condition(tails: &Tails, kept: &Kept) -> String {
+    let (measure, order, filter) = (tails.measure(), tails.dice().order(), kept.filter());
+    let passes =
+        |value| filter.comparisons().iter().all(|it| it.measure != measure || it.holds(value));
+    let mut outside = (0..=measure.ceiling(order)).filter(|value| !tails.range().contains(value));
+    match outside.any(|value| passes(value) && !measure.is_impossible(order, value)) {
+        true => format!(
+            "{filter} and {measure} from {} to {}",
+            tails.range().start(),
+            tails.range().end()
+        ),
+        false => filter.to_string(),
+    }
 }

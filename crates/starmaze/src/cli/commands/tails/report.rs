@@ -8,7 +8,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::kept;
-use crate::cli::output::{Style, cells, counted, grouped, rounded, table};
+use crate::cli::output::{Style, cells, counted, decimals_for, grouped, rounded, table};
 
 /// A longer range is shown at even spaces, and left to `tails.csv`.
 const MOST_ROWS: u32 = 33;
@@ -82,11 +82,6 @@ fn estimates(tails: &Tails) -> String {
     let shown = (low..high).step_by(spacing as usize).chain([high]);
     let header = cells![tails.measure(), "log10 probability", "se"];
     table(&std::iter::once(header).chain(shown.map(row)).collect::<Vec<_>>(), 0)
-}
-
-/// Enough decimals to show an error to one or two digits.
-pub(super) fn decimals_for(se: f64) -> usize {
-    (-(se / 3.0).log10().floor()).clamp(1.0, 12.0) as usize
 }
 
 fn full_coverage(tails: &Tails) -> Option<String> {
