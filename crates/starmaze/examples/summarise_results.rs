@@ -64,9 +64,11 @@ fn full_coverage_cycles() -> Result<()> {
     for value in cycles().collect::<BTreeSet<_>>() {
         let count = cycles().filter(|&cycles| cycles == value).count();
         let share = kept.mean(|score| Some((score[Measure::Cycles] <= value).into()));
-        let (share, se) = share.and_then(|it| Some((it.mean, it.se?))).context("too few keys")?;
-        writeln!(table, "{value},{count},{share:.5},{se:.5}")?;
-        let band = ((share - 2.0 * se).max(0.0), (share + 2.0 * se).min(1.0));
+        let (share, se) = share.map(|it| (it.mean, it.se)).context("too few keys")?;
+        let se_cell = se.map(|se| format!("{se:.5}")).unwrap_or_default();
+        writeln!(table, "{value},{count},{share:.5},{se_cell}")?;
+        let reach = 2.0 * se.unwrap_or(0.0);
+        let band = ((share - reach).max(0.0), (share + reach).min(1.0));
         of_full.push(Value { band, ..at(value, share) });
     }
 

@@ -59,7 +59,7 @@ pub mod selftest;
 
 use std::path::Path;
 
-pub use compare::{Dependence, LawTest, compare};
+pub use compare::{Aspect, Dependence, LawTest, PointName, Verdict, compare, unmatched_points};
 pub use error::{Error, Result};
 pub use finished::Finished;
 pub use options::{Backend, Options};

@@ -1,7 +1,7 @@
 //! `compare`.
 
 use serde_json::Value;
-use starmaze::{Backend, Finished, Measures, Options, Order, Plan};
+use starmaze::{Backend, Finished, Measures, Options, Order, Plan, Probability, Verdict};
 
 use crate::support::Scratch;
 
@@ -84,4 +84,63 @@ fn studies_that_share_coins_are_identical_or_get_a_warning() {
         assert_eq!(ended.stderr.contains("share coins"), dependence == "shared_coins");
         assert_eq!(ended.stdout.contains("identical"), dependence == "identical");
     }
+}
+
+#[test]
+fn a_shift_of_the_mean_or_the_spread_is_found_among_hundreds_of_bins() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --p 0.5 --keys 100k --seed 1 --backend cpu --out coins");
+    scratch.ok("sample --flips 1152 --keys 100k --seed 4 --backend cpu --out flips");
+    let report = scratch.json("compare coins flips");
+    let cycles = &report["tests"][1];
+    assert!(report["differ"] == true && cycles["aspect"] == "mean", "{report}");
+    assert!((-9.0..-7.0).contains(&cycles["log10_p_value"].as_f64().unwrap()));
+    assert!(scratch.ok("compare coins flips").contains("in the mean of cycles"));
+
+    // Both have 16 ones on average.
+    scratch.ok("sample --order 4 --keys 2000 --seed 1 --measure ones --out single");
+    scratch.ok("sample --order 4 --keys 2000 --seed 2 --measure ones --block 2 --out paired");
+    assert_eq!(tests(&scratch, "single paired")[2]["aspect"], "spread");
+}
+
+#[test]
+fn a_tiny_p_value_is_shown_and_points_that_one_study_lacks_are_named() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --order 5 --keys 100k --seed 1 --out fair");
+    scratch.ok("sample --order 5 --p 0.9 --keys 100k --seed 1 --out loaded");
+    let cycles = &tests(&scratch, "fair loaded")[1];
+    assert!(cycles["p_value"] == 0.0 && cycles["log10_p_value"].as_f64().unwrap() < -1000.0);
+    let text = scratch.ok("compare fair loaded");
+    assert!(text.trim_end().rsplit_once("at most ").unwrap().1.contains("e-"), "{text}");
+
+    scratch.ok("sample --order 4,5 --keys 1000 --seed 2 --out both");
+    let report = scratch.json("compare fair both");
+    assert_eq!(report["unmatched"], serde_json::json!([{ "order": 4, "p": 0.5, "only_in": "b" }]));
+    assert!(report["differ"] == false);
+    assert!(scratch.ok("compare both fair").contains("1 point that only A has: order 4, p = 0.5."));
+}
+
+#[test]
+fn false_alarms_keep_to_their_rate_in_a_sweep_and_with_shared_coins() {
+    let sample = |seed: u64, first, keys, base: &str| {
+        let mut plan = Plan::default();
+        (plan.orders, plan.seed) = (vec![Order::new(4).unwrap()], Some(seed));
+        (plan.first, plan.keys) = (first, keys);
+        plan.probabilities = [0.005, 0.05, 0.5].map(|p| Probability::new(p).unwrap()).into();
+        plan.base = Some(base.parse().unwrap());
+        Finished::Counts(Options::new().backend(Backend::Cpu).threads(1).sample(&plan).unwrap())
+    };
+    let mut alarms = [0; 3];
+    for seed in 0..500 {
+        let small = sample(seed, 0, 500, "4:0x0");
+        // Turning one dimension round keeps the law, and so does taking some of the same keys.
+        let others =
+            [(seed + 1000, 0, 5000, "4:0x0"), (seed, 0, 500, "4:0xff"), (seed, 250, 500, "4:0x0")];
+        for (alarms, (seed, first, keys, base)) in alarms.iter_mut().zip(others) {
+            let tests = starmaze::compare(&small, &sample(seed, first, keys, base)).unwrap();
+            *alarms += usize::from(Verdict::of(&tests).differ);
+        }
+    }
+    // At 1%, more than 12 come one time in 500.
+    assert!(alarms.iter().all(|&alarms| alarms <= 12), "{alarms:?}");
 }

@@ -17,6 +17,7 @@ mod merge;
 mod plot;
 mod plotted;
 mod refusals;
+mod reports;
 mod reproduce;
 mod results;
 mod running;

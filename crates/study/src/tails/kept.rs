@@ -139,7 +139,7 @@ impl Kept {
         let mean = self.trusted_mean(&sample, self.bounds(measure))?;
         // The walk visits every value of its own measure, so none can lie unseen.
         Some(if measure == self.target.measure {
-            KeptMean { se: sample.jackknife_se(), ..mean }
+            KeptMean { se: sample.se_by_spread(), ..mean }
         } else {
             mean
         })

@@ -62,10 +62,27 @@ impl WeightedSample {
         jackknife_se((0..REPEATS).map(|walker| self.mean_without(Some(walker))))
     }
 
-    /// The jackknife's error, unless nearly all the weight lies on one quantity. Two errors then reach
+    /// The jackknife has only the walkers to go by, so it is noisy. It is kept from falling below the
+    /// error of independent keys, and widened as Student's t would widen two errors.
+    pub(super) fn se_by_spread(&self) -> Option<f64> {
+        let (mean, shares) = (self.mean()?, self.shares());
+        let (mut of_independent, mut of_walkers) = (0.0, [0.0; REPEATS]);
+        for (term, share) in self.terms.iter().zip(shares) {
+            let pull = share * (term.quantity - mean);
+            of_independent += pull * pull;
+            of_walkers[term.walker] += share;
+        }
+        let walkers = 1.0 / of_walkers.iter().map(|share| share * share).sum::<f64>();
+        Some(
+            self.jackknife_se()?.max(of_independent.sqrt())
+                * (1.0 + 1.25 / (walkers - 1.0).max(1.0)),
+        )
+    }
+
+    /// That error, unless nearly all the weight lies on one quantity. Two errors then reach
     /// the top of the 95% interval for the odd keys. If none was seen they may lie anywhere in `bounds`.
     pub(super) fn se(&self, bounds: Option<(f64, f64)>) -> Option<f64> {
-        let (se, usual) = (self.jackknife_se()?, self.median()?);
+        let (se, usual) = (self.se_by_spread()?, self.median()?);
         let odd_weight = self.sum(|term| f64::from(term.quantity != usual));
         let odd_keys = self.scale * odd_weight;
         if odd_keys >= LEAST_ODD_KEYS {

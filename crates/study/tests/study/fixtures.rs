@@ -38,12 +38,21 @@ fn copy_of(fixture: &str) -> TempDir {
     folder
 }
 
-/// The folder may also have tables that came after the fixture.
+/// Standard errors may have changed since the fixture, and a whole p has gained its decimal point.
 #[track_caller]
-fn assert_has_tables_of(folder: &Path, fixture: &str) {
-    let found = tables(folder);
-    for (name, table) in tables(copy_of(fixture).path()) {
-        assert!(found[&name] == table, "{name}");
+fn assert_has_counts_of(folder: &Path, fixture: &str) {
+    let (found, before) = (tables(folder), tables(copy_of(fixture).path()));
+    for name in ["joint.csv", "coverage.csv", "cycles.csv", "extremes.csv", "keys.csv"] {
+        let widened = |line: &str| {
+            let mut cells: Vec<_> = line.split(',').map(String::from).collect();
+            if cells[1].parse::<u32>().is_ok() {
+                cells[1] += ".0";
+            }
+            cells.join(",") + "\n"
+        };
+        let expected: String =
+            str::from_utf8(&before[name]).unwrap().lines().map(widened).collect();
+        assert!(found[name] == expected.as_bytes(), "{name}");
     }
 }
 
@@ -64,7 +73,7 @@ fn an_unfinished_study_of_format_1_resumes_to_the_same_bytes() {
     let done = Run::open(folder.path(), &fixture_plan()).unwrap().keys_done();
     assert!((201..400).contains(&done), "{done}");
     assert_ends_like_an_unbroken_run(folder.path(), &fixture_plan());
-    assert_has_tables_of(folder.path(), "format-1/finished");
+    assert_has_counts_of(folder.path(), "format-1/finished");
 }
 
 #[test]
@@ -117,7 +126,74 @@ fn an_unfinished_study_of_format_2_resumes_its_turns_to_the_same_bytes() {
     let done = Run::open(folder.path(), &plan).unwrap().keys_done();
     assert!((4 * 48 + 1..4 * 64).contains(&done), "{done}");
     assert_ends_like_an_unbroken_run(folder.path(), &plan);
-    assert_has_tables_of(folder.path(), "format-2/slope");
+    assert_has_counts_of(folder.path(), "format-2/slope");
+}
+
+/// Its rows and tables have `0` and `1` for p, and errors that rest on two odd keys.
+fn plan_with_whole_p() -> Plan {
+    let mut plan = Plan::default();
+    plan.probabilities = [0.0, 0.03, 1.0].map(|p| Probability::new(p).unwrap()).into();
+    (plan.orders, plan.keys, plan.seed) = (vec![Order::new(3).unwrap()], 40, Some(1));
+    plan.rows = Some("coverage>=7".parse().unwrap());
+    plan
+}
+
+#[test]
+fn a_whole_p_of_format_2_verifies_as_it_is_and_gains_its_decimal_point_when_it_grows() {
+    for has_returns in [false, true] {
+        let [old, unfinished] =
+            ["whole-p", "whole-p-unfinished"].map(|name| copy_of(&format!("format-2/{name}")));
+        let (mut plan, before) = (plan_with_whole_p(), snapshot(old.path()));
+        fs::remove_file(old.path().join("summary.csv")).unwrap();
+        assert!(
+            Run::open(old.path(), &plan).unwrap().is_finished() && snapshot(old.path()) == before
+        );
+        if has_returns {
+            convert_line_ends(old.path());
+            convert_line_ends(unfinished.path());
+        }
+        let study = verify(old.path()).unwrap();
+        recompute(old.path(), &study, Engines::only(Reference), &mut Unwatched).unwrap();
+
+        let sum = tempfile::tempdir().unwrap();
+        merge(&[old.path().into()], sum.path(), "").unwrap();
+        assert!((81..120).contains(&run_steps(unfinished.path(), &plan, 0)));
+        for folder in [&sum, &unfinished] {
+            assert_ends_like_an_unbroken_run(folder.path(), &plan);
+            assert_has_counts_of(folder.path(), "format-2/whole-p");
+        }
+        plan.keys = 70;
+        assert_eq!(Run::open(old.path(), &plan).unwrap().keys_done(), 120);
+        assert_ends_like_an_unbroken_run(old.path(), &plan);
+    }
+}
+
+#[test]
+fn lost_counts_of_an_earlier_format_are_made_again() {
+    for (fixture, plan) in
+        [("format-1/finished", fixture_plan()), ("format-2/whole-p", plan_with_whole_p())]
+    {
+        let folder = copy_of(fixture);
+        fs::remove_file(folder.path().join("joint.csv")).unwrap();
+        assert_ends_like_an_unbroken_run(folder.path(), &plan);
+        assert_has_counts_of(folder.path(), fixture);
+    }
+}
+
+#[test]
+fn a_walk_of_the_second_method_verifies_and_keeps_its_keys_when_it_goes_on() {
+    let folder = copy_of("format-2/tails-kept");
+    let keys = || fs::read_to_string(folder.path().join("keys.csv")).unwrap();
+    Tails::open(folder.path()).unwrap().recompute(folder.path(), None, &mut Unwatched).unwrap();
+    let (before, mut plan) = (keys(), walk_plan(3, Measure::Coverage, 64_000));
+    fs::remove_file(folder.path().join("walk.json")).unwrap();
+    walk(folder.path(), &plan).unwrap();
+    assert!(keys().lines().map(|line| line.rsplit_once(',').unwrap().0).eq(before.lines()));
+
+    plan.budget = Budget::Steps(200_000);
+    assert_eq!(TailsRun::open(folder.path(), &plan).unwrap().steps_done(), 64_000);
+    assert!(walk(folder.path(), &plan).unwrap().kept().unwrap().mean_of(Measure::Cycles).is_some());
+    Tails::open(folder.path()).unwrap().recompute(folder.path(), None, &mut Unwatched).unwrap();
 }
 
 /// The first release reads no further than this field, and then asks for a newer starmaze.
@@ -212,19 +288,19 @@ fn a_newer_format_or_another_stream_is_refused() {
         other => panic!("{other:?}"),
     };
     for (field, expected) in
-        [("format_version", "format version 3, and"), ("stream_version", "key stream version 3")]
+        [("format_version", "format version 4, and"), ("stream_version", "key stream version 4")]
     {
         let folder = copy_of("format-1/finished");
         let path = folder.path().join("run.json");
         let record = fs::read_to_string(&path).unwrap();
-        fs::write(&path, record.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 3")))
+        fs::write(&path, record.replace(&format!("\"{field}\": 1"), &format!("\"{field}\": 4")))
             .unwrap();
         assert!(refusal(&folder).contains(expected));
 
         let folder = copy_of("format-1/unfinished");
         let path = folder.path().join("checkpoint/latest");
         let body = fs::read_to_string(&path).unwrap()[65..]
-            .replace(&format!("\"{field}\":1"), &format!("\"{field}\":3"));
+            .replace(&format!("\"{field}\":1"), &format!("\"{field}\":4"));
         let checksum: String =
             sha2::Sha256::digest(&body).iter().map(|byte| format!("{byte:02x}")).collect();
         fs::write(&path, format!("{checksum}\n{body}")).unwrap();

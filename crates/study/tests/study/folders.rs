@@ -167,30 +167,6 @@ fn a_walk_with_the_line_ends_of_windows_resumes_verifies_and_extends() {
 }
 
 #[test]
-fn lost_tables_are_written_again_and_what_the_counts_cannot_give_is_named() {
-    let folder = tempdir().unwrap();
-    finish(folder.path(), &plan()).unwrap();
-    let mut before = snapshot(folder.path());
-    for name in ["summary.csv", "cycles.csv", "keys.csv"] {
-        fs::remove_file(folder.path().join(name)).unwrap();
-    }
-    assert!(verify(folder.path()).unwrap_err().to_string().contains("keys.csv: it is missing"));
-    let notices = finish(folder.path(), &plan()).unwrap();
-    let count = |words| notices.iter().filter(|notice| notice.contains(words)).count();
-    assert_eq!([count("written again"), count("keys.csv was lost, and the counts cannot")], [2, 1]);
-    let rows = before.remove(&folder.path().join("keys.csv")).unwrap();
-    assert!(snapshot(folder.path()) == before);
-
-    // An extension needs the rows, and no derived table.
-    let mut larger = plan();
-    larger.keys += 1;
-    assert!(finish(folder.path(), &larger).unwrap_err().to_string().contains("keys.csv"));
-    fs::write(folder.path().join("keys.csv"), rows).unwrap();
-    fs::remove_file(folder.path().join("coverage.csv")).unwrap();
-    assert_ends_like_an_unbroken_run(folder.path(), &larger);
-}
-
-#[test]
 fn a_folder_that_cannot_be_written_to_gives_its_study_and_refuses_more() {
     let (folder, mut plan) = (tempdir().unwrap(), plan());
     finish(folder.path(), &plan).unwrap();

@@ -6,6 +6,7 @@ mod faults;
 mod fixtures;
 mod folders;
 mod layers;
+mod lost_files;
 mod moments;
 mod sharing;
 mod stopping;

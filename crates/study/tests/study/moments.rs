@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use starmaze_core::{Measure, Measures, Order};
+use starmaze_core::{Measure, Measures, Order, Probability};
 use starmaze_study::{Census, Engines, Plan, Unwatched};
 use tempfile::tempdir;
 
@@ -67,4 +67,22 @@ fn a_census_has_the_exact_sd_and_no_error() {
         assert!(numbers.iter().all(|(name, &number)| !name.ends_with("_se") || number == 0.0));
         assert_eq!(numbers["full_low"], numbers["full_high"]);
     }
+}
+
+#[test]
+fn an_error_that_rests_on_too_few_keys_is_left_out() {
+    let errors = |keys, p| {
+        let (folder, mut plan) = (tempdir().unwrap(), Plan::default());
+        (plan.orders, plan.keys, plan.seed) = (vec![Order::new(5).unwrap()], keys, Some(1));
+        plan.probabilities = vec![Probability::new(p).unwrap()];
+        run(folder.path(), &plan, Engines::only(cpu()), &mut Unwatched).unwrap();
+        let names = ["correlation", "coverage sd", "coverage skewness", "coverage excess_kurtosis"];
+        names.map(|name| numbers(folder.path()).contains_key(&format!("{name}_se")))
+    };
+    assert_eq!(errors(50, 0.5), [false; 4]);
+    assert_eq!(errors(300, 0.5), [true, true, false, false]);
+    assert_eq!(errors(1500, 0.5), [true, true, true, false]);
+    assert_eq!(errors(5000, 0.5), [true; 4]);
+    assert_eq!([errors(5000, 1e-6), errors(5000, 0.002)], [[false; 4]; 2]);
+    assert_eq!(errors(50, 0.0), [false, true, false, false]);
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use starmaze_core::{Measure, Order, Probability, Reference};
+use starmaze_core::{Block, Measure, Measures, Order, Probability, Reference};
 use starmaze_study::{Engines, Plan, Run, Shard, Study, StudyError, Unwatched};
 use tempfile::{TempDir, tempdir};
 
@@ -59,11 +59,108 @@ fn a_standard_error_is_reached_with_under_twice_the_keys_needed() {
     }
 }
 
+/// A study of one point at order 5.
+fn at_order_5(family: impl Fn(&mut Plan)) -> Plan {
+    let mut plan = Plan::default();
+    (plan.orders, plan.seed) = (vec![Order::new(5).unwrap()], Some(1));
+    family(&mut plan);
+    plan
+}
+
+fn with_p(p: f64) -> Plan {
+    at_order_5(|plan| plan.probabilities = vec![Probability::new(p).unwrap()])
+}
+
+/// The seeds of 100 at which two standard errors hold the mean.
+fn held(plan: &Plan, measure: Measure, exact: Option<f64>) -> usize {
+    let holds = |&seed: &u64| {
+        let mut plan = plan.clone();
+        plan.seed = Some(seed);
+        let study = plan.sample(Engines::only(cpu()), &mut Unwatched).unwrap();
+        let point = &study.points()[0];
+        let summary = study.summary(point, measure).unwrap();
+        assert!(plan.until_se.is_none_or(|se| summary.se.unwrap() <= se));
+        let exact = exact.or(study.exact_mean(point, measure)).unwrap();
+        (summary.mean - exact).abs() <= 2.0 * summary.se.unwrap()
+    };
+    (0..100).filter(holds).count()
+}
+
 #[test]
-fn keys_that_are_all_alike_do_not_end_a_study_at_once() {
-    let mut plan = until(0.001);
-    (plan.probabilities, plan.rows) = (vec![Probability::new(0.0).unwrap()], None);
-    assert_eq!(plan.sample(Engines::only(cpu()), &mut Unwatched).unwrap().keys(), 2048);
+fn the_error_at_which_a_rule_stops_holds_however_alike_the_keys_are() {
+    let mut plans: Vec<_> =
+        [1e-5, 3e-4, 0.001, 0.003, 0.02, 0.5, 0.999].map(|p| (with_p(p), None)).into();
+    let others: [fn(&mut Plan); 4] = [
+        |plan| plan.flips = vec![2],
+        |plan| plan.flips_per_cell = vec![15],
+        |plan| plan.slopes = vec![0.95],
+        |plan| {
+            (plan.probabilities, plan.block) =
+                (vec![Probability::new(0.001).unwrap()], Block::new(8).unwrap())
+        },
+    ];
+    // Theory gives these no mean, so a sample hundreds of times as large stands in.
+    for mut plan in others.map(at_order_5) {
+        (plan.keys, plan.seed) = (2_000_000, Some(1000));
+        let study = plan.sample(Engines::only(cpu()), &mut Unwatched).unwrap();
+        plans
+            .push((plan, Some(study.summary(&study.points()[0], Measure::Coverage).unwrap().mean)));
+    }
+    for (mut plan, exact) in plans {
+        (plan.keys, plan.until_se) = (u64::MAX, Some(0.03));
+        let held = held(&plan, Measure::Coverage, exact);
+        assert!(held >= 90, "{held}: {plan:?}");
+    }
+}
+
+#[test]
+fn the_error_of_a_fixed_sample_holds_however_few_keys_are_odd() {
+    // From 0.1 to 30 keys have less than full coverage.
+    for keys in [100, 1000, 3200, 5000, 10_000, 30_000] {
+        let mut plan = with_p(0.002);
+        plan.keys = keys;
+        for measure in Measures::PLAIN.iter() {
+            let held = held(&plan, measure, None);
+            assert!(held >= 90, "{held}: {measure} of {keys}");
+        }
+    }
+}
+
+#[test]
+fn a_point_with_no_spread_ends_at_the_first_look_with_no_error() {
+    let one_flip = at_order_5(|plan| plan.flips = vec![1]);
+    let steep = at_order_5(|plan| plan.slopes = vec![1.0]);
+    for mut plan in [with_p(0.0), with_p(1.0), one_flip, steep] {
+        (plan.keys, plan.until_se) = (u64::MAX, Some(1e-9));
+        let study = plan.sample(Engines::only(cpu()), &mut Unwatched).unwrap();
+        assert_eq!((study.keys(), largest(&study, |summary| summary.se)), (32, 0.0));
+    }
+}
+
+#[test]
+fn a_rule_whose_rows_would_fill_the_disk_stops_early_and_can_be_capped() {
+    for mut plan in [until(1e-9), within(Duration::from_secs(1 << 40))] {
+        let folder = tempdir().unwrap();
+        let error = run(folder.path(), &plan, Engines::only(cpu()), &mut Unwatched).unwrap_err();
+        assert!(error.to_string().contains("would write about"), "{error}");
+        plan.keys = Run::open(folder.path(), &plan).unwrap().keys_wanted() as u64;
+        finish(&folder, &plan);
+        assert_eq!(assert_ordinary(&folder), plan.keys);
+    }
+}
+
+#[test]
+fn a_time_too_short_for_one_key_a_point_is_refused_before_any_work() {
+    let (folder, mut plan) = (tempdir().unwrap(), within(Duration::from_secs(1)));
+    plan.orders = vec![Order::new(20).unwrap()];
+    let in_memory = |mut plan: Plan| {
+        plan.rows = None;
+        plan.sample(Engines::only(cpu()), &mut Unwatched).err()
+    };
+    for error in [Run::open(folder.path(), &plan).err(), in_memory(plan)] {
+        assert!(error.unwrap().to_string().contains("raise `time` to 5 s or more"));
+    }
+    assert!(snapshot(folder.path()).is_empty());
 }
 
 #[test]

@@ -222,8 +222,8 @@ fn opening_finds_what_checksums_cannot() {
             "{error}"
         );
     }
-    let newer = tampered("run.json", with_json("/method_version", json!(3)));
-    assert_refused(Tails::open(newer.path()), "method version 3");
+    let newer = tampered("run.json", with_json("/method_version", json!(4)));
+    assert_refused(Tails::open(newer.path()), "method version 4");
     let folder = tampered("walk.json", with_json("/learning/walkers/0/random", json!(vec![1; 32])));
     let error = Tails::open(folder.path()).unwrap().recompute(folder.path(), None, &mut Unwatched);
     assert!(error.unwrap_err().to_string().contains("another walk"));

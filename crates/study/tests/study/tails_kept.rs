@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use starmaze_core::{Key, Measure, Measures, Order, Probability, Score};
-use starmaze_study::{Budget, StudyError, Tails, TailsPlan, Unwatched};
+use starmaze_study::{Budget, Study, StudyError, Tails, TailsPlan, Unwatched};
 use tempfile::tempdir;
 
 use crate::census::census;
@@ -56,20 +56,83 @@ fn within_each_coverage_the_cycles_follow_the_census_and_so_does_their_weighted_
     }
 }
 
-#[test]
-fn the_error_of_the_mean_holds_about_95_percent_of_the_time() {
-    let census = census(&[4], Measures::PLAIN);
-    let full = || census.points()[0].tally().joint().filter(|bin| bin.0 == 16);
-    let exact = full().map(|bin| u64::from(bin.1) * bin.2).sum::<u64>() as f64 / 10_143_744.0;
-    let holds = |&seed: &u64| {
-        let mut plan = keeping(4, Measure::Coverage, 1_000_000, "coverage=16");
-        (plan.min, plan.seed) = (Some(8), Some(seed));
-        let tails = plan.walk(&mut Unwatched).unwrap();
-        let found = tails.kept().unwrap().mean(|it| Some(it[Measure::Cycles].into())).unwrap();
-        (found.mean - exact).abs() <= 2.0 * found.se.unwrap()
+/// Over 100 seeds: the means that are given, and how many of them lie within two standard errors of
+/// the census's, for coverage and for cycles.
+fn given_and_held(census: &Study, plan: &TailsPlan) -> (usize, [usize; 2]) {
+    let (filter, mut plan) = (plan.keep.clone().unwrap(), plan.clone());
+    let exact = |measure| {
+        let score = |(coverage, cycles, _)| {
+            Score::from_fn(
+                Measures::PLAIN,
+                |it| if it == Measure::Coverage { coverage } else { cycles },
+            )
+        };
+        let is_kept =
+            |bin: &(u32, u32, u64)| filter.keeps(&score(*bin)) && bin.0 >= plan.min.unwrap_or(0);
+        let passing = || census.points()[0].tally().joint().filter(is_kept);
+        passing().map(|bin| u64::from(score(bin)[measure]) * bin.2).sum::<u64>() as f64
+            / passing().map(|bin| bin.2).sum::<u64>() as f64
     };
-    let held = (0..100).filter(holds).count();
-    assert!((88..100).contains(&held), "{held}");
+    let truths = [Measure::Coverage, Measure::Cycles].map(|measure| (measure, exact(measure)));
+    let (mut given, mut held) = (0, [0; 2]);
+    for seed in 0..100 {
+        plan.seed = Some(seed);
+        let tails = plan.walk(&mut Unwatched).unwrap();
+        let kept = tails.kept().unwrap();
+        given += usize::from(kept.doubt().is_none());
+        for (held, (measure, truth)) in held.iter_mut().zip(truths) {
+            let mean = kept.mean_of(measure);
+            assert_eq!(mean.is_some(), kept.doubt().is_none());
+            *held +=
+                usize::from(mean.is_some_and(|it| (it.mean - truth).abs() <= 2.0 * it.se.unwrap()));
+        }
+    }
+    (given, held)
+}
+
+#[test]
+fn a_mean_is_within_two_errors_nine_times_in_ten_or_is_not_given() {
+    let census = census(&[4], Measures::PLAIN);
+    // Each filter, with the seeds that must get a mean.
+    let walks = [
+        (Measure::Coverage, "coverage=16", 95..=100),
+        (Measure::Coverage, "coverage>=13", 95..=100),
+        (Measure::Coverage, "cycles<=1", 95..=100),
+        (Measure::Coverage, "cycles>=9", 0..=0),
+        (Measure::Cycles, "cycles>=7", 95..=100),
+        (Measure::Cycles, "coverage>=13", 95..=100),
+        (Measure::Cycles, "coverage=16", 0..=0),
+    ];
+    for (measure, filter, with_a_mean) in walks {
+        let mut plan = keeping(4, measure, 600_000, filter);
+        plan.min = (measure == Measure::Coverage).then_some(8);
+        let (given, held) = given_and_held(&census, &plan);
+        let holds = held.iter().all(|&held| 10 * held >= 9 * given);
+        assert!(with_a_mean.contains(&given) && holds, "{measure}, {filter}: {held:?} of {given}");
+    }
+}
+
+/// Plain sampling gives these keys 13.19 and 28.6 cycles, and the second kind a coverage of 50.3.
+#[test]
+fn a_few_heavy_keys_give_no_mean_and_the_weights_give_the_dice_s() {
+    let kept = |filter, seed| {
+        let mut plan = keeping(6, Measure::Coverage, 8_000_000, filter);
+        plan.seed = Some(seed);
+        plan.walk(&mut Unwatched).unwrap().kept().unwrap().clone()
+    };
+    let rare = kept("cycles<=14", 18);
+    assert!(rare.mean_of(Measure::Cycles).is_none() && rare.mean(|_| Some(1.0)).is_none());
+    assert!(rare.doubt().unwrap().contains("walk on that measure") && rare.effective_keys() < 3.0);
+
+    let high = kept("coverage>=50", 11);
+    assert!((high.weights().iter().sum::<f64>() - 1.0).abs() < 1e-12);
+    for (measure, truth) in [(Measure::Coverage, 50.3), (Measure::Cycles, 28.6)] {
+        let terms =
+            high.keys().zip(high.weights()).map(|((_, score), it)| it * f64::from(score[measure]));
+        let found = high.mean_of(measure).unwrap();
+        assert!((terms.sum::<f64>() - found.mean).abs() < 1e-9);
+        assert!((found.mean - truth).abs() < 2.0 * found.se.unwrap() + 0.05, "{found:?}");
+    }
 }
 
 #[test]

@@ -7,16 +7,17 @@ use serde_json::{Value, json};
 
 use crate::captions::short;
 use crate::cli::exit::bad_folder;
-use crate::cli::output::{Style, cells, counted, note, table};
-use crate::{Dependence, Finished, LawTest, Order};
+use crate::cli::output::{Style, cells, counted, decimals_of_mean, joined, note, table};
+use crate::{Dependence, Finished, LawTest, PointName, Verdict};
 
 /// A longer list is left to `--json`.
 const MOST_LISTED_TESTS: usize = 120;
+const MOST_LISTED_POINTS: usize = 6;
 
 /// Test whether two studies could share one law
 ///
-/// Each measure gets a chi-square test at each point that both studies have, or at their single
-/// points. A census is taken as exact. A small p-value is a finding, so the exit code is still 0.
+/// Each measure's mean, spread and shape are tested at each point that both studies have, or at
+/// their single points. A census is taken as exact. A small p-value is a finding, so the exit code is still 0.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -36,16 +37,32 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let open = |folder| Finished::open(folder).map_err(bad_folder);
-        let tests = crate::compare(&open(&self.first)?, &open(&self.second)?)?;
+        let (first, second) = (open(&self.first)?, open(&self.second)?);
+        let (tests, unmatched) =
+            (crate::compare(&first, &second)?, crate::unmatched_points(&first, &second));
         if tests.iter().any(|test| test.dependence == Dependence::SharedCoins) {
             note(
-                "warning: the studies share coins, so they are not independent and their p-values do not hold; give one of them another --seed",
+                "warning: the studies share coins, so the tests allow for the worst dependence, and can miss a small difference; give one of them another --seed",
             );
         }
-        self.style.print(&json!({ "tests": tests.iter().map(as_json).collect::<Vec<_>>() }), || {
-            as_text(&tests)
+        let of_each = |names: [&'static str; 2]| names.into_iter().zip(&unmatched);
+        let only_in = of_each(["a", "b"]).flat_map(|(study, points)| {
+            points.iter().map(move |&(order, name, value)| json!({ "order": order.get(), name: value, "only_in": study }))
+        });
+        let report = json!({
+            "differ": Verdict::of(&tests).differ,
+            "tests": tests.iter().map(as_json).collect::<Vec<_>>(),
+            "unmatched": only_in.collect::<Vec<_>>(),
+        });
+        self.style.print(&report, || {
+            let left_out: String = of_each(["A", "B"]).filter_map(left_out).collect();
+            format!("{}\n{left_out}{}\n", as_text(&tests), conclusion(&tests))
         })
     }
+}
+
+fn point_as_text((order, name, value): PointName) -> String {
+    format!("order {order}, {name} {}", short(value))
 }
 
 fn as_json(test: &LawTest) -> Value {
@@ -64,74 +81,100 @@ fn as_json(test: &LawTest) -> Value {
         "chi_square": test.chi_square,
         "degrees_of_freedom": test.degrees_of_freedom,
         "p_value": test.p_value,
+        "log10_p_value": test.log10_p_value,
+        "aspect": test.aspect.name(),
         "difference": test.difference,
         "se": test.se,
     })
 }
 
 fn as_text(tests: &[LawTest]) -> String {
-    let name = |(order, name, value): (Order, &str, f64)| {
-        format!("order {order}, {name} {}", short(value))
-    };
     let mut rows = vec![cells!["point", "measure", "B - A", "se", "chi-square", "df", "p-value"]];
     for test in tests.iter().take(MOST_LISTED_TESTS) {
-        let [a, b] = test.points.map(name);
-        let verdict = match test.dependence {
-            Dependence::Identical if test.p_value == 1.0 => "identical".into(),
-            Dependence::SharedCoins => format!("({})", probability(test.p_value)),
-            _ => probability(test.p_value),
-        };
+        let decimals = decimals_of_mean(test.difference, test.se);
         rows.push(cells![
-            if a == b { a } else { format!("{a} against {b}") },
+            points(test),
             test.measure,
-            format!("{:+.5}", test.difference),
-            test.se.map(|se| format!("{se:.5}")).unwrap_or_default(),
+            format!("{:+.decimals$}", test.difference),
+            test.se.map(|se| format!("{se:.decimals$}")).unwrap_or_default(),
             format!("{:.1}", test.chi_square),
             test.degrees_of_freedom,
-            verdict,
+            match test.dependence {
+                Dependence::Identical if test.p_value == 1.0 => "identical".into(),
+                _ => probability(test.log10_p_value),
+            },
         ]);
     }
     let unlisted = tests.len().saturating_sub(MOST_LISTED_TESTS);
     let more =
         if unlisted > 0 { format!("... and {unlisted} more with --json\n") } else { String::new() };
-    format!("{}{more}\n{}\n", table(&rows, 2), conclusion(tests))
+    table(&rows, 2) + &more
+}
+
+fn points(test: &LawTest) -> String {
+    let [a, b] = test.points.map(point_as_text);
+    if a == b { a } else { format!("{a} against {b}") }
+}
+
+fn left_out((study, points): (&str, &Vec<PointName>)) -> Option<String> {
+    let listed = joined(points.iter().take(MOST_LISTED_POINTS).copied().map(point_as_text), "; ");
+    let more = if points.len() > MOST_LISTED_POINTS { "; and more with --json" } else { "" };
+    let count = counted(points.len() as u64, "point");
+    (!points.is_empty())
+        .then(|| format!("Not compared: {count} that only {study} has: {listed}{more}.\n"))
 }
 
 fn conclusion(tests: &[LawTest]) -> String {
     if tests.iter().any(|test| test.dependence == Dependence::Identical && test.p_value == 0.0) {
         return "The same keys have different counts, so a study is at fault. Run `starmaze verify --full` on each.".into();
     }
-    let is_a_test = |test: &&LawTest| {
-        test.dependence == Dependence::Independent
-            && (test.degrees_of_freedom > 0 || test.p_value == 0.0)
-    };
-    let p_values: Vec<_> = tests.iter().filter(is_a_test).map(|test| test.p_value).collect();
-    match p_values.iter().copied().reduce(f64::min) {
-        Some(least) => {
-            // Bonferroni's bound, which holds although the measures of one point are correlated.
-            let overall = (least * p_values.len() as f64).min(1.0);
-            let verdict =
-                if overall < 0.01 { "The laws differ" } else { "They could share one law" };
-            format!(
-                "{verdict}, at the 1% level: over {}, the p-value is at most {}.",
-                counted(p_values.len() as u64, "test"),
-                probability(overall)
-            )
-        }
-        None if tests.iter().all(|test| test.dependence == Dependence::Identical) => {
+    let verdict = Verdict::of(tests);
+    let evidence = format!(
+        "at the {}% level: over {}, the p-value is at most {}",
+        100.0 * Verdict::LEVEL,
+        counted(verdict.tests as u64, "test"),
+        probability(verdict.log10_p_value)
+    );
+    match tests.iter().min_by(|a, b| a.log10_p_value.total_cmp(&b.log10_p_value)) {
+        Some(test) if test.chi_square.is_infinite() => format!(
+            "The laws differ for certain: a census rules out the other study's {} at {}.",
+            test.measure,
+            points(test)
+        ),
+        Some(test) if verdict.differ => format!(
+            "The clearest difference is in the {} of {} at {}.\nThe laws differ, {evidence}.",
+            test.aspect.name(),
+            test.measure,
+            points(test)
+        ),
+        _ if verdict.tests > 0 => format!("They could share one law, {evidence}."),
+        _ if tests.iter().all(|test| test.dependence == Dependence::Identical) => {
             "The studies have identical keys at these points.".into()
         }
-        None if tests.iter().any(|test| test.dependence == Dependence::SharedCoins) => {
-            "The studies share coins, so no test holds.".into()
-        }
-        None => "Every key of both studies has the same values.".into(),
+        _ => "Every key of both studies has the same values.".into(),
     }
 }
 
-fn probability(p: f64) -> String {
-    match p {
-        0.0 => "0".into(),
-        ..0.001 => format!("{p:.1e}"),
-        _ => format!("{p:.3}"),
+/// From its logarithm, so that none is too small to show.
+fn probability(log10: f64) -> String {
+    match log10 {
+        f64::NEG_INFINITY => "0".into(),
+        -3.0.. => format!("{:.3}", 10f64.powf(log10)),
+        _ => {
+            // The first digits may round up to 10.
+            let exponent = (log10 - 0.995f64.log10()).floor();
+            format!("{:.1}e{exponent}", 10f64.powf(log10 - exponent))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_probability_shows_however_small_it_is() {
+        let shown = [0.0, -1.0, -3.5, -4.0001, -2173.5705].map(probability);
+        assert_eq!(shown, ["1.000", "0.100", "3.2e-4", "1.0e-4", "2.7e-2174"]);
     }
 }

@@ -7,7 +7,7 @@ mod forecast;
 use std::path::Path;
 
 use crate::captions::{CARTANS_BAND, headline};
-use crate::{Measure, Point, Probability, Stint, Study};
+use crate::{Measure, Point, Probability, Stint, Study, Summary};
 use anyhow::Result;
 use serde_json::{Value, json};
 use starmaze_core::Family;
@@ -16,7 +16,9 @@ use self::bars::bars;
 pub(crate) use self::census::print as print_coverage_census;
 pub(crate) use self::forecast::forecast;
 pub use self::forecast::forecast_json;
-use crate::cli::output::{Style, cells, counted, rounded, table};
+use crate::cli::output::{
+    Style, cells, counted, decimals_for, decimals_of_mean, joined, rounded, table,
+};
 
 /// A longer sweep is left to `summary.csv`.
 const MOST_LISTED_POINTS: usize = 60;
@@ -110,19 +112,28 @@ fn decimals(value: Option<f64>, decimals: usize) -> String {
     value.map(|value| format!("{value:.decimals$}")).unwrap_or_default()
 }
 
+/// A mean and its error to the same decimals, and the standard deviation.
+fn mean_cells(summary: &Summary) -> Vec<String> {
+    let places = decimals_of_mean(summary.mean, summary.se);
+    let sd = summary
+        .sd
+        .map(|sd| decimals(Some(sd), if sd > 0.0 { decimals_for(sd / 30.0).max(2) } else { 0 }));
+    let se = summary.se.map(|se| decimals(Some(se), if se > 0.0 { places } else { 0 }));
+    vec![decimals(Some(summary.mean), places), se.unwrap_or_default(), sd.unwrap_or_default()]
+}
+
 fn one_point(study: &Study, point: &Point) -> String {
-    let mut rows = vec![cells!["", "mean", "sd", "min", "max", "exact mean", "z"]];
+    let mut rows = vec![cells!["", "mean", "se", "sd", "min", "max", "exact mean", "z"]];
     for measure in study.measures().iter() {
         let Some(summary) = study.summary(point, measure) else { continue };
-        rows.push(cells![
-            measure,
-            decimals(Some(summary.mean), 4),
-            decimals(summary.sd, 4),
-            summary.min,
-            summary.max,
-            decimals(study.exact_mean(point, measure), 4),
-            decimals(study.z_score(point, measure), 2),
-        ]);
+        let exact = study.exact_mean(point, measure).map(|exact| {
+            let places =
+                decimals_of_mean(exact, None).max(decimals_of_mean(summary.mean, summary.se));
+            decimals(Some(exact), places)
+        });
+        let z = decimals(study.z_score(point, measure), 2);
+        let rest = cells![summary.min, summary.max, exact.unwrap_or_default(), z];
+        rows.push([cells![measure], mean_cells(&summary), rest].concat());
     }
     let band = band_share(point).map(|share| {
         let (low, high) = CARTANS_BAND.into_inner();
@@ -154,34 +165,25 @@ fn best_key(study: &Study, point: &Point) -> Option<String> {
         .then(|| format!(" To save the one of highest coverage:\n  {command} > best.txt"))
 }
 
+/// A table for each measure.
 fn sweep(study: &Study, points: &[Point]) -> String {
     let axis = points.first().map_or("", |point| point.parameter().0);
-    let mut rows =
-        vec![cells!["order", axis, "of full", "coverage", "sd", "range", "cycles", "sd", "range"]];
-    for point in points.iter().take(MOST_LISTED_POINTS) {
-        let coverage = study.summary(point, Measure::Coverage).map_or(0.0, |summary| summary.mean);
-        let mut row = cells![
-            point.order(),
-            point.parameter().1,
-            percent(coverage / f64::from(point.order().corners()))
-        ];
-        for summary in [Measure::Coverage, Measure::Cycles]
-            .map(|measure| study.summary(point, measure))
-            .into_iter()
-            .flatten()
-        {
-            let range = format!("{}-{}", summary.min, summary.max);
-            row.extend(cells![decimals(Some(summary.mean), 3), decimals(summary.sd, 3), range]);
-        }
-        rows.push(row);
-    }
-    let unlisted = points.len().saturating_sub(MOST_LISTED_POINTS);
-    table(&rows, 2)
-        + &if unlisted > 0 {
-            format!("... and {unlisted} more points in summary.csv\n")
-        } else {
-            String::new()
-        }
+    let of_measure = |measure: Measure| {
+        let row = |point: &Point| {
+            let summary = study.summary(point, measure)?;
+            let (place, range) =
+                (cells![point.order(), point.parameter().1], cells![summary.min, summary.max]);
+            Some([place, mean_cells(&summary), range].concat())
+        };
+        let header = cells!["order", axis, format!("mean {measure}"), "se", "sd", "min", "max"];
+        let rows = points.iter().take(MOST_LISTED_POINTS).filter_map(row);
+        table(&std::iter::once(header).chain(rows).collect::<Vec<_>>(), 2)
+    };
+    let more = match points.len().saturating_sub(MOST_LISTED_POINTS) {
+        0 => String::new(),
+        unlisted => format!("... and {unlisted} more points in summary.csv\n"),
+    };
+    joined(study.measures().iter().map(|measure| of_measure(measure) + &more), "\n")
 }
 
 /// A share, never rounded to nothing or to everything.

@@ -45,6 +45,8 @@ pub(crate) fn format(design: &Design, dice: &Dice, rows: &[Row]) -> Vec<u8> {
 /// Refuses a study whose rows cannot fit, if it is to have so many keys at each point. At the end
 /// they exist twice: spooled, and in order.
 pub(crate) fn check_room(store: &Store<Study>, study: &Study, keys: u64) -> Result<()> {
+    // A killed run may have left most of a joined file.
+    store.folder().unstage(KEYS_CSV)?;
     let design = &study.design;
     if design.rows.is_none() || design.keep().is_some() {
         return Ok(());
@@ -56,7 +58,7 @@ pub(crate) fn check_room(store: &Store<Study>, study: &Study, keys: u64) -> Resu
         format!("{},{middle}{values}\n", point_cells(&point.family)).len() as u128
     };
     let for_an_index: u128 = study.points.iter().map(line).sum();
-    let (spooled, free) = room(store)?;
+    let (spooled, free) = room(store);
     let whole = for_an_index * u128::from(keys);
     if 2 * whole > spooled + free {
         let fitting = abbreviated(0.9 * ((spooled + free) / (2 * for_an_index)) as f64, "");
@@ -74,7 +76,7 @@ pub(crate) fn check_room(store: &Store<Study>, study: &Study, keys: u64) -> Resu
 /// Stops before so many more bytes of rows would leave no room to put them all in order. No one
 /// knows beforehand how many a filter keeps.
 pub(crate) fn check_room_for_more(store: &Store<Study>, bytes: usize) -> Result<()> {
-    let (spooled, free) = room(store)?;
+    let (spooled, free) = room(store);
     if spooled + 2 * bytes as u128 > free {
         let [spooled, free] = [spooled, free].map(|bytes| size(bytes as f64));
         let cause = format!(
@@ -87,12 +89,10 @@ pub(crate) fn check_room_for_more(store: &Store<Study>, bytes: usize) -> Result<
 }
 
 /// The bytes of the spool, and those that are free.
-fn room(store: &Store<Study>) -> Result<(u128, u128)> {
-    // A killed run may have left most of a joined file.
-    store.folder().unstage(KEYS_CSV)?;
+fn room(store: &Store<Study>) -> (u128, u128) {
     let spooled = spool_path(store.path()).metadata().map_or(0, |spool| spool.len());
     // Where the free space is unknown, a full disk will still stop the run with its progress saved.
-    Ok((spooled.into(), fs4::available_space(store.path()).unwrap_or(u64::MAX).into()))
+    (spooled.into(), fs4::available_space(store.path()).unwrap_or(u64::MAX).into())
 }
 
 /// Adds to the spool the rows that come next at a point.
