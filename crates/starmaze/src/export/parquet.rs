@@ -6,7 +6,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use parquet::basic::Compression;
-use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int32Type, Int64Type};
+use parquet::data_type::{ByteArray, ByteArrayType, DataType, DoubleType, Int64Type};
 use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
@@ -25,7 +25,7 @@ pub(super) const MOST_BYTES: u128 = 1_000_000_000_000;
 /// The keys that are handed to the writer at once.
 const KEYS_AT_ONCE: usize = 1024;
 
-/// About the size of a row: its index, its measures, and its key with the length.
+/// About the size of a row: its index, its measures in a dictionary, and its key with the length.
 pub(super) fn row_bytes(study: &Study, point: &Point) -> u64 {
     (8 + 2 * study.measures().iter().count() + 4 + point.order().digits().div_ceil(8)) as u64
 }
@@ -40,10 +40,10 @@ pub(super) struct Parquet<'a> {
 /// The columns of the rows that wait.
 #[derive(Default)]
 struct Group {
-    orders: Vec<i32>,
+    orders: Vec<i64>,
     parameters: Vec<f64>,
     indices: Vec<i64>,
-    values: Vec<Vec<i32>>,
+    values: Vec<Vec<i64>>,
     /// End to end, with where each one ends.
     keys: Vec<u8>,
     key_ends: Vec<usize>,
@@ -51,14 +51,14 @@ struct Group {
 
 impl Group {
     fn add(&mut self, point: &Point, Row { index, score, key }: &Row, measures: Measures) {
-        self.orders.push(key.order().get() as i32);
+        self.orders.push(key.order().get().into());
         self.parameters.push(point.family().parameter().1);
         self.indices.push(index.cast_signed());
         for (at, measure) in measures.iter().enumerate() {
             if at == self.values.len() {
                 self.values.push(Vec::new());
             }
-            self.values[at].push(score[measure] as i32);
+            self.values[at].push(score[measure].into());
         }
         let end = self.keys.len() + key.order().digits().div_ceil(8);
         self.keys.extend(key.words().iter().flat_map(|word| word.reverse_bits().to_be_bytes()));
@@ -86,15 +86,11 @@ impl<'a> Parquet<'a> {
     pub(super) fn start(study: &Study, file: &'a File) -> io::Result<Self> {
         let (family, measures) = (study.points()[0].family(), study.measures());
         let has_whole_parameter = matches!(family, Family::Flips(_));
-        let parameter = if has_whole_parameter { "int32" } else { "double" };
-        // Signed, so that a difference of two columns does not wrap round.
-        let column = |measure: starmaze_core::Measure| {
-            let most = study.points().iter().map(|point| measure.ceiling(point.order())).max();
-            let bits = [8, 16].into_iter().find(|bits| most < Some(1 << (bits - 1))).unwrap_or(32);
-            format!("required int32 {measure} (INTEGER({bits},true));")
-        };
+        let parameter = if has_whole_parameter { "int64" } else { "double" };
+        // Readers compute in the file's own types, so narrow or unsigned ones would wrap round.
+        let column = |measure| format!("required int64 {measure};");
         let schema = format!(
-            "message keys {{ required int32 order (INTEGER(8,true)); required {parameter} {};
+            "message keys {{ required int64 order; required {parameter} {};
              required int64 index (INTEGER(64,false)); {} required binary key; }}",
             family.parameter().0,
             measures.iter().map(column).collect::<String>(),
@@ -120,15 +116,15 @@ impl<'a> Parquet<'a> {
     fn write_group(&mut self) -> Result<()> {
         let Group { orders, parameters, indices, values, keys, key_ends } = &mut self.group;
         let mut group = self.writer.next_row_group()?;
-        write_column::<Int32Type>(&mut group, [&orders])?;
+        write_column::<Int64Type>(&mut group, [&orders])?;
         if self.has_whole_parameter {
-            let counts: Vec<_> = parameters.iter().map(|&count| count as i32).collect();
-            write_column::<Int32Type>(&mut group, [counts])?;
+            let counts: Vec<_> = parameters.iter().map(|&count| count as i64).collect();
+            write_column::<Int64Type>(&mut group, [counts])?;
         } else {
             write_column::<DoubleType>(&mut group, [&parameters])?;
         }
         write_column::<Int64Type>(&mut group, [&indices])?;
-        values.iter().try_for_each(|values| write_column::<Int32Type>(&mut group, [values]))?;
+        values.iter().try_for_each(|values| write_column::<Int64Type>(&mut group, [values]))?;
         let mut start = 0;
         let batch = |ends: &[usize]| {
             let (first, bytes) = (start, ByteArray::from(&keys[start..ends[ends.len() - 1]]));

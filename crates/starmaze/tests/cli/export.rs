@@ -63,7 +63,7 @@ fn parquet_has_the_digits_from_the_high_bit_and_the_same_bytes_on_any_threads() 
     let reader = SerializedFileReader::new(File::open(scratch.path("a.parquet")).unwrap()).unwrap();
     let line = |row: parquet::record::Row| {
         let (order, bytes) = (
-            Order::new(row.get_byte(0).unwrap() as u32).unwrap(),
+            Order::new(row.get_long(0).unwrap() as u32).unwrap(),
             row.get_bytes(5).unwrap().data(),
         );
         let bit = |j: usize| bytes[j / 8] >> (7 - j % 8) & 1 == 1;
@@ -72,8 +72,8 @@ fn parquet_has_the_digits_from_the_high_bit_and_the_same_bytes_on_any_threads() 
                 && !(order.digits()..8 * bytes.len()).any(bit)
         );
         let (p, index) = (row.get_double(1).unwrap(), row.get_ulong(2).unwrap());
-        let (coverage, cycles) = (row.get_short(3).unwrap(), row.get_short(4).unwrap());
-        format!("{order},{p},{index},{coverage},{cycles},{}", Key::from_fn(order, bit))
+        let (coverage, cycles) = (row.get_long(3).unwrap(), row.get_long(4).unwrap());
+        format!("{order},{p:?},{index},{coverage},{cycles},{}", Key::from_fn(order, bit))
     };
     let lines: Vec<_> = reader.into_iter().map(|row| line(row.unwrap())).collect();
     assert_eq!(lines, scratch.read("study/keys.csv").lines().skip(1).collect::<Vec<_>>());
