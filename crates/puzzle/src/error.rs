@@ -145,6 +145,14 @@ pub(crate) enum Problem {
         "this short key is among longer ones, so a spreadsheet may have dropped its leading zeros; write it as ORDER:0xHEX"
     )]
     MaybeLostZeros,
+    #[error(
+        "the row's order is {stated}, but its key has the digits of order {found}; a spreadsheet may have dropped its leading zeros, so restore them or write ORDER:0xHEX"
+    )]
+    ShorterThanOrder { stated: Excerpt, found: Order },
+    #[error(
+        "the row's order is {stated}, but its key has order {found}; correct one of them, or rename the column if it means something else"
+    )]
+    OtherOrder { stated: Excerpt, found: Order },
     #[error("cannot read it: {0}; check the path and its permissions")]
     Io(io::Error),
     #[error(

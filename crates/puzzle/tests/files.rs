@@ -309,7 +309,7 @@ fn lost_zeros_are_caught_in_any_order() {
         let table = format!("key\n{keys}");
         assert_refused(rows(table.as_bytes()), &format!("line {}: this short key", line + 1));
         assert_eq!(KeyReader::new(table.as_bytes()).flatten().count(), line - 1);
-        assert_notes(&orders_and_notes(&keys).1, &[&format!("line {line} is a short key")]);
+        assert_refused(rows(keys.as_bytes()), &format!("line {line}: this short key"));
         // One leading zero shows that none were dropped.
         for file in [format!("key\n0110\n{keys}"), format!("key\n{keys}0110\n")] {
             assert_eq!(orders_and_notes(&file).0.len(), 3);
@@ -317,6 +317,30 @@ fn lost_zeros_are_caught_in_any_order() {
     }
     let far_apart = format!("key\n{}{long}", short.repeat(100_000));
     assert_refused(rows(far_apart.as_bytes()), "line 2: this short key");
+}
+
+#[test]
+fn a_key_must_have_the_order_that_its_row_states() {
+    let lost = "a spreadsheet may have dropped its leading zeros";
+    for (file, cause) in [
+        (
+            "order,key\n3,1110\n",
+            "line 2: the row's order is '3', but its key has the digits of order 2",
+        ),
+        ("key;Order\n1;3,00\n", lost),
+        ("# order,key\n3.0,0\n", lost),
+        ("order,key\n4,110011001100\n", lost),
+        ("order,key\n5,starmaze\n", "the row's order is '5', but its key has order 9"),
+        ("order,key\n2,011001010011\n", "its key has order 3"),
+        ("order,key\nthree,1110\n", "the row's order is 'three'"),
+        ("order,key,order\n2,1110,3\n", "two columns are headed 'order'"),
+    ] {
+        assert_refused(rows(file.as_bytes()), cause);
+        assert_refused(read_key(file.as_bytes()), cause);
+    }
+    // The column vouches for short keys among longer ones. A gap or a word states no order.
+    let file = "order,key\n2,1110\n1.0,1\n3,110011001100\n,3:1619\nNaN,gray\nfirst,gray\n";
+    assert_eq!(orders_and_notes(file).0, [2, 1, 3, 3, 9, 9]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub(super) struct Header {
     pub(super) columns: usize,
     pub(super) key: usize,
     pub(super) name: Option<usize>,
+    pub(super) order: Option<usize>,
 }
 
 impl Header {
@@ -26,7 +27,7 @@ impl Header {
         for delimiter in [None].into_iter().chain(DELIMITERS.map(Some)) {
             if let Some(header) = Self::split_by(line, delimiter)? {
                 // numpy puts a # before its header. Any other comment is just a comment.
-                let leads = header.key == 0 || header.name == Some(0);
+                let leads = [Some(header.key), header.name, header.order].contains(&Some(0));
                 let has_hash_column = cells(&line.text, delimiter).flatten().any(|c| c.raw == "#");
                 if !line.is_comment() || delimiter.is_some() && (leads || has_hash_column) {
                     return Ok(Some(header));
@@ -75,6 +76,7 @@ impl Header {
         if headings().any(|cell| is_key(cell.raw)) {
             return Ok(None);
         }
-        Ok(Some(Self { delimiter, columns: headings().count(), key, name: column("name")? }))
+        let (name, order) = (column("name")?, column("order")?);
+        Ok(Some(Self { delimiter, columns: headings().count(), key, name, order }))
     }
 }

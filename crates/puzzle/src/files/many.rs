@@ -9,7 +9,7 @@ use starmaze_core::Key;
 
 use super::header::DELIMITERS;
 use super::lines::Lines;
-use super::note::{Guess, Note};
+use super::note::Note;
 use super::preamble::{Preamble, blame};
 use super::table::{Row, Table};
 use super::zeros::{LeadingZeros, Spelling};
@@ -38,7 +38,8 @@ pub struct NamedKey {
 /// Streams keys of any orders from a list, one a line, or from a CSV with a `key` column.
 ///
 /// Below any titles, each line is blank, a comment, a key or an error, and the first error ends
-/// the stream. Keys take any form that [`parse_key`] does. The reader does its own buffering.
+/// the stream. Keys take any form that [`parse_key`] does, and must agree with any `order` column.
+/// The reader does its own buffering.
 ///
 /// ```
 /// use starmaze_puzzle::KeyReader;
@@ -108,7 +109,10 @@ impl<R: Read> KeyReader<R> {
             }
             Ok(None) => {
                 self.ended = true;
-                self.judge_zeros();
+                if let Some(line) = self.zeros.lost_on() {
+                    self.ready =
+                        [Err(KeyError::from(Problem::MaybeLostZeros).on_line(line))].into();
+                }
             }
             Err(error) => {
                 self.ended = true;
@@ -117,23 +121,9 @@ impl<R: Read> KeyReader<R> {
         }
     }
 
-    /// A list is less likely than a table to have been through a spreadsheet, so it gets a note.
-    fn judge_zeros(&mut self) {
-        let (Some(line), Some(preamble)) = (self.zeros.lost_on(), &mut self.preamble) else {
-            return;
-        };
-        if preamble.table.is_some() {
-            self.ready = [Err(KeyError::from(Problem::MaybeLostZeros).on_line(line))].into();
-        } else {
-            preamble.notes.push(Note(Guess::KeptShort(line)));
-        }
-    }
-
     /// Whether rows must wait, since the first of them may turn out to have lost its zeros.
     fn is_holding_back(&self) -> bool {
-        self.zeros.are_in_doubt()
-            && self.bytes_in_doubt < MAX_HELD_BYTES
-            && self.preamble.as_ref().is_some_and(|preamble| preamble.table.is_some())
+        self.zeros.are_in_doubt() && self.bytes_in_doubt < MAX_HELD_BYTES
     }
 
     fn next_row(&mut self) -> Result<Option<Row>, KeyError> {

@@ -17,7 +17,6 @@ pub(super) enum Guess {
     },
     JoinedKeys(u64),
     JoinedNumber(u64),
-    KeptShort(u64),
 }
 
 impl Note {
@@ -51,10 +50,6 @@ impl fmt::Display for Note {
             Guess::JoinedNumber(lines) => write!(
                 f,
                 "{lines} lines were joined into one key, in a form whose length cannot be checked; hex or digits are safer"
-            ),
-            Guess::KeptShort(line) => write!(
-                f,
-                "line {line} is a short key among longer ones; if a spreadsheet dropped its leading zeros, write it as ORDER:0xHEX"
             ),
         }
     }

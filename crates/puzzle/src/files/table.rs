@@ -11,7 +11,7 @@ use super::note::Note;
 use super::preamble::resembles_key;
 use super::zeros::Spelling;
 use crate::error::{KeyError, Problem};
-use crate::text::{is_blank, trim, unquote};
+use crate::text::{is_blank, is_decimal, trim, unquote};
 use crate::{catalogue, parse_key};
 
 /// A quote that is still open after this many lines is taken for a mistake.
@@ -32,6 +32,7 @@ pub(super) struct Row {
 struct Picked<'a> {
     key: &'a str,
     name: Option<Cell<'a>>,
+    order: &'a str,
     /// The number of cells up to the last that is not empty.
     filled: usize,
 }
@@ -102,7 +103,7 @@ impl Table {
 
     /// One for each of those columns, even if the row stops short.
     fn other_cells(&self, row: &str) -> Vec<String> {
-        let Header { delimiter, columns, key, name } = self.header;
+        let Header { delimiter, columns, key, name, .. } = self.header;
         let texts = cells(row, delimiter).flatten().map(|cell| cell.text().into_owned());
         let texts = texts.chain(std::iter::repeat(String::new())).take(columns).enumerate();
         texts.filter(|&(at, _)| at != key && Some(at) != name).map(|(_, text)| text).collect()
@@ -163,6 +164,8 @@ impl Table {
                 picked.key = cell.raw;
             } else if Some(column) == self.header.name {
                 picked.name = Some(cell);
+            } else if Some(column) == self.header.order {
+                picked.order = cell.raw;
             }
         }
         Ok(picked)
@@ -190,7 +193,30 @@ impl Table {
         let text = picked.key.strip_prefix("=\"\"").unwrap_or(picked.key);
         let key = parse_key(text).map_err(|error| error.within(row, text))?;
         let name = picked.name.map(|cell| cell.text().into());
-        Ok(Row { line: line.number, name, key, spelling: Spelling::of(text), others: Vec::new() })
+        let spelling = check_order(picked.order, &key, text)?;
+        Ok(Row { line: line.number, name, key, spelling, others: Vec::new() })
+    }
+}
+
+/// Holds a key, written as `text`, against its row's `order` cell. Says what doubt that leaves
+/// about its leading zeros.
+///
+/// Zeros are never put back, since `1110` at order 3 could also be the decimal number of a cube.
+fn check_order(cell: &str, key: &Key, text: &str) -> Result<Spelling, Problem> {
+    let (found, spelling) = (key.order(), Spelling::of(text));
+    // A column with gaps comes back from pandas as 3.0, and from a spreadsheet perhaps as 3,00.
+    let stated =
+        unquote(cell).replace(',', ".").parse::<f64>().ok().filter(|order| !order.is_nan());
+    let is_short = matches!(spelling, Spelling::Short);
+    match stated {
+        Some(order) if order == f64::from(found.get()) => {
+            Ok(if is_short { Spelling::Other } else { spelling })
+        }
+        Some(order) if order > f64::from(found.get()) && is_decimal(unquote(text)) => {
+            Err(Problem::ShorterThanOrder { stated: cell.into(), found })
+        }
+        None if !is_short || cell.is_empty() => Ok(spelling),
+        _ => Err(Problem::OtherOrder { stated: cell.into(), found }),
     }
 }
 

@@ -269,10 +269,18 @@ fn eval_and_inspect_give_a_key_the_same_name() {
 }
 
 #[test]
+fn eval_scores_no_key_that_may_have_lost_its_zeros() {
+    for file in ["order,key\n3,1110\n", "1110\n111111111111\n"] {
+        let ended = Scratch::new().run_with_input("eval -", file);
+        ended.assert_error(2, "dropped its leading zeros");
+        assert_eq!(ended.stdout, "");
+    }
+}
+
+#[test]
 fn guesses_anywhere_in_a_file_are_noted() {
     for (command, file, expected) in [
         ("eval -", "name,key\nx,3:1619\n#8,\n", "line 3 has a row's cells"),
-        ("eval -", "0\n111111111111\n", "line 1 is a short key"),
         ("key -", "0110\n0101\n0011\n", "3 lines were joined"),
     ] {
         let Ended { code, stderr, .. } = Scratch::new().run_with_input(command, file);

@@ -22,8 +22,8 @@ const BYTES_PER_ROW: usize = 128;
 /// Score the keys in a file, and print CSV with name, order, coverage and cycles
 ///
 /// The file has one key a line, or is a CSV file with a `key` column and perhaps a `name` column.
-/// Orders 1 to 20 may be mixed, and the file may be of any length. At the first bad row, eval
-/// prints the rows before it and exits 2.
+/// Orders 1 to 20 may be mixed, and must agree with any `order` column. The file may be of any
+/// length. At the first bad row, eval prints the rows before it and exits 2.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
