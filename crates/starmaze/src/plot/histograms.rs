@@ -6,7 +6,7 @@ use starmaze_core::{Family, Measure};
 use starmaze_figures::{Along, Curves, Figure, Frequency, Highlight, Scale, Series, Value};
 use starmaze_study::clopper_pearson;
 
-use super::{Chart, Named, Plots};
+use super::{Chart, Named, Plots, names};
 use crate::captions::{CARTANS_BAND, describe, describe_census, parameter, title};
 use crate::law::{Counts, Law};
 
@@ -41,9 +41,8 @@ impl Plots<'_> {
         }
         if is_of_a_sweep {
             for (at, (_, law)) in self.laws.iter().enumerate() {
-                let (axis, value) = law.family.parameter();
                 let is_usual = self.request.narrows() || count <= MOST_POINTS_UNASKED;
-                add(Some(at), &format!("-order{}-{axis}{value}", law.family.order()), is_usual);
+                add(Some(at), &names::of_point(&law.family), is_usual);
             }
         }
         charts

@@ -13,6 +13,7 @@
 
 mod files;
 mod histograms;
+mod names;
 mod quantity;
 mod request;
 mod sweeps;
@@ -20,7 +21,7 @@ mod tails;
 mod theory;
 
 use starmaze_core::Measure;
-use starmaze_core::text::quoted;
+use starmaze_core::text::{abridged, quoted};
 pub use starmaze_figures::{Figure, FigureError};
 use starmaze_figures::{Heading, Scale};
 use starmaze_study::{RefusalKind, Tails};
@@ -118,11 +119,13 @@ impl<'a> Plots<'a> {
             .any(|named| matches!(named.chart, Chart::Sweep(..)) && named.name == name)
     }
 
-    /// The orders and parameters that the request names, and no study has.
+    /// A warning, if the request names orders or parameters that no study has.
     #[doc(hidden)]
-    pub fn unmatched(&self) -> Vec<String> {
+    pub fn unmatched(&self) -> Option<String> {
         let walked = self.walks.iter().map(|(_, tails)| tails.dice().family().clone());
-        self.request.unmatched(self.laws.iter().map(|(_, law)| law.family.clone()).chain(walked))
+        let picked = self.laws.iter().map(|(_, law)| law.family.clone()).chain(walked);
+        let absent = self.request.unmatched(picked).join(", ");
+        (!absent.is_empty()).then(|| format!("no point was drawn at {}", abridged(&absent, 80)))
     }
 
     /// Whether some points' histograms are not among the usual figures.

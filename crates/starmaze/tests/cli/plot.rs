@@ -50,10 +50,33 @@ fn a_sweep_gets_curves_and_histograms_only_where_asked() {
     assert!(scratch.run("plot sweep --p 0,0.3,1").stderr.contains("no point was drawn at 0.3\n"));
     assert!(scratch.read("sweep/figures/coverage-by-p.svg") == whole);
     scratch.ok("plot sweep --order 4 --p 25%");
-    assert!(!scratch.read("sweep/figures/coverage-by-p.svg").contains("order 3"));
+    assert!(scratch.read("sweep/figures/coverage-by-p.svg") == whole);
     assert!(svg_names(&scratch, "sweep").contains(&"joint-order4-p0.25".into()));
     scratch.refused("plot sweep --order 5", "no such point");
     scratch.refused("plot nowhere", "not a study folder");
+}
+
+#[test]
+fn a_part_of_a_sweep_never_replaces_a_figure_of_the_whole() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --order 3:5 --p 0:1:0.5 --keys 100 --out sweep");
+    for (flags, stem) in [
+        ("coverage-by-p --order 3:5 --p 0:1:0.5", "coverage-by-p"),
+        ("coverage-by-p --order 4", "coverage-by-p-order4"),
+        ("coverage-by-p --p 1,0.5", "coverage-by-p-p0.5_1"),
+        ("coverage-by-order --order 3,5 --p 0.5", "coverage-by-order-order3_5-p0.5"),
+        ("coverage --order 4", "coverage-order4"),
+        ("joint --order 4 --p 1", "joint-order4-p1"),
+        ("joint-order4-p1 --order 4", "joint-order4-p1"),
+    ] {
+        let files = scratch.json(&format!("plot sweep --figure {flags}"));
+        assert!(files["files"][0].as_str().unwrap().ends_with(&format!("{stem}.svg")), "{files}");
+    }
+    assert!(!scratch.read("sweep/figures/coverage-by-p-order4.svg").contains("order 3"));
+    assert!(scratch.read("sweep/figures/coverage-by-p.svg").contains("order 3"));
+
+    scratch.ok("sample --order 3 --p 0:1:0.01 --keys 10 --out long");
+    scratch.refused("plot long --figure coverage-by-p --p 0:0.9:0.01", "name its file with --out");
 }
 
 #[test]

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use starmaze_core::text::abridged;
 
 use crate::cli::exit::{bad_folder, bad_input};
 use crate::cli::output::{Style, note, note_missing_letters};
@@ -13,11 +12,15 @@ use crate::cli::values::{self, List};
 use crate::plot::{self, FileType, Plots, Request};
 use crate::{Finished, Order, Probability};
 
+/// File systems take names of up to 255 bytes.
+const MAX_STEM_BYTES: usize = 250;
+
 /// Draw the figures of a study, or one figure of several laid over each other
 ///
 /// Without --out, each figure goes into the study's figures/ folder as SVG and PNG, under the name
 /// that --figure takes: coverage, coverage-log, joint, tails, or for a sweep coverage-by-p,
-/// coverage-sd-by-p, correlation-by-p, full-by-p, coverage-by-order and so on.
+/// coverage-sd-by-p, correlation-by-p, full-by-p, coverage-by-order and so on. A figure of only
+/// some points adds them to its name, as in coverage-by-p-order7.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -120,8 +123,8 @@ impl Args {
                 self.save_all(sweeps.chain(others))?
             }
         };
-        if let unmatched @ [_, ..] = &plots.unmatched()[..] {
-            note(format!("warning: no point was drawn at {}", abridged(&unmatched.join(", "), 80)));
+        if let Some(warning) = plots.unmatched() {
+            note(format!("warning: {warning}"));
         }
         if walks.iter().any(|tails| !tails.convergence().converged) {
             note("warning: the walk has not converged, and the figure says so");
@@ -162,7 +165,12 @@ impl Args {
     ) -> Result<Vec<String>> {
         let (folder, mut files) = (self.folders[0].join("figures"), Vec::new());
         for (plots, name) in figures {
-            let figure = plots.draw(name)?;
+            let (figure, stem) = (plots.draw(name)?, plots.file_stem(name));
+            if stem.len() > MAX_STEM_BYTES {
+                return Err(bad_input(
+                    "these points are too many to list in the figure's name; name its file with --out",
+                ));
+            }
             fs::create_dir_all(&folder).map_err(|cause| {
                 bad_input(format!(
                     "cannot write to {}: {cause}; name a file with --out",
@@ -170,7 +178,7 @@ impl Args {
                 ))
             })?;
             files.extend(
-                plot::save_both(&figure, &folder, name)?.map(|path| path.display().to_string()),
+                plot::save_both(&figure, &folder, &stem)?.map(|path| path.display().to_string()),
             );
         }
         Ok(files)
