@@ -15,8 +15,11 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Begins beside `path`, or beside the file that it links to.
+    /// Begins beside `path`, or beside the file that it links to. That is never a study's own.
     pub fn create(path: &Path) -> io::Result<Self> {
+        if starmaze_study::is_part_of_a_study(path) {
+            return Err(io::Error::other("that place belongs to a study's own file"));
+        }
         let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         // Renaming would replace a device or a pipe, and would not respect a read-only file.
         if let Ok(old) = target.metadata() {
@@ -40,6 +43,11 @@ impl Draft {
 
     pub(crate) fn folder(&self) -> &Path {
         self.target.parent().unwrap_or(&self.target)
+    }
+
+    /// Whether `path` leads to the file that this one is to replace.
+    pub(crate) fn replaces(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| real == self.target)
     }
 
     /// Writes the last of the contents, and gives the file its name.

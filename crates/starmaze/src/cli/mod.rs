@@ -43,6 +43,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
     name = "starmaze",
     version = VERSION.as_str(),
     max_term_width = 100,
+    mut_subcommands = values::with_home_in_paths,
     after_help = "\
 Examples:
   starmaze sample            # ten million random keys of order 9

@@ -9,14 +9,14 @@ mod totals;
 
 use std::io;
 use std::panic::resume_unwind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use rayon::ThreadPool;
 use starmaze_core::text::size;
-use starmaze_study::{Point, RefusalKind, Study};
+use starmaze_study::{Point, RefusalKind, Study, is_part_of_a_study};
 
 use self::rows::{Row, RowMaker};
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ impl Options<'_> {
         };
         let mut scorer = self.scorer(study.measures())?;
         study.points().iter().try_for_each(|point| scorer.check(point.order()))?;
-        let draft = begin(file)?;
+        let draft = begin(file, folder)?;
         let mut format = open(&study, file, &draft)?;
         let threads = self.threads.unwrap_or_else(crate::machine::threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -90,14 +90,21 @@ fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-fn begin(file: &Path) -> Result<Draft> {
-    let refusal = |kind, cause: &dyn std::fmt::Display| {
-        Error::refused(kind, format!("cannot write {}: {cause}; name another file", file.display()))
+fn begin(file: &Path, folder: &Path) -> Result<Draft> {
+    let refusal = |cause: &dyn std::fmt::Display| {
+        let message = format!("cannot write {}: {cause}; name another file", file.display());
+        Error::refused(RefusalKind::Unwritable, message)
     };
-    if starmaze_study::is_part_of_a_study(file) {
-        return Err(refusal(RefusalKind::Unwritable, &"it has the name of a study's own file"));
+    let draft = Draft::create(file).map_err(|cause| refusal(&cause))?;
+    // A table may be a link to a file elsewhere, which shows only from the study's side.
+    let mut entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_lost = |entry: &PathBuf| is_part_of_a_study(entry) && draft.replaces(entry);
+    match entries.find(is_lost) {
+        Some(table) => {
+            Err(refusal(&format!("{}, a study's own file, links to it", table.display())))
+        }
+        None => Ok(draft),
     }
-    Draft::create(file).map_err(|cause| refusal(RefusalKind::Unwritable, &cause))
 }
 
 /// Starts the file, unless it could not be finished.

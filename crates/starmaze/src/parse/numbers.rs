@@ -23,6 +23,22 @@ pub fn count(text: &str) -> Result<u64, String> {
     })
 }
 
+/// A [`count`] that picks something out, as a seed or an index does. People list those, so
+/// `100,200,300` is refused. `1,000,000` can be no list.
+pub fn identifier(text: &str) -> Result<u64, String> {
+    refuse_list(text)?;
+    count(text)
+}
+
+fn refuse_list(text: &str) -> Result<(), String> {
+    let is_padded = |group: &str| group.len() == 3 && group.starts_with('0');
+    if text.contains(',') && !text.trim().split(',').any(is_padded) {
+        let hint = "but this takes one number; write it without commas";
+        return Err(format!("{} reads as a list, {hint}", quoted(text)));
+    }
+    Ok(())
+}
+
 fn exact_count(text: &str) -> Option<BigRational> {
     if let Some((base, exponent)) = text.split_once('^') {
         let exponent =
@@ -64,6 +80,7 @@ pub fn probability(text: &str) -> Result<Probability, String> {
 
 /// How many digits to flip.
 pub fn flip_count(text: &str) -> Result<u32, String> {
+    refuse_list(text)?;
     count(text).ok().and_then(|count| count.try_into().ok()).ok_or_else(|| {
         format!("{} is no number of flips; use a whole number from 0 to the digits", quoted(text))
     })
@@ -185,6 +202,14 @@ mod tests {
         for text in ["2^64", "18446744073709551616", "1e30"] {
             assert!(count(text).unwrap_err().contains("too large"), "{text}");
         }
+    }
+
+    #[test]
+    fn a_list_is_not_taken_for_one_seed() {
+        for text in ["100,200,300", "1,2", "7, 8", "0,100"] {
+            assert!(identifier(text).unwrap_err().contains("reads as a list"), "{text}");
+        }
+        assert_eq!(["1,000,000", "1,048,576"].map(identifier), [Ok(1_000_000), Ok(1 << 20)]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use starmaze_core::text::quoted;
 use starmaze_cpu::Simd;
 use starmaze_study::Shard;
 
-use super::count;
+use super::identifier;
 
 /// The digits that share a coin.
 pub fn block(text: &str) -> Result<Block, String> {
@@ -45,7 +45,7 @@ pub fn simd(text: &str) -> Result<Simd, String> {
 
 /// A value of a measure.
 pub fn value(text: &str) -> Result<u32, String> {
-    let value = count(text)?;
+    let value = identifier(text)?;
     value.try_into().map_err(|_| format!("{value} is more than any key has; leave it out"))
 }
 

@@ -14,6 +14,8 @@ mod long_runs;
 mod manual;
 mod mazes;
 mod merge;
+#[cfg(unix)]
+mod paths;
 mod plot;
 mod plotted;
 mod refusals;

@@ -46,6 +46,24 @@ fn bad_values_are_refused_before_any_folder_is_made() {
 }
 
 #[test]
+fn a_list_is_not_taken_for_one_number() {
+    let scratch = Scratch::new();
+    for command in [
+        "sample --seed",
+        "sample --first",
+        "tails --order 9 --steps 1M --seed",
+        "tails --order 9 --steps 1M --max",
+        "play --random --seed",
+        "key --index 1 --seed",
+        "key --seed 1 --index",
+        "key --seed 1 --index 1 --flips",
+    ] {
+        scratch.refused(&format!("{command} 1,101"), "'1,101' reads as a list");
+    }
+    assert!(scratch.names(".").is_empty());
+}
+
+#[test]
 fn a_folder_that_cannot_be_written_or_is_not_ours_is_left_alone() {
     let scratch = Scratch::new();
     scratch.write("file", "mine");

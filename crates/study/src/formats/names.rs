@@ -4,7 +4,7 @@ use std::path::Path;
 
 use starmaze_core::{Measure, Measures};
 
-use crate::store::RUN_JSON;
+use crate::store::is_reserved;
 
 pub(crate) const KEYS_CSV: &str = "keys.csv";
 pub(super) const TAILS_CSV: &str = "tails.csv";
@@ -30,8 +30,7 @@ pub(crate) fn is_own_file(name: &str) -> bool {
         || WALK_FILES.contains(&name)
 }
 
-/// Whether a path is in a study folder, under a name that a study may need.
+/// Whether writing to a path could replace what a study has or may need, by any chain of links.
 pub fn is_part_of_a_study(path: &Path) -> bool {
-    path.with_file_name(RUN_JSON).exists()
-        && path.file_name().and_then(|name| name.to_str()).is_some_and(is_own_file)
+    is_reserved(path, is_own_file)
 }

@@ -12,6 +12,7 @@ use super::checksum::Hashing;
 use super::disk::{duplicate, remove_if_present, sync, sync_directory};
 use super::layout::{PARKED, RUN_JSON, STAGED, UNFINISHED, record_path, unfinished_path};
 use super::lock::Lock;
+use super::reserved::is_reserved;
 use crate::error::{IoContext, Result, StudyError, refusal, refuse, unless_missing};
 
 pub(crate) struct Folder {
@@ -31,7 +32,13 @@ fn unwritable(path: &Path, cause: &impl ToString) -> StudyError {
 
 impl Folder {
     /// Creates or opens a folder, and locks it.
-    pub(super) fn claim(path: &Path) -> Result<Self> {
+    pub(super) fn claim(path: &Path, is_result: impl Fn(&str) -> bool) -> Result<Self> {
+        if path.as_os_str().is_empty() {
+            refuse!(BadPlan, "{Out} is empty; name a folder");
+        }
+        if is_reserved(path, is_result) {
+            return Err(unwritable(path, &"that place belongs to the study around it"));
+        }
         fs::create_dir_all(path).map_err(|cause| unwritable(path, &cause))?;
         let Some(lock) = Lock::take(path).transpose() else {
             refuse!(

@@ -41,7 +41,7 @@ pub(crate) struct Store<W> {
 impl<W: Stored> Store<W> {
     /// Creates or opens a folder, and finds its work. It changes none of that.
     pub(crate) fn open(path: &Path) -> Result<(Self, Found<W>)> {
-        let folder = Folder::claim(path)?;
+        let folder = Folder::claim(path, W::is_own_file)?;
         let (found, mut findings) = find(path)?;
         let store = Self {
             notices: folder.lock_warning().into_iter().chain(findings.loss.take()).collect(),

@@ -48,10 +48,10 @@ pub(crate) struct Args {
 #[command(next_help_heading = "A key of a study")]
 struct DiceFlags {
     /// The study's seed
-    #[arg(long, value_name = "S", value_parser = values::count)]
+    #[arg(long, value_name = "S", value_parser = values::identifier)]
     seed: Option<u64>,
     /// The key's index, as in extremes.csv or keys.csv
-    #[arg(long, value_name = "I", value_parser = values::count)]
+    #[arg(long, value_name = "I", value_parser = values::identifier)]
     index: Option<u64>,
     /// Dimensions of the cube, 1 to 20 [default: the base's, or 9]
     #[arg(long, value_name = "N", value_parser = values::order)]

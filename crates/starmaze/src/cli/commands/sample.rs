@@ -58,10 +58,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SE", value_parser = values::standard_error)]
     until_se: Option<f64>,
     /// The index of the first key
-    #[arg(long, value_name = "I", default_value = "0", value_parser = values::count)]
+    #[arg(long, value_name = "I", default_value = "0", value_parser = values::identifier)]
     first: u64,
     /// Any whole number below 2^64 [default: a new one, which is printed and recorded]
-    #[arg(long, value_name = "S", value_parser = values::count)]
+    #[arg(long, value_name = "S", value_parser = values::identifier)]
     seed: Option<u64>,
     /// The key whose digits are flipped: a name, digits, a recipe or a file [default: zeros]
     #[arg(long, value_name = "KEY")]

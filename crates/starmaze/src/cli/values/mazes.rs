@@ -2,11 +2,11 @@
 
 use starmaze_puzzle::{Spot, Starmaze};
 
-use super::{count, quoted};
+use super::{identifier, quoted};
 
 /// The value of `--order`.
 pub(crate) fn starmaze(text: &str) -> Result<Starmaze, String> {
-    let order = count(text).ok().and_then(|order| u32::try_from(order).ok());
+    let order = identifier(text).ok().and_then(|order| u32::try_from(order).ok());
     let order = order
         .ok_or_else(|| format!("{} is no order; use an odd number such as 9", quoted(text)))?;
     Starmaze::new(order).map_err(|error| error.to_string())

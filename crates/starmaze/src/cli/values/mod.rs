@@ -2,9 +2,10 @@
 
 mod mazes;
 mod named_key;
+mod paths;
 
 pub(crate) use crate::parse::{
-    List, block, count, duration, flip_count, flip_counts, millimetres, order, orders,
+    List, block, count, duration, flip_count, flip_counts, identifier, millimetres, order, orders,
     probabilities, probability, shard, slope, slopes, standard_error, threads, value,
 };
 use crate::{Measure, Measures, Simd};
@@ -13,6 +14,7 @@ use starmaze_core::text::quoted;
 
 pub(crate) use self::mazes::{spot, starmaze};
 pub(crate) use self::named_key::{named_key, note_guesses};
+pub(crate) use self::paths::with_home_in_paths;
 use crate::cli::output::joined;
 
 pub(crate) fn simd() -> impl TypedValueParser<Value = Simd> {

@@ -22,6 +22,11 @@ impl Study {
             }
         }
     }
+
+    /// Fails unless the `keys.csv` in a folder is the one that this study was finished with.
+    pub fn check_rows(&self, folder: &Path) -> Result<()> {
+        check_sum(folder, KEYS_CSV, &self.files)
+    }
 }
 
 /// The files that a complete study's record lists, and its folder lacks.

@@ -81,6 +81,9 @@ pub(super) fn claim_folder(out: Option<&Path>) -> Result<PathBuf> {
             folder.display()
         ))
     };
+    if starmaze_study::is_part_of_a_study(&folder) {
+        return Err(refuse("that place belongs to the study around it".into()));
+    }
     std::fs::create_dir_all(&folder).map_err(|cause| refuse(cause.to_string()))?;
     if let Some(name) =
         [CSV, "bench.svg", "bench.png"].into_iter().find(|name| folder.join(name).exists())

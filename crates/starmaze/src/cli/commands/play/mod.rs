@@ -53,7 +53,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value = "9", value_parser = values::order, requires = "random")]
     order: Order,
     /// With --random: the seed of an earlier game
-    #[arg(long, value_name = "S", value_parser = values::count, requires = "random")]
+    #[arg(long, value_name = "S", value_parser = values::identifier, requires = "random")]
     seed: Option<u64>,
     /// Play the starmaze of order 5 on a chessboard
     #[arg(long, conflicts_with_all = ["from", "to"])]

@@ -53,7 +53,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "EXPR")]
     keep: Option<Filter>,
     /// Any whole number below 2^64 [default: a new one, which is printed and recorded]
-    #[arg(long, value_name = "S", value_parser = values::count)]
+    #[arg(long, value_name = "S", value_parser = values::identifier)]
     seed: Option<u64>,
     /// Stop after this many steps in all, as 1e9 or 20G. With a seed, it fixes the result
     #[arg(long, value_name = "N", group = "budget", value_parser = values::count)]
