@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from starmaze import _engine
 from starmaze._jobs import run
-from starmaze._settings import Integers, Names, Numbers, Path, settings
+from starmaze._settings import Integers, Names, Numbers, Path, path, settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,7 +23,7 @@ class Figure:
 
     def save(self, file: Path) -> None:
         """Writes it as SVG, PNG or PDF, by the name's extension."""
-        self._figure.save(file)
+        self._figure.save(path("file", file))
 
     def _repr_svg_(self) -> str:
         return self._figure.svg()
@@ -60,23 +60,22 @@ class Study:
     def table(self, name: str) -> pd.DataFrame:
         """What the CSV file of this name holds, such as "coverage" or "summary".
 
-        Counts that pass 64 bits, as in the census of order 5, are Python's own integers.
-        """
-        import pandas as pd
+        Every number is exactly the file's. Counts that pass 64 bits, as in the census of order 5,
+        are Python's own integers.
 
+        Raises:
+            ValueError: if the rows of "keys" are in a folder that has changed since it was read.
+        """
         name = name.removesuffix(".csv")
         if name not in self.tables:
             raise ValueError(f"there is no table {name!r}; use one of {', '.join(self.tables)}")
-        rows = self._results.rows()
-        if name == "keys" and self._folder is not None and rows is not None:
-            table = pd.read_csv(self._folder / "keys.csv")
-            if len(table) != rows:
-                raise ValueError(f"{self._folder} has changed since it was read; open it again")
-            return table
-        table = pd.read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
-        for column in table.columns.intersection(["count", "keys"]):
-            if not pd.api.types.is_numeric_dtype(table[column]):
-                table[column] = pd.Series([int(count) for count in table[column]], dtype=object)
+        folder = self._folder
+        if name != "keys" or folder is None or not self._results.has_rows():
+            return _read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
+        run(lambda _: self._results.check_rows(folder))
+        table = _read_csv(folder / "keys.csv")
+        # Another process may have extended the study meanwhile.
+        run(lambda _: self._results.check_rows(folder))
         return table
 
     @property
@@ -116,4 +115,20 @@ class Study:
         others = [over] if isinstance(over, Study) else over
         studies = [study._results for study in (self, *others)]
         names = labels.split(",") if isinstance(labels, str) else list(labels)
-        return Figure(run(lambda _: _engine.Figure.plot(studies, names, given)))
+        return Figure(run(lambda job: _engine.Figure.plot(studies, names, given, job)))
+
+
+def _read_csv(file: io.BytesIO | pathlib.Path) -> pd.DataFrame:
+    import pandas as pd
+
+    # Before 3.1, pandas misses a float's last digits unless it is asked not to.
+    is_exact = [int(part) for part in pd.__version__.split(".")[:2]] >= [3, 1]
+    # Left to guess, it makes floats of indices that cross 2^63, and integers of format 2's p = 0.
+    types = {"p": "float64", "slope": "float64", "index": "uint64"}
+    table = pd.read_csv(file, dtype=types, float_precision=None if is_exact else "round_trip")
+    if "index" in table and (table["index"] < 2**63).all():
+        table["index"] = table["index"].astype("int64")
+    for column in table.columns.intersection(["count", "keys"]):
+        if not pd.api.types.is_numeric_dtype(table[column]):
+            table[column] = pd.Series([int(count) for count in table[column]], dtype=object)
+    return table

@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 from starmaze import _engine
 from starmaze._engine import Results
+from starmaze._given_keys import KeyLike
 from starmaze._jobs import run
-from starmaze._keys import KeyLike, base_text
+from starmaze._keys import base_text
 from starmaze._results import Study
 from starmaze._settings import (
     Backend,
@@ -20,6 +21,7 @@ from starmaze._settings import (
     Numbers,
     Path,
     Time,
+    path,
     settings,
 )
 
@@ -76,15 +78,16 @@ def sample(
         base=base_text(base),
         block=block,
         measures=_names(measure) + _names(measures) or None,
-        rows=bool(rows),
+        rows="True" if rows else None,
         keep=keep,
         max_rows=max_rows,
-        shard="/".join(map(str, shard)) if isinstance(shard, tuple) else shard,
+        shard="/".join(map(str, shard)) if isinstance(shard, tuple | list) else shard,
         backend=backend,
         simd=simd,
         threads=threads,
         adapter=adapter,
     )
+    out = _folder(out)
     if dry_run:
         return json.loads(run(lambda job: _engine.estimate(given, job)))
     return Study(run(lambda job: Results.sample(given, out, job), progress), out)
@@ -112,6 +115,7 @@ def census(
         threads=threads,
         adapter=adapter,
     )
+    out = _folder(out)
     return Study(run(lambda job: Results.census(given, out, job), progress, "steps"), out)
 
 
@@ -147,11 +151,13 @@ def tails(
         time=time,
         threads=threads,
     )
+    out = _folder(out)
     return _with_doubts(run(lambda job: Results.tails(given, out, job), progress, "steps"), out)
 
 
 def open(folder: Path) -> Study:
     """Reads the finished study, census or walk in a folder, and checks its checksums."""
+    folder = path("folder", folder)
     return _with_doubts(run(lambda _: Results.open(folder)), folder)
 
 
@@ -160,7 +166,12 @@ def export(
 ) -> int:
     """Writes a finished sample's rows with their keys, as `.parquet` or `.csv`, and counts them."""
     given = settings("export", threads=threads)
+    folder, out = path("folder", folder), path("out", out)
     return run(lambda job: _engine.export(folder, out, given, job), progress)
+
+
+def _folder(out: Path | None) -> str | None:
+    return None if out is None else path("out", out)
 
 
 def _names(names: Names) -> list[str]:

@@ -1,6 +1,7 @@
 import json
 import multiprocessing
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -70,11 +71,33 @@ def test_one_key_or_none_or_keys_of_several_orders():
         (np.full(12, 0.5), r"keys\[0\] is 0.5"),
         (np.full(12, 256), r"keys\[0\] is 256"),
         (["3:1619", "starmase"], "key 1: .*starmaze"),
+        (["3:1619", None], "key 1 is None"),
+        (np.ma.masked_array(np.zeros(12, int), np.arange(12) == 5), r"keys\[5\] is masked"),
+        ([np.zeros(4), np.ma.masked_equal([0, 0, 1, 0], 1)], r"keys\[1, 2\] is masked"),
+        (np.ma.masked_array(["gray", "gray"], [False, True]), "key 1 is None"),
+        (pd.DataFrame({"order": [3], "key": ["3:1619"]}), "give the `key` column"),
+        (bytes(12), "cannot have 12 bytes"),
+        (b"01", "ends in four zero bits"),
+        (bytes(1), "order 1 or 2"),
     ],
 )
 def test_what_is_no_key_is_named(keys, message):
     with pytest.raises(ValueError, match=message):
         starmaze.score(keys)
+
+
+def test_bytes_are_a_packed_key_and_a_path_is_a_file():
+    for one in [bytes(4), bytearray(4), memoryview(bytes(4))]:
+        assert starmaze.score(one).to_numpy().tolist() == [[4, 16, 0]]
+        assert starmaze.score([one, one]).order.tolist() == [4, 4]
+    assert starmaze.patterns(b"\x65\x30").tolist() == [0, 3, 7, 4, 5, 6, 2, 1]
+    assert starmaze.score(np.ma.masked_array([0, 1, 1, 0])).order.tolist() == [2]
+    Path("gray").write_text("3:1619")
+    assert [starmaze.score(key).order[0] for key in ["gray", Path("gray")]] == [9, 3]
+    with pytest.raises(TypeError, match="mapping"):
+        starmaze.score({"gray": "3:1619"})
+    with pytest.raises(TypeError, match="drop a key's last zeros"):
+        starmaze.score(np.array([b"\x65\x30\0\0"])[0])
 
 
 def test_scores_stay_beside_the_rows_of_a_table():
@@ -110,6 +133,34 @@ def test_the_sinks_of_a_landscape_are_its_peaks():
     assert starmaze.from_fitness([2**62, 2**62 + 1]).tolist() == [1]
 
 
+def test_a_landscape_is_read_by_its_labels():
+    values = np.random.default_rng(1).random(16)
+    expected = starmaze.from_fitness(values).tolist()
+    numbered = pd.Series(values).sort_values()
+    in_binary = numbered.rename("{:04b}".format)
+    assert starmaze.from_fitness(numbered.to_numpy()).tolist() != expected
+    for labelled in [numbered, in_binary, in_binary.to_dict(), numbered.rename("{:b}".format)]:
+        assert starmaze.from_fitness(labelled).tolist() == expected
+    for several in [pd.DataFrame([in_binary, in_binary]), [numbered, in_binary]]:
+        assert starmaze.from_fitness(several).tolist() == [expected, expected]
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        (["ab", "aB", "Ab", "AB"], "the label 'ab' is no corner"),
+        ([0, 1, 10, 11], "the label 10 is no corner of order 2.*dtype=str"),
+        ([1, 2, 3, 4], "the label 4 is no corner of order 2"),
+        (["00", "01", "01", "11"], "gives corner 1 a second value"),
+        (["00", "01", "11"], "3 values.*4 at order 2; corner 2, or '10', has none"),
+        (["000", "001", "010", "011"], "4 values.*8 at order 3"),
+    ],
+)
+def test_labels_that_are_not_the_corners_are_refused(labels, message):
+    with pytest.raises(ValueError, match=message):
+        starmaze.from_fitness(pd.Series(range(len(labels)), labels))
+
+
 def test_ties_need_a_direction_and_gaps_are_refused():
     assert starmaze.from_fitness([0, 0, 1, 1], ties="up").tolist() == [1, 1, 1, 1]
     assert starmaze.from_fitness([0, 0, 1, 1], ties="down").tolist() == [0, 0, 1, 1]
@@ -117,6 +168,7 @@ def test_ties_need_a_direction_and_gaps_are_refused():
         ([0, 0, 1, 1], "2 of the edges have tied values"),
         ([[0, 1], [1, np.nan]], "landscape 1: the value of corner 1 is NaN"),
         (np.ma.masked_equal([1, 2, 3, 4], 3), "corner 2 is NaN"),
+        ([np.ma.masked_equal([1, 2], 2)], "corner 1 is NaN"),
         (range(15), "15 values.*16 at order 4"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -4,6 +4,7 @@ import os
 import pty
 import re
 import runpy
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -24,7 +26,11 @@ def assert_has_the_tables_of(study, folder):
     files = {path.stem: path for path in Path(folder).glob("*.csv")}
     assert sorted(study.tables) == sorted(files)
     for name, path in files.items():
-        pd.testing.assert_frame_equal(study.table(name), pd.read_csv(path), check_exact=True)
+        table = study.table(name)
+        pd.testing.assert_frame_equal(table, pd.read_csv(path))
+        texts = pd.read_csv(path, dtype=object)
+        for column in table.select_dtypes("float"):
+            assert table[column].equals(texts[column].map(float)), (name, column)
 
 
 @pytest.mark.parametrize("backend", ["auto", "reference", "gpu"])
@@ -46,10 +52,50 @@ def test_the_command_extends_a_folder_that_python_began(command):
     command("sample --order 3 --flips 1,2 --base 3:1619 --keys 60 --out a")
     assert starmaze.open("a").table("summary")["keys"].tolist() == [60] * 4
 
-    earlier = starmaze.sample(order=3, keys=5, rows=True, out="b")
-    starmaze.sample(order=3, keys=9, rows=True, out="b")
+
+def test_a_study_never_gives_the_rows_of_another():
+    earlier = starmaze.sample(order=3, keys=5, seed=1, rows=True, out="a")
+    starmaze.sample(order=3, keys=9, rows=True, out="a")
     with pytest.raises(ValueError, match="has changed"):
         earlier.table("keys")
+    shutil.rmtree("a")
+    with pytest.raises(ValueError, match="or gone"):
+        earlier.table("keys")
+    starmaze.sample(order=3, keys=5, seed=2, rows=True, out="a")
+    with pytest.raises(ValueError, match="has changed"):
+        earlier.table("keys")
+
+
+@pytest.mark.parametrize("out", [None, "a"])
+def test_a_table_has_the_very_numbers_of_its_file(out):
+    ps = [k / 97 for k in range(98)]
+    assert starmaze.sample(order=2, p=ps, keys=1, out=out).table("points").p.tolist() == ps
+    # pandas reads these in several chunks, of which only the last needs the 64th bit.
+    first, keys = 2**63 - 300_000, 300_002
+    study = starmaze.sample(order=2, p=ps[1], first=first, keys=keys, rows=True, out=out and "b")
+    rows = study.table("keys")
+    assert rows["index"].tolist() == list(range(first, first + keys)) and set(rows.p) == {ps[1]}
+
+
+def test_a_tilde_is_the_home_folder_and_an_empty_path_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    study = starmaze.sample(order=3, keys=5, rows=True, out="~/a")
+    assert study.folder == tmp_path / "home/a" and len(study.table("keys")) == 5
+    starmaze.census(2, out=Path("~/b"))
+    starmaze.export("~/a", "~/rows.csv")
+    starmaze.open("~/b").plot().save("~/b.svg")
+    Path("home/key.txt").write_text("3:1619")
+    assert starmaze.score("~/key.txt").coverage[0] == 8
+    for call in [
+        lambda: starmaze.sample(order=3, keys=5, out=""),
+        lambda: starmaze.census(2, out=""),
+        lambda: starmaze.tails(3, steps=1000, out=""),
+        lambda: starmaze.open(""),
+    ]:
+        with pytest.raises(ValueError, match="is empty"):
+            call()
+    assert os.listdir() == ["home"]
+    assert sorted(os.listdir("home")) == ["a", "b", "b.svg", "key.txt", "rows.csv"]
 
 
 def test_rules_for_stopping_and_a_dry_run():
@@ -89,6 +135,13 @@ def test_a_census_and_a_walk(command):
         ({"measure": "beauty"}, ValueError, "beauty"),
         ({"backend": "tpu"}, ValueError, "tpu"),
         ({"keys": object()}, TypeError, "keys cannot be"),
+        ({"keys": [10, 100]}, TypeError, "keys takes one value"),
+        ({"seed": (100, 200)}, TypeError, "seed takes one value"),
+        ({"seed": "100,200,300"}, ValueError, "^seed: .* reads as a list"),
+        ({"seed": False}, TypeError, "seed cannot be a bool"),
+        ({"seed": float(2**63 + 1)}, ValueError, "has lost digits"),
+        ({"time": np.timedelta64(5, "ns")}, ValueError, "^time: "),
+        ({"flips": b"3"}, TypeError, "flips cannot be"),
         ({"out": "/dev/null/a"}, OSError, "cannot write"),
         ({"keys": 100, "keep": "cycles>0", "max_rows": 5}, RuntimeError, "raise `max_rows`"),
     ],
@@ -112,6 +165,8 @@ def test_figures_show_in_a_notebook_and_save():
     )
     assert starmaze.census(2).figures[:2] == ["coverage", "coverage-log"]
     assert "<svg" in figure._repr_svg_() and figure._repr_png_().startswith(b"\x89PNG")
+    with pytest.warns(UserWarning, match="no point was drawn at order 4"):
+        starmaze.census(3).plot(order=[3, 4])
     figure.save("a.svg")
     assert Path("a.svg").read_text(encoding="utf-8") == figure._repr_svg_()
 

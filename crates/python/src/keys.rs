@@ -59,11 +59,17 @@ impl Keys {
         let key = |bytes: &PyBackedBytes| {
             if bytes.len() == 1 {
                 return Err(value_error(
-                    "a key of one byte may have order 1 or 2; give its digits",
+                    "a key of one byte may have order 1 or 2; give its digits, or export as CSV",
                 ));
             }
             let order =
                 order_with(bytes.len(), "a key", "bytes", |order| order.digits().div_ceil(8))?;
+            // Only order 3 leaves part of a byte over.
+            if !order.digits().is_multiple_of(8) && bytes[1] & 0xf != 0 {
+                return Err(value_error(
+                    "a key of 2 bytes has order 3, and ends in four zero bits",
+                ));
+            }
             let word = |bytes: &[u8]| {
                 bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(byte.reverse_bits()))
             };

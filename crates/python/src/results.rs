@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use starmaze::Finished;
 use starmaze::plot::{Plots, Request};
+use starmaze::{Error, Finished, Watcher};
 
 use crate::errors::{exception, value_error};
 use crate::job::Job;
@@ -69,12 +69,21 @@ impl Results {
         self.0.seed()
     }
 
-    /// The rows of a sample's `keys.csv`, which only its folder has.
-    fn rows(&self) -> Option<u64> {
-        match &self.0 {
-            Finished::Counts(study) => study.rows(),
-            _ => None,
-        }
+    /// Whether it is a sample with a `keys.csv`, which only its folder has.
+    fn has_rows(&self) -> bool {
+        matches!(&self.0, Finished::Counts(study) if study.rows().is_some())
+    }
+
+    /// Fails unless the folder's `keys.csv` is still this study's.
+    fn check_rows(&self, py: Python, folder: PathBuf) -> PyResult<()> {
+        let Finished::Counts(study) = &self.0 else { return Ok(()) };
+        py.detach(|| study.check_rows(&folder)).map_err(|error| match error.into() {
+            Error::Damaged { path, .. } => value_error(format!(
+                "{} has changed or gone since the study was read; open the folder again",
+                path.display()
+            )),
+            other => exception(other),
+        })
     }
 
     /// Why a walk has not converged, if it has not.
@@ -113,11 +122,15 @@ impl Figure {
         studies: Vec<Py<Results>>,
         labels: Vec<String>,
         settings: Settings,
+        mut job: &Job,
     ) -> PyResult<Self> {
         let (mut request, name) = (settings.request()?, settings.text("figure"));
         request.labels = labels;
         let studies: Vec<_> = studies.iter().map(|study| &study.get().0).collect();
-        let draw = |plots: Plots| plots.draw(name.or(plots.names().next()).unwrap_or("coverage"));
+        let draw = |plots: Plots| {
+            plots.unmatched().iter().for_each(|warning| job.notice(warning));
+            plots.draw(name.or(plots.names().next()).unwrap_or("coverage"))
+        };
         py.detach(|| Plots::new(&studies, request).and_then(draw)).map(Self).map_err(exception)
     }
 

@@ -63,7 +63,7 @@ impl Settings {
         plan.flips = self.list("flips", parse::flip_counts)?.unwrap_or_default();
         plan.flips_per_cell = self.list("flips_per_cell", parse::flip_counts)?.unwrap_or_default();
         plan.slopes = self.list("slope", parse::slopes)?.unwrap_or_default();
-        plan.first = self.get("first", parse::count)?.unwrap_or(plan.first);
+        plan.first = self.get("first", parse::identifier)?.unwrap_or(plan.first);
         plan.time = self.get("time", parse::duration)?;
         plan.until_se = self.get("until_se", parse::standard_error)?;
         plan.keys = self.get("keys", parse::count)?.unwrap_or(if plan.stops_itself() {
@@ -71,7 +71,7 @@ impl Settings {
         } else {
             plan.keys
         });
-        plan.seed = self.get("seed", parse::count)?;
+        plan.seed = self.get("seed", parse::identifier)?;
         plan.base = self.get("base", str::parse)?;
         plan.block = self.get("block", parse::block)?.unwrap_or(plan.block);
         plan.measures = self.measures()?.into_iter().collect::<Measures>();
@@ -95,7 +95,8 @@ impl Settings {
         plan.p = self.get("p", parse::probability)?.unwrap_or(plan.p);
         plan.measure = self.get("measure", str::parse)?.unwrap_or(plan.measure);
         (plan.min, plan.max) = (self.get("min", parse::value)?, self.get("max", parse::value)?);
-        (plan.keep, plan.seed) = (self.get("keep", str::parse)?, self.get("seed", parse::count)?);
+        (plan.keep, plan.seed) =
+            (self.get("keep", str::parse)?, self.get("seed", parse::identifier)?);
         plan.command = self.command();
         Ok(plan)
     }
