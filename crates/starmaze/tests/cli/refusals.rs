@@ -123,7 +123,7 @@ fn a_folder_with_another_study_is_left_alone() {
 #[test]
 fn rows_that_cannot_fit_on_the_disk_are_refused() {
     let scratch = Scratch::new();
-    scratch.refused("sample --rows --keys 1e17", "use fewer --keys, --keep, or another --out");
+    scratch.refused("sample --rows --keys 1e17", "or fewer, --keep, or another --out");
     assert!(scratch.names("runs").is_empty());
 }
 
