@@ -97,10 +97,9 @@ fn a_shift_of_the_mean_or_the_spread_is_found_among_hundreds_of_bins() {
     assert!((-9.0..-7.0).contains(&cycles["log10_p_value"].as_f64().unwrap()));
     assert!(scratch.ok("compare coins flips").contains("in the mean of cycles"));
 
-    // Both have 16 ones on average.
-    scratch.ok("sample --order 4 --keys 2000 --seed 1 --measure ones --out single");
-    scratch.ok("sample --order 4 --keys 2000 --seed 2 --measure ones --block 2 --out paired");
-    assert_eq!(tests(&scratch, "single paired")[2]["aspect"], "spread");
+    scratch.ok("sample --p 0.9 --keys 2000 --seed 1 --backend cpu --out loaded");
+    scratch.ok("sample --flips 2074 --keys 2000 --seed 1 --backend cpu --out fixed");
+    assert_eq!(tests(&scratch, "loaded fixed")[1]["aspect"], "spread");
 }
 
 #[test]
@@ -132,10 +131,10 @@ fn false_alarms_keep_to_their_rate_in_a_sweep_and_with_shared_coins() {
     };
     let mut alarms = [0; 3];
     for seed in 0..500 {
-        let small = sample(seed, 0, 500, "4:0x0");
+        let small = sample(seed, 0, 500, "4:0x00000000");
         // Turning one dimension round keeps the law, and so does taking some of the same keys.
         let others =
-            [(seed + 1000, 0, 5000, "4:0x0"), (seed, 0, 500, "4:0xff"), (seed, 250, 500, "4:0x0")];
+            [(seed + 1000, 0, 5000, "4:0x00000000"), (seed, 0, 500, "4:0xff000000"), (seed, 250, 500, "4:0x00000000")];
         for (alarms, (seed, first, keys, base)) in alarms.iter_mut().zip(others) {
             let tests = starmaze::compare(&small, &sample(seed, first, keys, base)).unwrap();
             *alarms += usize::from(Verdict::of(&tests).differ);

@@ -71,7 +71,7 @@ fn kept_keys_have_the_measures_that_eval_gives_and_the_mean_of_the_report() {
             .collect()
     };
     let keys = scratch.read("rare/keys.csv");
-    assert!(keys.starts_with("order,p,coverage,cycles,sinks,key\n4,0.5,16,"));
+    assert!(keys.starts_with("order,p,coverage,cycles,sinks,key,weight\n4,0.5,16,"));
     assert_eq!(cells(&keys), cells(&scratch.ok("eval rare/keys.csv --measure sinks")));
 
     let cycles: Vec<f64> = cells(&keys)[1..].iter().map(|row| row[1].parse().unwrap()).collect();
