@@ -32,8 +32,8 @@ pub enum StudyError {
     /// A file could not be read or written.
     #[error("cannot {action} {}: {cause}", path.display())]
     Io { action: &'static str, path: PathBuf, cause: io::Error },
-    /// The folder was removed, moved or replaced during the run, which has not touched it since.
-    #[error("{} was removed or replaced while this run was using it, so the run has stopped and left it alone", .0.display())]
+    /// The folder was removed, moved, replaced or taken over during the run, which has not touched it since.
+    #[error("{} was removed or replaced while this run was using it, or a starmaze on another machine took it over, so the run has stopped and left it alone", .0.display())]
     FolderLost(PathBuf),
     /// The engine failed, and no other was allowed to take over.
     #[error(transparent)]
