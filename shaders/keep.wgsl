@@ -8,6 +8,7 @@ fn keep(@builtin(global_invocation_id) id: vec3<u32>) {
     // A filter may keep no key at all, so the rows alone cannot show that this pass ran.
     if id.x % KEEP_KEYS == 0u {
         atomicAdd(&results[KEYS_SIFTED], min(parameters.keys - id.x, KEEP_KEYS));
+        sign_results();
     }
     for (var plane = 0u; plane < PLANES; plane++) {
         if !holds(parameters.planes[plane].kept, unpack(scores[plane * parameters.keys + id.x])) {

@@ -39,7 +39,9 @@ struct Parameters {
     row_room: u32,
     // Always 0, which no compiler knows.
     zero: u32,
-    windows_at: vec4<u32>,
+    windows_at: vec3<u32>,
+    // A number that no other submission has. See `sign_results`.
+    serial: u32,
     planes: array<Plane, 3>,
     // Keys for each workgroup of the `tally` pass.
     tally_keys: u32,
@@ -57,12 +59,19 @@ struct Parameters {
 const OUTLIERS_OFFERED = 0u;
 const ROWS_OFFERED = 1u;
 const KEYS_SIFTED = 2u;
+const SERIAL = 3u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 // Binding 1 has whole keys, as `draw.wgsl`, `made.wgsl` or `source_given.wgsl` declares them.
 // Whole planes, one after another. The first starts as zeros.
 @group(0) @binding(2) var<storage, read_write> scores: array<u32>;
 @group(0) @binding(3) var<storage, read_write> results: array<atomic<u32>>;
+
+// The host reads the results from recycled memory. If a driver drops a whole submission, it finds an
+// earlier one's there, and only this number gives them away.
+fn sign_results() {
+    atomicStore(&results[SERIAL], parameters.serial);
+}
 
 fn pack(low: u32, high: u32) -> u32 {
     return low | (high << 16u);

@@ -75,5 +75,6 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     }
     if plane == 0u && tallier < 4u {
         atomicStore(&results[parameters.witnesses_at + 4u * group.x + tallier], atomicLoad(&witnesses[tallier]));
+        sign_results();
     }
 }

@@ -1,31 +1,34 @@
-//! Finds adapters and tells hardware from software.
+//! Finds adapters, tells hardware from software, and keeps a device open on each that is used.
 
 use std::fmt;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex};
 
-use starmaze_core::EngineInfo;
+use starmaze_core::{EngineError, EngineInfo};
 use starmaze_shaders::Form;
 
+use crate::advice::advice;
 use crate::cards::{self, Listed};
-
-#[cfg(all(unix, not(target_vendor = "apple")))]
-const INSTALL: &str = "install the Vulkan loader and a driver (Debian, Ubuntu: apt install libvulkan1 \
-    mesa-vulkan-drivers; NVIDIA: its driver's Vulkan part, which nvidia-smi does not need, and in a \
-    container NVIDIA_DRIVER_CAPABILITIES=all)";
-#[cfg(not(all(unix, not(target_vendor = "apple"))))]
-const INSTALL: &str = "install or update the graphics driver";
+use crate::device::{Device, failure, memory};
+use crate::drivers::{self, Turn};
+use crate::locked;
 
 /// Why the GPU engine could not start.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GpuError {
     /// There is no adapter at all.
-    #[error("no GPU adapter found; {INSTALL}")]
+    #[error("no GPU adapter found: {}", advice())]
     NoAdapter,
     /// No adapter answers to the name.
     #[error("no adapter matches '{name}'; use a number or part of a name from: {known}")]
     #[allow(missing_docs)]
     UnknownAdapter { name: String, known: String },
+    /// The process is a fork of one that had loaded the graphics drivers.
+    #[error(
+        "GPUs do not work in a process that was forked after the graphics drivers were loaded; start \
+        it with `spawn`, as in Python's multiprocessing.get_context(\"spawn\"), or use the CPU"
+    )]
+    Forked,
 }
 
 /// What an adapter is, best first.
@@ -54,25 +57,34 @@ impl fmt::Display for AdapterKind {
 }
 
 /// A GPU, or an imitation of one, as seen through one graphics API.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Adapter {
-    pub(crate) wgpu: wgpu::Adapter,
     listed: Listed,
+    state: Arc<Mutex<State>>,
 }
 
-/// Some drivers crash when a process makes two instances at once, so there is only ever this one.
+#[derive(Default)]
+struct State {
+    /// wgpu's adapter, until a device has been tried on it.
+    unused: Option<wgpu::Adapter>,
+    device: Option<&'static Device>,
+}
+
 static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
-    let descriptor = wgpu::InstanceDescriptor {
-        flags: wgpu::InstanceFlags::empty(),
-        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    let adapter = |(wgpu, listed)| Adapter {
+        listed,
+        state: Arc::new(Mutex::new(State { unused: Some(wgpu), device: None })),
     };
-    let instance = wgpu::Instance::new(descriptor.with_env());
-    let mut found = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    Turn::take().map_or(Vec::new(), |turn| list(&turn).into_iter().map(adapter).collect())
+});
+
+/// Asks the drivers afresh. Best first.
+fn list(turn: &Turn) -> Vec<(wgpu::Adapter, Listed)> {
+    let mut found = turn.adapters(wgpu::InstanceFlags::empty());
     found.sort_by_key(|adapter| rank(&adapter.get_info()));
     let infos: Vec<_> = found.iter().map(wgpu::Adapter::get_info).collect();
-    let listed = cards::identify(&infos);
-    found.into_iter().zip(listed).map(|(wgpu, listed)| Adapter { wgpu, listed }).collect()
-});
+    found.into_iter().zip(cards::identify(&infos)).collect()
+}
 
 fn kind(info: &wgpu::AdapterInfo) -> AdapterKind {
     match info.device_type {
@@ -99,17 +111,19 @@ fn caveat(info: &wgpu::AdapterInfo) -> Option<&'static str> {
 }
 
 impl Adapter {
-    /// Every adapter, best first. The first call loads the graphics drivers.
+    /// Every adapter, best first. The first call loads the graphics drivers, and a process that is
+    /// forked after that has no adapters.
     pub fn all() -> &'static [Self] {
-        &ADAPTERS
+        if drivers::are_inherited() { &[] } else { &ADAPTERS }
     }
 
     /// The best adapter, or the one with this number in [`Adapter::all`], this PCI address, or
     /// this text in its name.
     pub fn find(name: Option<&str>) -> Result<&'static Self, GpuError> {
-        let best = Self::all().first().ok_or(GpuError::NoAdapter)?;
+        let none = if drivers::are_inherited() { GpuError::Forked } else { GpuError::NoAdapter };
+        let best = Self::all().first().ok_or(none)?;
         let Some(name) = name else { return Ok(best) };
-        let number = cards::position(&Self::list(), name).ok_or_else(|| Self::unknown(name))?;
+        let number = cards::position(&Self::listed(), name).ok_or_else(|| Self::unknown(name))?;
         Ok(&Self::all()[number])
     }
 
@@ -118,7 +132,7 @@ impl Adapter {
     #[doc(hidden)]
     pub fn select(names: &str) -> Result<Vec<&'static Self>, GpuError> {
         Self::find(None)?;
-        let numbers = cards::select(&Self::list(), names).map_err(Self::unknown)?;
+        let numbers = cards::select(&Self::listed(), names).map_err(Self::unknown)?;
         Ok(numbers.into_iter().map(|number| &Self::all()[number]).collect())
     }
 
@@ -128,7 +142,12 @@ impl Adapter {
         Self::all().iter().filter(|adapter| adapter.same_card_as().is_none())
     }
 
-    fn list() -> Vec<Listed> {
+    /// If no adapter is hardware: the likely cause on this system, and the next step.
+    pub fn why_no_hardware() -> Option<&'static str> {
+        Self::all().iter().all(|adapter| adapter.kind() == AdapterKind::Software).then(advice)
+    }
+
+    fn listed() -> Vec<Listed> {
         Self::all().iter().map(|adapter| adapter.listed.clone()).collect()
     }
 
@@ -170,6 +189,40 @@ impl Adapter {
         Form::for_vendor(self.listed.info.vendor)
     }
 
+    /// The device that this process has on the adapter. One that has failed is replaced.
+    pub(crate) fn device(&self) -> Result<&'static Device, EngineError> {
+        let sound = || locked(&self.state).device.filter(|device| device.check().is_ok());
+        if let Some(device) = sound() {
+            return Ok(device);
+        }
+        let turn = Turn::take()?;
+        // Another thread may have opened it in the meantime.
+        let device = sound().map_or_else(|| self.open(&turn, memory::wanted_limits), Ok)?;
+        locked(&self.state).device = Some(device);
+        Ok(device)
+    }
+
+    /// A reset can kill wgpu's adapter along with its device, so each is used only once.
+    pub(crate) fn open(
+        &self,
+        turn: &Turn,
+        limits: impl FnOnce(&wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<&'static Device, EngineError> {
+        let unused = locked(&self.state).unused.take();
+        let wgpu = unused.or_else(|| {
+            let (adapters, listed): (Vec<_>, Vec<_>) = list(turn).into_iter().unzip();
+            adapters.into_iter().nth(self.listed.position_in(&listed)?)
+        });
+        let wgpu = wgpu.ok_or_else(|| failure("its driver no longer lists it"))?;
+        Device::open(&wgpu, limits(&wgpu.limits()))
+    }
+
+    /// The same adapter with a device of its own, which a test may spoil.
+    #[cfg(test)]
+    pub(crate) fn unshared(&self) -> Self {
+        Self { listed: self.listed.clone(), state: Arc::default() }
+    }
+
     /// The adapter's name and driver.
     pub fn info(&self) -> EngineInfo {
         let wgpu::AdapterInfo { backend, driver, driver_info, .. } = &self.listed.info;
@@ -179,6 +232,12 @@ impl Adapter {
             driver: Some(format!("{backend:?}, {driver} {driver_info}").trim_end().into()),
             software: self.kind() == AdapterKind::Software,
         }
+    }
+}
+
+impl fmt::Debug for Adapter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Adapter").field(&self.listed).finish()
     }
 }
 

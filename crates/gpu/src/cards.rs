@@ -10,9 +10,19 @@ pub(crate) struct Listed {
     pub(crate) same_card_as: Option<usize>,
     /// Its name, with its number if another card has that name too.
     pub(crate) label: String,
+    /// Its place among the adapters that nothing but their order tells from it, and their number.
+    among_alike: (usize, usize),
 }
 
 impl Listed {
+    /// Where the same adapter is in a later list. While one of several alike is missing, none is
+    /// found, since the one that is left may be another job's.
+    pub(crate) fn position_in(&self, later: &[Self]) -> Option<usize> {
+        later
+            .iter()
+            .position(|it| is_alike(&it.info, &self.info) && it.among_alike == self.among_alike)
+    }
+
     fn is_software(&self) -> bool {
         self.info.device_type == DeviceType::Cpu
     }
@@ -30,17 +40,30 @@ fn is_same_driver(a: &AdapterInfo, b: &AdapterInfo) -> bool {
     (a.backend, &a.driver) == (b.backend, &b.driver)
 }
 
+fn is_alike(a: &AdapterInfo, b: &AdapterInfo) -> bool {
+    is_same_model(a, b) && is_same_driver(a, b) && a.device_pci_bus_id == b.device_pci_bus_id
+}
+
 /// Finds the cards that are listed twice, as Windows lists each under Vulkan and DirectX 12.
 pub(crate) fn identify(infos: &[AdapterInfo]) -> Vec<Listed> {
     let mut list: Vec<Listed> = Vec::new();
     for info in infos {
-        let mut new = Listed { info: info.clone(), same_card_as: None, label: info.name.clone() };
+        let alike = |among: &[_]| among.iter().filter(|other| is_alike(other, info)).count();
+        let among_alike = (alike(&infos[..list.len()]), alike(infos));
+        let label = info.name.clone();
+        let mut new = Listed { info: info.clone(), same_card_as: None, label, among_alike };
+        let is_direct_x = info.backend == Backend::Dx12;
+        let of_model =
+            |api| infos.iter().filter(move |o| o.backend == api && is_same_model(o, info));
         // Under DirectX 12, wgpu gives all the cards of one model the address of the first.
-        let alike = infos.iter().filter(|o| o.backend == info.backend && is_same_model(o, info));
-        if info.backend == Backend::Dx12 && alike.count() > 1 {
+        if is_direct_x && of_model(Backend::Dx12).count() > 1 {
             new.info.device_pci_bus_id.clear();
         }
         new.same_card_as = (0..list.len()).find(|&number| is_same_card(&list, number, &new));
+        // Remote Desktop makes DirectX 12 list a card twice, so Vulkan's count of a model decides.
+        if is_direct_x && new.same_card_as.is_none() && of_model(Backend::Vulkan).count() > 0 {
+            new.same_card_as = list.iter().position(|old| is_same_model(&old.info, info));
+        }
         list.push(new);
     }
     let cards = list.iter().filter(|adapter| adapter.same_card_as.is_none());
@@ -168,6 +191,31 @@ mod tests {
         assert_eq!(twins, [None, None, Some(0), Some(1), None]);
         assert_eq!(select(&list, "all"), Ok(vec![0, 1]));
         assert_eq!(select(&list, "2,0,1,3"), Ok(vec![2, 1]));
+    }
+
+    #[test]
+    fn a_card_that_remote_desktop_lists_again_counts_once() {
+        let again = || card(Dx12, "32.0", FIRST);
+        assert_eq!(
+            twins(&[card(Vulkan, "NVIDIA", FIRST), again(), again()]),
+            [None, Some(0), Some(0)]
+        );
+        let other_model = AdapterInfo { device: 0x2204, ..again() };
+        assert_eq!(twins(&[card(Vulkan, "NVIDIA", FIRST), other_model]), [None, None]);
+    }
+
+    #[test]
+    fn after_a_reset_a_card_is_found_again_and_no_other_is_taken_for_it() {
+        let listed = |addresses: &[&str]| {
+            identify(&addresses.iter().map(|at| card(Vulkan, "NVIDIA", at)).collect::<Vec<_>>())
+        };
+        let second = &listed(&[FIRST, SECOND])[1];
+        assert_eq!(second.position_in(&listed(&[SECOND])), Some(0));
+        assert_eq!(second.position_in(&listed(&[FIRST])), None);
+        for (number, unaddressed) in listed(&["", ""]).iter().enumerate() {
+            assert_eq!(unaddressed.position_in(&listed(&["", ""])), Some(number));
+            assert_eq!(unaddressed.position_in(&listed(&[""])), None);
+        }
     }
 
     #[test]

@@ -2,15 +2,15 @@
 
 pub(crate) mod memory;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use starmaze_core::EngineError;
 use starmaze_shaders::Variant;
 
 use self::memory::SharedBuffer;
-use crate::{Adapter, AdapterKind};
+use crate::locked;
 
 /// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -28,6 +28,11 @@ pub(crate) struct Pipelines {
     pub(crate) dispatch_keys: u32,
 }
 
+/// All the engines of an adapter share one device, and with it the shaders that any has compiled.
+///
+/// A device is never closed, not even one that has failed. wgpu aborts the process if a queue that
+/// is being closed reports any error but its loss, a hung one blocks for ever, and the Vulkan loader
+/// can crash if one device closes while another opens.
 pub(crate) struct Device {
     pub(crate) wgpu: wgpu::Device,
     pub(crate) queue: wgpu::Queue,
@@ -36,7 +41,10 @@ pub(crate) struct Device {
     pub(crate) patience: Duration,
     pub(crate) drawn: SharedBuffer,
     pub(crate) scores: SharedBuffer,
-    pipelines: HashMap<Variant, Pipelines>,
+    /// Each variant has a lock of its own, so that nobody waits for another one's compiler.
+    pipelines: Mutex<HashMap<Variant, Arc<Mutex<Option<Pipelines>>>>>,
+    /// The variants that have given known answers on this device.
+    pub(crate) proven: Mutex<HashSet<Variant>>,
     first_failure: Arc<OnceLock<String>>,
 }
 
@@ -46,20 +54,15 @@ pub(crate) fn failure(cause: impl ToString) -> EngineError {
 }
 
 impl Device {
-    pub(crate) fn open(adapter: &Adapter) -> Result<Self, EngineError> {
-        Self::with_limits(adapter, memory::wanted_limits(&adapter.wgpu.limits()))
-    }
-
-    pub(crate) fn with_limits(
-        adapter: &Adapter,
+    /// The caller must have the [`Turn`](crate::drivers::Turn).
+    pub(crate) fn open(
+        adapter: &wgpu::Adapter,
         required_limits: wgpu::Limits,
-    ) -> Result<Self, EngineError> {
-        /// Some drivers crash when two threads create devices at once.
-        static OPENING: Mutex<()> = Mutex::new(());
-        let _alone = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
+    ) -> Result<&'static Self, EngineError> {
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let request = adapter.wgpu.request_device(&descriptor);
-        let (wgpu, queue) = pollster::block_on(request).map_err(failure)?;
+        let request = adapter.request_device(&descriptor);
+        let (wgpu, queue) = pollster::block_on(request)
+            .map_err(|cause| failure(format!("it cannot be opened: {cause}")))?;
 
         let first_failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (first_failure.clone(), first_failure.clone());
@@ -70,18 +73,19 @@ impl Device {
             on_loss.get_or_init(|| format!("it was lost. {message}"));
         });
         let bindings = bind_group_layout(&wgpu);
-        let is_software = adapter.kind() == AdapterKind::Software;
+        let is_software = adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let patience = if is_software { PATIENCE_WITH_SOFTWARE } else { PATIENCE };
-        Ok(Self {
+        Ok(Box::leak(Box::new(Self {
             wgpu,
             queue,
             bindings,
             patience,
             drawn: SharedBuffer::default(),
             scores: SharedBuffer::default(),
-            pipelines: HashMap::new(),
+            pipelines: Mutex::default(),
+            proven: Mutex::default(),
             first_failure,
-        })
+        })))
     }
 
     /// Fails once wgpu has reported any error, or the loss of the device.
@@ -89,13 +93,22 @@ impl Device {
         self.first_failure.get().map_or(Ok(()), |cause| Err(failure(cause)))
     }
 
+    /// Gives the device up, for a fault that wgpu did not report. The next call opens another.
+    pub(crate) fn give_up(&self, fault: &EngineError) {
+        if let EngineError::Device(cause) = fault {
+            self.first_failure.get_or_init(|| cause.clone());
+        }
+    }
+
     /// Compiles a variant, the first time that it is asked for.
     pub(crate) fn pipelines(
-        &mut self,
+        &self,
         variant: Variant,
         wgsl: fn(Variant) -> String,
     ) -> Result<Pipelines, EngineError> {
-        if let Some(pipelines) = self.pipelines.get(&variant) {
+        let entry = locked(&self.pipelines).entry(variant).or_default().clone();
+        let mut compiled = locked(&entry);
+        if let Some(pipelines) = &*compiled {
             return Ok(pipelines.clone());
         }
         let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::Internal];
@@ -110,8 +123,7 @@ impl Device {
             )));
         }
         self.check()?;
-        self.pipelines.insert(variant, pipelines.clone());
-        Ok(pipelines)
+        Ok(compiled.insert(pipelines).clone())
     }
 
     fn compile(&self, variant: Variant, wgsl: String) -> Pipelines {

@@ -1,8 +1,7 @@
-//! The engine that callers see. It opens its device afresh after a failure.
+//! The engine that callers see. It works on its adapter's device, and on a new one if that fails.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::sync::Arc;
 
 use starmaze_core::{
     Engine, EngineError, EngineInfo, Family, IndexRange, KeyBatch, Measures, Method, Order,
@@ -11,16 +10,17 @@ use starmaze_core::{
 use starmaze_shaders::{Form, ORDERS, Variant};
 
 use crate::Adapter;
-use crate::device::{Device, failure};
+use crate::device::failure;
+use crate::drivers::Call;
 use crate::session::Session;
-
-/// The batches in flight take a sound device a fraction of this.
-const CLOSING_TIME: Duration = Duration::from_secs(2);
 
 /// The GPU engine, for orders 2 to 12 and the measures that need no search of a key's patterns.
 ///
 /// Before it gives any result for some dice, it runs known answers through the same pipeline, and
 /// fails with [`EngineError::WrongAnswer`] if the device gets them wrong.
+///
+/// The engines of one adapter share a device, which stays open with its compiled shaders until the
+/// process ends. So only the first engine is slow to start.
 pub struct GpuEngine {
     adapter: Adapter,
     form: Form,
@@ -32,7 +32,7 @@ pub struct GpuEngine {
 }
 
 impl GpuEngine {
-    /// Opens a device on this adapter.
+    /// Opens this adapter's device, unless it is open already.
     pub fn new(adapter: &Adapter) -> Result<Self, EngineError> {
         Self::unopened(adapter).opened()
     }
@@ -82,26 +82,26 @@ impl GpuEngine {
         }
     }
 
-    /// A failure closes the session, so that the next call gets a new device.
+    /// A failure ends the session, and with it the batches in flight.
     fn in_session<T>(
         &mut self,
         work: impl FnOnce(&mut Session) -> Result<T, EngineError>,
     ) -> Result<T, EngineError> {
-        let session = match &mut self.session {
+        let _call = Call::begin()?;
+        let mut session = match self.session.take() {
             Some(session) => session,
-            none => none.insert(Session::new(Device::open(&self.adapter)?, self.form, self.wgsl)),
+            None => Session::new(self.adapter.device()?, self.form, self.wgsl),
         };
         // wgpu panics, and offers no error, when it finds the device lost while it waits.
-        let result = catch_unwind(AssertUnwindSafe(|| work(session)));
+        let result =
+            catch_unwind(AssertUnwindSafe(|| work(&mut session))).unwrap_or_else(|panic| {
+                let fault =
+                    failure(panic.downcast_ref().map_or("wgpu gave up on it", String::as_str));
+                session.device.give_up(&fault);
+                Err(fault)
+            });
+        self.session = result.is_ok().then_some(session);
         result
-            .unwrap_or_else(|_| Err(failure("the driver gave up on it")))
-            .inspect_err(|_| self.close())
-    }
-
-    fn close(&mut self) {
-        if let Some(session) = self.session.take() {
-            drop_within(session, CLOSING_TIME);
-        }
     }
 
     fn sample_in_batches(
@@ -123,17 +123,15 @@ impl GpuEngine {
     }
 }
 
-/// Dropping wgpu's queue waits for the device with no limit, so a thread of its own does that.
-fn drop_within(value: impl Send + 'static, limit: Duration) {
-    let (sender, dropped) = mpsc::channel::<()>();
-    // Without a thread, the value is dropped here, as it would have been anyway.
-    let _ = std::thread::Builder::new().spawn(move || drop((value, sender)));
-    let _ = dropped.recv_timeout(limit); // either way there is nothing more to do
-}
-
 impl Drop for GpuEngine {
     fn drop(&mut self) {
-        self.close();
+        // Even freeing a buffer calls the driver, which a fork or an exit forbids.
+        let Ok(_call) = Call::begin() else { return std::mem::forget(self.session.take()) };
+        if self.session.is_some() {
+            // A fault that shows here spoils no result, and the next engine will meet it too.
+            let _ = self.in_session(|session| session.drain());
+            self.session = None;
+        }
     }
 }
 

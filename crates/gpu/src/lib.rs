@@ -16,8 +16,10 @@
 //! The manual's `docs/gpu-kernels.md` explains the shaders.
 
 mod adapter;
+mod advice;
 mod cards;
 mod device;
+mod drivers;
 mod engine;
 mod parameters;
 mod planes;
@@ -26,5 +28,13 @@ mod session;
 mod submission;
 mod workload;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 pub use adapter::{Adapter, AdapterKind, GpuError};
+pub use drivers::{guard_exit, wait_for_drivers};
 pub use engine::GpuEngine;
+
+/// wgpu panics on a lost device, which leaves nothing of ours half changed.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

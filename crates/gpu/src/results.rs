@@ -1,6 +1,8 @@
 //! The one buffer that comes back from a submission: where its parts lie, and what they say.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use starmaze_core::{EngineError, IndexRange, Measure, Outcome, Row, Score, Tally, Witness};
 
@@ -15,9 +17,13 @@ pub(crate) const ROW_ROOM: u32 = 1 << 18;
 /// Four keys for each invocation. With fewer, a workgroup would do little but hand in its bins.
 const LEAST_TALLY_KEYS: u32 = 1024;
 
-/// The counts of what was offered to the two lists, and of the keys that were sifted for rows.
-const HEADER_WORDS: u32 = 3;
+/// The counts of what was offered to the two lists and of the keys that were sifted for rows, and
+/// the submission's serial number.
+const HEADER_WORDS: u32 = 4;
 const WITNESS_WORDS: u32 = 4;
+
+/// The start is random, because a card's memory may still hold another process's results.
+static NEXT_SERIAL: LazyLock<AtomicU32> = LazyLock::new(|| AtomicU32::new(rand::random()));
 
 /// The parameters of each dispatch of a submission, and the number of words in its results.
 pub(crate) fn lay_out(workload: &Workload, range: IndexRange) -> (Vec<Parameters>, u32) {
@@ -27,7 +33,8 @@ pub(crate) fn lay_out(workload: &Workload, range: IndexRange) -> (Vec<Parameters
         end += words;
         end - words
     };
-    let mut parameters = workload.parameters;
+    let serial = NEXT_SERIAL.fetch_add(1, Ordering::Relaxed);
+    let mut parameters = Parameters { serial, ..workload.parameters };
     let scores = if workload.tallies { keys.saturating_mul(planes) } else { 0 };
     for (at, plane) in parameters.windows_at.iter_mut().zip(&mut parameters.planes) {
         // If the list can take every score, a wide window would only lengthen the read-back.
@@ -67,6 +74,9 @@ impl Results<'_> {
     /// The outcome, or `None` if a list overflowed.
     pub(crate) fn read(&self) -> Result<Option<Outcome>, EngineError> {
         let (parameters, outliers, rows) = (&self.dispatches[0], self.words[0], self.words[1]);
+        if self.words[3] != parameters.serial {
+            return Err(EngineError::Device("it dropped a batch without an error".into()));
+        }
         let keys = self.range.count();
         if u64::from(outliers) > 3 * keys || u64::from(rows) > keys {
             return Err(EngineError::WrongAnswer("a batch lists more keys than it has".into()));

@@ -1,8 +1,9 @@
 //! Runs batches on an open device, and proves each workload on known answers.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use starmaze_core::{
     Dice, Engine, EngineError, Family, Filter, IndexRange, Key, KeyBatch, Measure, Measures, Order,
@@ -11,6 +12,8 @@ use starmaze_core::{
 use starmaze_shaders::{Form, Source, Variant};
 
 use crate::device::{Device, failure};
+use crate::drivers::while_guarding_exit;
+use crate::locked;
 use crate::parameters::{Parameters, base_words};
 use crate::planes::{pairs, place_windows};
 use crate::results::ROW_ROOM;
@@ -23,12 +26,14 @@ const MOST_KEYS: u64 = 1 << 29;
 const KEYS_FOR_A_SHADER: u64 = 131;
 /// Known answers for new dice. The reference must do them in less time than a short point takes.
 const KEYS_FOR_DICE: u64 = 32;
+/// The batches in flight take a sound device a fraction of this.
+const DRAINING_TIME: Duration = Duration::from_secs(2);
 
+/// One engine's work on a device.
 pub(crate) struct Session {
-    pub(crate) device: Device,
+    pub(crate) device: &'static Device,
     form: Form,
     wgsl: fn(Variant) -> String,
-    proven: HashSet<Variant>,
     /// The latest query. A study asks the same one many times in a row.
     pub(crate) sampling: Option<Arc<Sampling>>,
     /// Oldest first, which is the order in which the device does them.
@@ -67,21 +72,24 @@ impl Trial {
 }
 
 impl Session {
-    pub(crate) fn new(device: Device, form: Form, wgsl: fn(Variant) -> String) -> Self {
-        Self { device, form, wgsl, proven: HashSet::new(), sampling: None, begun: VecDeque::new() }
+    pub(crate) fn new(device: &'static Device, form: Form, wgsl: fn(Variant) -> String) -> Self {
+        Self { device, form, wgsl, sampling: None, begun: VecDeque::new() }
     }
 
     /// Whether the query's shader is compiled and proven.
     pub(crate) fn is_prepared(&self, query: &Query) -> bool {
-        self.proven.contains(&self.variant_for(query))
+        locked(&self.device.proven).contains(&self.variant_for(query))
     }
 
     /// Compiles the query's shader, if need be, and waits for its known answers.
     pub(crate) fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
         if !self.is_prepared(query) {
-            let (sampling, trial) = self.start_trial(query, KEYS_FOR_A_SHADER)?;
-            trial.confirm(&self.device)?;
-            self.proven.insert(sampling.workload.variant);
+            // Some drivers compile only when the shader first runs.
+            let sampling = while_guarding_exit(|| {
+                let (sampling, trial) = self.start_trial(query, KEYS_FOR_A_SHADER)?;
+                trial.confirm(self.device).map(|()| sampling)
+            })?;
+            locked(&self.device.proven).insert(sampling.workload.variant);
             self.sampling = Some(sampling);
         }
         Ok(())
@@ -99,7 +107,7 @@ impl Session {
             _ => self.start_trial(query, KEYS_FOR_DICE).map(|(new, trial)| (new, Some(trial)))?,
         };
         let range = range.take(sampling.most_keys.load(Ordering::Relaxed));
-        let submission = Submission::start(&self.device, &sampling.workload, range, &[]);
+        let submission = Submission::start(self.device, &sampling.workload, range, &[]);
         self.sampling = Some(sampling.clone());
         self.begun.push_back(Batch { sampling, trial, submission });
         Ok(range)
@@ -122,21 +130,20 @@ impl Session {
             }
             return Ok(None);
         };
-        trial.map_or(Ok(()), |trial| trial.confirm(&self.device))?;
-        if let Some(outcome) = submission.finish(&self.device, &sampling.workload)? {
+        trial.map_or(Ok(()), |trial| trial.confirm(self.device))?;
+        if let Some(outcome) = submission.finish(self.device, &sampling.workload)? {
             return Ok(Some(outcome));
         }
         let outcome = self.redo_in_parts(&sampling, range)?;
         // An audit relies on the order of the device's work, so the later batches must follow again.
         for Batch { sampling, submission, .. } in &mut self.begun {
-            *submission =
-                Submission::start(&self.device, &sampling.workload, submission.range, &[]);
+            *submission = Submission::start(self.device, &sampling.workload, submission.range, &[]);
         }
         Ok(Some(outcome))
     }
 
     pub(crate) fn evaluate(
-        &mut self,
+        &self,
         keys: &KeyBatch,
         measures: Measures,
     ) -> Result<Vec<Score>, EngineError> {
@@ -144,15 +151,20 @@ impl Session {
         let variant = self.variant(order, Source::Given, measures);
         let workload =
             self.workload(order, variant, measures)?.with_filter(Some(&Filter::EVERY_KEY));
-        if !self.proven.contains(&variant) {
+        if !locked(&self.device.proven).contains(&variant) {
             let known = known_keys(order);
             confirm(
                 self.score(&workload, &known)? == Reference.evaluate(&known, measures)?,
                 order,
             )?;
-            self.proven.insert(variant);
+            locked(&self.device.proven).insert(variant);
         }
         self.score(&workload, keys)
+    }
+
+    /// Waits for the batches that nobody will collect, so that the device is left idle.
+    pub(crate) fn drain(&self) -> Result<(), EngineError> {
+        self.begun.back().map_or(Ok(()), |last| last.submission.wait(self.device, DRAINING_TIME))
     }
 
     fn variant_for(&self, query: &Query) -> Variant {
@@ -168,7 +180,7 @@ impl Session {
     }
 
     fn workload(
-        &mut self,
+        &self,
         order: Order,
         variant: Variant,
         measures: Measures,
@@ -186,11 +198,7 @@ impl Session {
     }
 
     /// The reference's answers both test the workload and show where its windows should lie.
-    fn start_trial(
-        &mut self,
-        query: &Query,
-        keys: u64,
-    ) -> Result<(Arc<Sampling>, Trial), EngineError> {
+    fn start_trial(&self, query: &Query, keys: u64) -> Result<(Arc<Sampling>, Trial), EngineError> {
         // These indices carry into their high word.
         let range = IndexRange::starting_at((1 << 32) - keys / 2).take(keys);
         // A filter may keep none of these keys, so the trial asks for all their rows.
@@ -206,7 +214,7 @@ impl Session {
             *plane = place_windows(pair, &expected.tally);
         }
         let with_all_rows = workload.clone().with_filter(Some(&Filter::EVERY_KEY));
-        let submission = Submission::start(&self.device, &with_all_rows, range, &[]);
+        let submission = Submission::start(self.device, &with_all_rows, range, &[]);
 
         let has_all_rows = query.rows() == Some(&Filter::EVERY_KEY);
         let most_keys = AtomicU64::new(if has_all_rows { ROW_ROOM.into() } else { MOST_KEYS });
@@ -226,8 +234,8 @@ impl Session {
         let (mut total, mut unsent) = (Outcome::default(), Some(range));
         while let Some(rest) = unsent {
             let part = rest.take(most_keys.load(Ordering::Relaxed));
-            match Submission::start(&self.device, workload, part, &[])
-                .finish(&self.device, workload)?
+            match Submission::start(self.device, workload, part, &[])
+                .finish(self.device, workload)?
             {
                 Some(outcome) => {
                     total.append(outcome);
@@ -247,11 +255,19 @@ impl Session {
             keys.words().chunks(workload.dispatch_keys().min(ROW_ROOM) as usize * key_words)
         {
             let range = IndexRange::starting_at(0).take((words.len() / key_words) as u64);
-            let submission = Submission::start(&self.device, workload, range, words);
-            let outcome = submission.finish(&self.device, workload)?.ok_or_else(overflowed)?;
+            let submission = Submission::start(self.device, workload, range, words);
+            let outcome = submission.finish(self.device, workload)?.ok_or_else(overflowed)?;
             scores.extend(outcome.rows.into_iter().map(|row| row.score));
         }
         Ok(scores)
+    }
+}
+
+/// The device outlives the job, but should not keep hundreds of megabytes from other programs.
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.device.drawn.release();
+        self.device.scores.release();
     }
 }
 

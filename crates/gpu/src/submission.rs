@@ -1,6 +1,7 @@
 //! One piece of work on the device, from its commands to its read-back.
 
 use std::sync::mpsc;
+use std::time::Duration;
 
 use starmaze_core::{EngineError, IndexRange, Outcome};
 use starmaze_shaders::{DRAW_KEYS, KEEP_KEYS, Source};
@@ -75,12 +76,18 @@ impl Submission {
         device: &Device,
         workload: &Workload,
     ) -> Result<Option<Outcome>, EngineError> {
+        self.read(device, workload).inspect_err(|fault| device.give_up(fault))
+    }
+
+    pub(crate) fn wait(&self, device: &Device, limit: Duration) -> Result<(), EngineError> {
         device.check()?;
-        let wait = wgpu::PollType::Wait {
-            submission_index: self.index.clone(),
-            timeout: Some(device.patience),
-        };
-        device.wgpu.poll(wait).map_err(failure)?;
+        let wait =
+            wgpu::PollType::Wait { submission_index: self.index.clone(), timeout: Some(limit) };
+        device.wgpu.poll(wait).map(drop).map_err(failure)
+    }
+
+    fn read(&self, device: &Device, workload: &Workload) -> Result<Option<Outcome>, EngineError> {
+        self.wait(device, device.patience)?;
         device.check()?;
         self.mapped.recv_timeout(device.patience).map_err(failure)?.map_err(failure)?;
         let bytes = self.read_back.get_mapped_range(..).map_err(failure)?;

@@ -1,5 +1,6 @@
 //! What a call on one thread shares with the Python thread that waits for it.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
@@ -14,6 +15,7 @@ pub(crate) struct Job(Mutex<State>);
 struct State {
     progress: (u128, u128),
     notices: Vec<String>,
+    remarks: Vec<String>,
     is_saving: bool,
     should_stop: bool,
 }
@@ -35,8 +37,17 @@ impl Job {
         self.state().progress
     }
 
-    fn take_notices(&self) -> Vec<String> {
-        std::mem::take(&mut self.state().notices)
+    /// Also logs the remarks, which are no cause for a warning. A loop of calls logs each once.
+    fn take_notices(&self, py: Python) -> PyResult<Vec<String>> {
+        static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        let remarks = std::mem::take(&mut self.state().remarks);
+        for remark in remarks {
+            if LOGGED.lock().unwrap_or_else(PoisonError::into_inner).insert(remark.clone()) {
+                let logger = py.import("logging")?.call_method1("getLogger", ("starmaze",))?;
+                logger.call_method1("warning", (remark,))?;
+            }
+        }
+        Ok(std::mem::take(&mut self.state().notices))
     }
 
     fn is_saving(&self) -> bool {
@@ -48,6 +59,16 @@ impl Job {
     }
 }
 
+/// A job may end while a graphics driver still compiles for it, and the exit could crash that driver.
+pub(crate) fn wait_for_drivers_at_exit(py: Python) -> PyResult<()> {
+    #[pyfunction]
+    fn wait_for_drivers(py: Python) {
+        py.detach(starmaze::machine::wait_for_drivers);
+    }
+    let wait = wrap_pyfunction!(wait_for_drivers, py)?;
+    py.import("atexit")?.call_method1("register", (wait,)).map(drop)
+}
+
 impl Watcher for &Job {
     fn progress(&mut self, done: u128, total: u128) {
         self.state().progress = (done, total);
@@ -55,6 +76,10 @@ impl Watcher for &Job {
 
     fn notice(&mut self, message: &str) {
         self.state().notices.push(message.into());
+    }
+
+    fn remark(&mut self, message: &str) {
+        self.state().remarks.push(message.into());
     }
 
     fn saving(&mut self, stage: Saving) {

@@ -48,7 +48,6 @@ pub(crate) struct Choice {
     cards: Vec<Card>,
     /// Whether `Auto` could gain from a GPU. Given keys take longer to hand over than to score.
     suits_gpu: bool,
-    may_leave_drivers_busy: bool,
 }
 
 impl Options<'_> {
@@ -68,6 +67,7 @@ impl Options<'_> {
     pub(crate) fn choose(&self, demand: Demand) -> Result<Choice> {
         let cpu = self.check_kernels(demand)?;
         let mut cards = match (self.backend, self.adapter.as_deref()) {
+            (Backend::Auto, Some(_)) if gpu::is_forked() => Vec::new(),
             (Backend::Gpu | Backend::Auto, Some(names)) => gpu::named(names)?,
             (Backend::Gpu, None) => vec![gpu::best()?],
             _ => Vec::new(),
@@ -81,21 +81,26 @@ impl Options<'_> {
             cpu,
             cards,
             suits_gpu: draws_keys && demand.verdicts_of_a_gpu().iter().any(Result::is_ok),
-            may_leave_drivers_busy: self.may_leave_drivers_busy,
         })
     }
 }
 
 impl Choice {
     pub(crate) fn into_engines(self, watcher: &mut dyn Watcher) -> Engines {
-        let Self { backend, cpu, cards, suits_gpu, may_leave_drivers_busy } = self;
+        let Self { backend, cpu, cards, suits_gpu } = self;
         if backend == Backend::Gpu || suits_gpu {
-            cards.iter().filter_map(Card::caveat).for_each(|caveat| watcher.remark(&caveat));
+            let mut caveats: Vec<_> = cards.iter().filter_map(Card::caveat).collect();
+            if let Some(last) = caveats.last_mut().filter(|_| backend == Backend::Gpu) {
+                last.extend(
+                    gpu::why_no_hardware().map(|why| format!(". No hardware GPU was found: {why}")),
+                );
+            }
+            caveats.iter().for_each(|caveat| watcher.remark(caveat));
         } else if !cards.is_empty() {
             watcher.remark("this job gains nothing from a GPU, so it uses no adapter");
         }
         let engines_of = |cards: Vec<Card>| cards.iter().map(Card::engine).collect();
-        let engines = match backend {
+        match backend {
             Backend::Reference => Engines::only(Reference),
             Backend::Cpu => Engines::only(cpu),
             Backend::Gpu => Engines::all_audited(engines_of(cards), cpu),
@@ -103,7 +108,6 @@ impl Choice {
                 engines_of(if cards.is_empty() { gpu::hardware() } else { cards })
             }),
             Backend::Auto => Engines::only(cpu).with_fallback(),
-        };
-        if may_leave_drivers_busy { engines.leaving_drivers_busy() } else { engines }
+        }
     }
 }

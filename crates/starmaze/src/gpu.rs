@@ -1,9 +1,12 @@
 //! All that the library needs of GPUs. `no_gpu.rs` stands in for this file without the `gpu` feature.
 
 use starmaze_core::{Engine, EngineError, EngineInfo, Family, Measures, Order};
-use starmaze_gpu::{Adapter, AdapterKind, GpuEngine};
+use starmaze_gpu::{Adapter, AdapterKind, GpuEngine, GpuError};
 
 use crate::error::Result;
+
+pub(crate) use starmaze_gpu::guard_exit;
+pub use starmaze_gpu::wait_for_drivers;
 
 /// An adapter of this machine.
 #[derive(Clone, Copy)]
@@ -22,13 +25,23 @@ pub fn adapters() -> Vec<Card> {
     Adapter::all().iter().map(Card).collect()
 }
 
-/// The best adapter, or what to install.
-pub fn best() -> Result<Card> {
+/// The best adapter, or why there is none.
+pub(crate) fn best() -> Result<Card> {
     Ok(Card(Adapter::find(None)?))
 }
 
 pub(crate) fn named(names: &str) -> Result<Vec<Card>> {
     Ok(Adapter::select(names)?.into_iter().map(Card).collect())
+}
+
+/// Whether this process is a fork of one that had loaded the drivers. If not, this loads them.
+pub(crate) fn is_forked() -> bool {
+    matches!(Adapter::find(None), Err(GpuError::Forked))
+}
+
+/// If no adapter is hardware: the likely cause, and the next step.
+pub fn why_no_hardware() -> Option<&'static str> {
+    Adapter::why_no_hardware()
 }
 
 /// Each hardware card, once.

@@ -19,10 +19,12 @@ impl Options<'_> {
         let choice = self.choose(Demand::Queries(&plan.queries()?))?;
         let run = self.out.map(|folder| Run::claim(&folder, plan)).transpose()?;
         let engines = choice.into_engines(self.watcher);
-        Ok(match run {
+        let study = match run {
             Some(run) => run.finish(engines, self.watcher),
             None => plan.sample(engines, self.watcher),
-        }?)
+        };
+        crate::gpu::guard_exit();
+        Ok(study?)
     }
 
     /// Counts every key of these orders, which go up to 4.
@@ -74,7 +76,9 @@ impl Options<'_> {
             None => Demand::GivenKeys(&orders, study.measures()),
         };
         let engines = self.choose(demand)?.into_engines(self.watcher);
-        recomputed(folder.as_ref(), &study, engines, self.watcher)?;
+        let agreement = recomputed(folder.as_ref(), &study, engines, self.watcher);
+        crate::gpu::guard_exit();
+        agreement?;
         Ok(study)
     }
 

@@ -7,7 +7,7 @@ use starmaze_cpu::{CpuEngine, Simd};
 
 use crate::error::Result;
 use crate::gpu;
-pub use crate::gpu::{Card, adapters, best as best_adapter};
+pub use crate::gpu::{Card, adapters, wait_for_drivers, why_no_hardware};
 use crate::options::{Backend, Options};
 
 /// An engine that is to be tested or timed.
@@ -27,6 +27,9 @@ pub fn threads() -> usize {
 
 /// Starts the engines that the options leave in: with `Auto`, all of them. Each CPU kernel comes
 /// once for each number of threads, and each card once for each form of its kernels.
+///
+/// Software adapters come only if they are named or there is no card. Windows always lists one, and
+/// its compiler takes minutes over a self-test.
 pub fn candidates(options: &Options, thread_counts: &[usize]) -> Result<Vec<Candidate>> {
     let wanted = |backend| [Backend::Auto, backend].contains(&options.backend);
     let ready = |engine: Box<dyn Engine>, start_up| Candidate {
@@ -52,13 +55,20 @@ pub fn candidates(options: &Options, thread_counts: &[usize]) -> Result<Vec<Cand
         let started = Instant::now();
         let cards = match options.adapter.as_deref() {
             Some(names) => gpu::named(names)?,
-            None if options.backend == Backend::Gpu && adapters().is_empty() => vec![gpu::best()?],
-            None => adapters().into_iter().filter(|card| card.same_card_as().is_none()).collect(),
+            None if options.backend == Backend::Auto && adapters().is_empty() => Vec::new(),
+            None => gpu::named("all")?,
         };
-        let (loading_drivers, mut started) = (started.elapsed(), Instant::now());
-        for (info, engine) in cards.into_iter().flat_map(Card::every_form) {
-            let opening = std::mem::replace(&mut started, Instant::now()).elapsed();
-            candidates.push(Candidate { info, engine, start_up: loading_drivers + opening });
+        let loading_drivers = started.elapsed();
+        for card in cards {
+            // The forms share one device, and each would have to open it if it were alone.
+            let started = Instant::now();
+            let forms: Vec<_> = card.every_form().collect();
+            let start_up = loading_drivers + started.elapsed();
+            candidates.extend(forms.into_iter().map(|(info, engine)| Candidate {
+                info,
+                engine,
+                start_up,
+            }));
         }
     }
     Ok(candidates)

@@ -7,6 +7,8 @@ use starmaze_study::RefusalKind;
 
 use crate::error::{Error, Result};
 
+const NO_GPU_CODE: &str = "this build of starmaze has no GPU code; build it with the `gpu` feature";
+
 #[derive(Clone, Copy)]
 pub enum Card {}
 
@@ -22,14 +24,25 @@ pub fn adapters() -> Vec<Card> {
     Vec::new()
 }
 
-pub fn best() -> Result<Card> {
-    let message = "this build of starmaze has no GPU code; build it with the `gpu` feature";
-    Err(Error::refused(RefusalKind::BadPlan, message))
+pub(crate) fn best() -> Result<Card> {
+    Err(Error::refused(RefusalKind::BadPlan, NO_GPU_CODE))
 }
 
 pub(crate) fn named(_: &str) -> Result<Vec<Card>> {
     best().map(|card| vec![card])
 }
+
+pub(crate) fn is_forked() -> bool {
+    false
+}
+
+pub fn why_no_hardware() -> Option<&'static str> {
+    Some(NO_GPU_CODE)
+}
+
+pub(crate) fn guard_exit() {}
+
+pub fn wait_for_drivers() {}
 
 pub(crate) fn hardware() -> Vec<Card> {
     Vec::new()

@@ -43,7 +43,6 @@ pub struct Options<'a> {
     pub(crate) out: Option<PathBuf>,
     pub(crate) watcher: &'a mut dyn Watcher,
     pub(crate) command: String,
-    pub(crate) may_leave_drivers_busy: bool,
 }
 
 impl Default for Options<'_> {
@@ -56,7 +55,6 @@ impl Default for Options<'_> {
             out: None,
             watcher: Box::leak(Box::new(Unwatched)), // it has no size, so nothing is lost
             command: String::new(),
-            may_leave_drivers_busy: false,
         }
     }
 }
@@ -103,13 +101,6 @@ impl<'a> Options<'a> {
     #[doc(hidden)]
     pub fn command(self, command: String) -> Self {
         Self { command, ..self }
-    }
-
-    /// Lets a job return while a graphics driver is still loading or compiling. The process must
-    /// then end without its exit handlers, which can crash such a driver.
-    #[doc(hidden)]
-    pub fn leaving_drivers_busy(self) -> Self {
-        Self { may_leave_drivers_busy: true, ..self }
     }
 }
 

@@ -1,9 +1,11 @@
 //! How many keys a dispatch may take, and the large buffers that all dispatches share.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use starmaze_shaders::{DRAW_KEYS, MOST_TALLY_KEYS, Variant};
 use wgpu::BufferUsages;
+
+use crate::locked;
 
 /// Enough for 65,535 keys of order 12, which is a whole dispatch on most devices.
 const MOST_BUFFER_BYTES: u64 = 256 << 20;
@@ -52,12 +54,17 @@ pub(crate) struct SharedBuffer(Mutex<Option<wgpu::Buffer>>);
 
 impl SharedBuffer {
     pub(crate) fn with_room_for(&self, words: u32, device: &wgpu::Device) -> wgpu::Buffer {
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = locked(&self.0);
         held.take_if(|held| held.size() < 4 * u64::from(words));
         let grown = || {
             let words = words.next_power_of_two().min(most_words(&device.limits()));
             buffer(device, words, BufferUsages::STORAGE | BufferUsages::COPY_DST)
         };
         held.get_or_insert_with(grown).clone()
+    }
+
+    /// Frees the memory, once no submission needs it.
+    pub(crate) fn release(&self) {
+        locked(&self.0).take();
     }
 }

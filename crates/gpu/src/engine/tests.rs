@@ -9,7 +9,7 @@ use crate::parameters::Window;
 fn engine(wgsl: fn(Variant) -> String) -> Option<GpuEngine> {
     let adapter = || Adapter::find(None).expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
     let wanted = std::env::var_os("STARMAZE_SKIP_GPU").is_none();
-    wanted.then(|| GpuEngine::with_shaders(adapter(), adapter().form(), wgsl))
+    wanted.then(|| GpuEngine::with_shaders(&adapter().unshared(), adapter().form(), wgsl))
 }
 
 fn query(order: u32) -> Query {
@@ -116,17 +116,15 @@ fn a_batch_past_65535_workgroups_is_split() {
 }
 
 #[test]
-fn a_device_that_never_answers_cannot_hold_up_its_closing() {
-    struct Hung(mpsc::Receiver<()>, mpsc::Sender<()>);
-    impl Drop for Hung {
-        fn drop(&mut self) {
-            self.0.recv().unwrap();
-            self.1.send(()).unwrap();
-        }
-    }
-    let ((release, released), (sender, closed)) = (mpsc::channel(), mpsc::channel());
-    drop_within(Hung(released, sender), Duration::from_millis(10));
-    assert!(closed.try_recv().is_err());
-    release.send(()).unwrap();
-    closed.recv().unwrap();
+fn a_shader_that_one_engine_has_compiled_serves_the_next() {
+    let Some(mut first) = engine(Variant::wgsl) else { return };
+    first.prepare(&query(4)).unwrap();
+    let mut second = GpuEngine::with_shaders(&first.adapter, first.form, |_| "not WGSL".into());
+    drop(first);
+    let range = IndexRange::new(0, 500).unwrap();
+    assert_eq!(second.sample(&query(4), range), Reference.sample(&query(4), range));
+
+    // A shader that does not compile costs neither the device nor its other shaders.
+    second.prepare(&query(3)).unwrap_err();
+    assert_eq!(second.sample(&query(4), range), Reference.sample(&query(4), range));
 }

@@ -9,14 +9,15 @@ use starmaze_shaders::{Form, Variant};
 use super::*;
 use crate::Adapter;
 use crate::device::memory::{TALLY_WORKGROUPS, dispatch_keys};
+use crate::drivers::Turn;
 use crate::planes::{pairs, place_windows};
 use crate::session::source_of;
 
 /// `None` only when `STARMAZE_SKIP_GPU` is set; `scripts/test` reports that.
-fn device(limits: wgpu::Limits) -> Option<Device> {
+fn device(limits: wgpu::Limits) -> Option<&'static Device> {
     let adapter = || Adapter::all().first().expect("run scripts/test, or set STARMAZE_SKIP_GPU=1");
     let wanted = std::env::var_os("STARMAZE_SKIP_GPU").is_none();
-    wanted.then(|| Device::with_limits(adapter(), limits).unwrap())
+    wanted.then(|| adapter().open(&Turn::take().unwrap(), |_| limits).unwrap())
 }
 
 fn limits(workgroups: u32, bytes: u64) -> wgpu::Limits {
@@ -42,7 +43,7 @@ fn variant(order: u32, source: Source) -> Variant {
     Variant { order, source, form: Form::Shifts, ones: true, sinks_and_sources: false }
 }
 
-fn workload(device: &mut Device, query: &Query, wgsl: fn(Variant) -> String) -> Workload {
+fn workload(device: &Device, query: &Query, wgsl: fn(Variant) -> String) -> Workload {
     let (dice, pairs) = (query.dice(), pairs(query.measures()));
     let variant = variant(dice.order().get(), source_of(dice.family()));
     let pilot = Reference.sample(query, range(16)).unwrap().tally;
@@ -64,7 +65,8 @@ fn workload(device: &mut Device, query: &Query, wgsl: fn(Variant) -> String) -> 
 }
 
 fn run(device: &Device, workload: &Workload, keys: u64) -> Result<Option<Outcome>, EngineError> {
-    Submission::start(device, workload, range(keys), &[]).finish(device, workload)
+    // Unlike `finish`, this keeps the device after a fault.
+    Submission::start(device, workload, range(keys), &[]).read(device, workload)
 }
 
 fn expected(query: &Query, keys: u64) -> Result<Option<Outcome>, EngineError> {
@@ -87,29 +89,29 @@ fn a_dispatch_takes_what_the_tightest_limit_allows() {
 
 #[test]
 fn a_device_with_small_limits_splits_a_submission_and_loses_nothing() {
-    let Some(mut device) = device(limits(75, 250_000)) else { return };
+    let Some(device) = device(limits(75, 250_000)) else { return };
     // Memory bounds order 11, and workgroups the others. Some dispatches end in mid-workgroup.
     for (order, p, most, keys) in [(4, 0.9, 4800, 4990), (11, 0.5, 128, 259), (10, 0.9, 300, 601)] {
         let query = query(order, p).with_rows("cycles>0".parse().unwrap());
-        let workload = workload(&mut device, &query, Variant::wgsl);
+        let workload = workload(device, &query, Variant::wgsl);
         assert_eq!(workload.dispatch_keys(), most);
-        assert!(run(&device, &workload, keys) == expected(&query, keys), "order {order}");
+        assert!(run(device, &workload, keys) == expected(&query, keys), "order {order}");
     }
 }
 
 #[test]
 fn submissions_in_flight_share_buffers_that_grow_under_them() {
-    let Some(mut device) = device(limits(25, 1 << 20)) else { return };
+    let Some(device) = device(limits(25, 1 << 20)) else { return };
     let work = [(10, 0.5, 1), (4, 0.5, 1025), (10, 0.9, 65), (10, 0.5, 263), (4, 0.5, 16)];
     let work = work.map(|(order, p, keys)| {
         let query = query(order, p).with_rows(Filter::EVERY_KEY);
-        (workload(&mut device, &query, Variant::wgsl), query, keys)
+        (workload(device, &query, Variant::wgsl), query, keys)
     });
     let start =
-        |(workload, _, keys): &(_, _, _)| Submission::start(&device, workload, range(*keys), &[]);
+        |(workload, _, keys): &(_, _, _)| Submission::start(device, workload, range(*keys), &[]);
     let submissions = work.each_ref().map(start);
     for (submission, (workload, query, keys)) in submissions.iter().zip(&work).rev() {
-        assert!(submission.finish(&device, workload) == expected(query, *keys), "{keys} keys");
+        assert!(submission.finish(device, workload) == expected(query, *keys), "{keys} keys");
     }
 }
 
@@ -117,17 +119,14 @@ fn submissions_in_flight_share_buffers_that_grow_under_them() {
 /// lies there would give the right answer.
 #[test]
 fn a_dropped_pass_is_noticed_whatever_the_shared_buffers_hold() {
-    let Some(mut device) = device(wgpu::Limits::default()) else { return };
+    let Some(device) = device(wgpu::Limits::default()) else { return };
     let small = Family::Landscape(Landscape::new(Order::new(4).unwrap(), 0.1).unwrap());
     for query in [query(10, 0.5), Query::new(Dice::of(small, 3), query(4, 0.5).measures())] {
-        assert_dropped_passes_are_noticed(
-            &mut device,
-            query.with_rows("cycles=0".parse().unwrap()),
-        );
+        assert_dropped_passes_are_noticed(device, query.with_rows("cycles=0".parse().unwrap()));
     }
 }
 
-fn assert_dropped_passes_are_noticed(device: &mut Device, query: Query) {
+fn assert_dropped_passes_are_noticed(device: &Device, query: Query) {
     let whole = workload(device, &query, Variant::wgsl);
     let nothing = |_| {
         let pass = |name| format!("@compute @workgroup_size(1) fn {name}() {{}}");
@@ -150,9 +149,9 @@ fn assert_dropped_passes_are_noticed(device: &mut Device, query: Query) {
 
 #[test]
 fn a_small_submission_has_small_results_and_a_large_one_fills_the_device() {
-    let Some(mut device) = device(wgpu::Limits::default()) else { return };
+    let Some(device) = device(wgpu::Limits::default()) else { return };
     let query = query(2, 0.5);
-    let workload = workload(&mut device, &query, Variant::wgsl);
+    let workload = workload(device, &query, Variant::wgsl);
     let (_, words) = lay_out(&workload, range(16));
     assert!(words < 2 * starmaze_shaders::NEAR_BINS + 100, "{words}");
 
@@ -160,7 +159,7 @@ fn a_small_submission_has_small_results_and_a_large_one_fills_the_device() {
     let keys = u64::from(TALLY_WORKGROUPS) * 1024;
     for (keys, workgroups) in [(keys, TALLY_WORKGROUPS), (keys + 1, TALLY_WORKGROUPS / 2 + 1)] {
         assert_eq!(lay_out(&workload, range(keys)).0[0].tally_workgroups(), workgroups);
-        assert!(run(&device, &workload, keys) == expected(&query, keys), "{keys} keys");
+        assert!(run(device, &workload, keys) == expected(&query, keys), "{keys} keys");
     }
 }
 
@@ -170,7 +169,7 @@ fn the_parameters_have_the_layout_that_the_shaders_read() {
         ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Parameters, $field))),*] };
     }
     let host = offsets!(seed first keys keys_before threshold certain block_starts block_ones
-        witnesses_at outliers_at outlier_room rows_at row_room zero windows_at planes tally_keys
+        witnesses_at outliers_at outlier_room rows_at row_room zero windows_at serial planes tally_keys
         tag picks span_digits);
 
     let module = wgpu::naga::front::wgsl::parse_str(&variant(2, Source::Fair).wgsl()).unwrap();

@@ -46,8 +46,14 @@ impl BackendFlags {
             BackendName::Reference => Backend::Reference,
         };
         let options = Options::new().backend(backend).simd(self.simd).threads(self.threads);
-        // `exit::now` ends the process.
-        self.adapter.iter().fold(options.leaving_drivers_busy(), Options::adapter)
+        self.adapter.iter().fold(options, Options::adapter)
+    }
+
+    /// For a command that goes through every engine: says why no GPU is among them.
+    pub(crate) fn note_missing_hardware(&self) {
+        if let Some(why) = self.may_search().then(crate::machine::why_no_hardware).flatten() {
+            note(format!("note: no hardware GPU was found: {why}"));
+        }
     }
 
     /// Whether a job that draws keys may load the graphics drivers.
@@ -55,7 +61,7 @@ impl BackendFlags {
         matches!(self.backend, BackendName::Auto | BackendName::Gpu)
     }
 
-    /// Whether any job will.
+    /// Whether any job will load them.
     pub(crate) fn names_a_gpu(&self) -> bool {
         self.backend == BackendName::Gpu || self.may_search() && self.adapter.is_some()
     }

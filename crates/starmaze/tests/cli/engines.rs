@@ -72,7 +72,14 @@ fn selftest_passes_on_every_device_that_devices_lists() {
                 count(&devices["cpu"]["simd"])
                     + usize::from(devices["cpu"]["kernels"]["9"] == "matrix")
             }
-            "gpu" => 2 * count(&devices["adapters"]),
+            "gpu" => {
+                // Software adapters are run only where there is no card.
+                let adapters = devices["adapters"].as_array().unwrap();
+                let is_run = |it: &&serde_json::Value| {
+                    it["same_card_as"].is_null() && it["software"] == adapters[0]["software"]
+                };
+                2 * adapters.iter().filter(is_run).count()
+            }
             _ => 1,
         };
         let report = scratch.json(&format!("selftest --backend {backend}"));

@@ -7,6 +7,12 @@ use starmaze_core::{Engine, EngineError, EngineInfo, KeyBatch, Measures, Order, 
 /// An audit takes at most one key in this many.
 pub(crate) const AUDIT_ONE_IN: usize = 32;
 
+/// How long a device rests after so many failures in a row, or `None` if that is too many. With the
+/// usual patience it is 1, 4 and 15 s, which outlasts the reset of a card.
+pub(crate) fn pause_after(failures: usize, patience: Duration) -> Option<Duration> {
+    [1, 4, 15].get(failures - 1).map(|&tenths| patience * tenths / 10)
+}
+
 /// Finds further cards. It may take long, and so may their shaders.
 pub(crate) type Search = Box<dyn FnOnce() -> Vec<Box<dyn Engine>> + Send>;
 
@@ -20,7 +26,6 @@ pub struct Engines {
     pub(crate) may_fall_back: bool,
     /// A card that is silent for this long has hung. Its batches take about 60 ms.
     pub(crate) patience: Duration,
-    pub(crate) may_leave_drivers_busy: bool,
     reference: Reference,
 }
 
@@ -33,7 +38,6 @@ impl Engines {
             search: None,
             may_fall_back: false,
             patience: Duration::from_secs(10),
-            may_leave_drivers_busy: false,
             reference: Reference,
         }
     }
@@ -63,15 +67,8 @@ impl Engines {
         Self { search: Some(Box::new(search)), ..self }
     }
 
-    /// Lets a study end while a driver is still loading or compiling. Some drivers crash if the
-    /// process then runs its exit handlers.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn leaving_drivers_busy(self) -> Self {
-        Self { may_leave_drivers_busy: true, ..self }
-    }
-
-    /// Sets how long a card may be silent before the others go on without it.
+    /// Sets how long a card may be silent before the others go on without it. The pauses after a
+    /// failure are in proportion.
     #[must_use]
     #[doc(hidden)]
     pub fn with_patience(self, patience: Duration) -> Self {
@@ -94,8 +91,25 @@ impl Engines {
     }
 
     /// Scores given keys. If the engine has an auditor, that scores a random sample of them too.
+    /// A device that fails is tried again, as in a study.
     #[doc(hidden)]
     pub fn evaluate(
+        &mut self,
+        keys: &KeyBatch,
+        measures: Measures,
+    ) -> Result<Vec<Score>, EngineError> {
+        let mut failures = 0;
+        loop {
+            let result = self.evaluate_once(keys, measures);
+            failures += 1;
+            match (&result, pause_after(failures, self.patience)) {
+                (Err(EngineError::Device(_)), Some(pause)) => std::thread::sleep(pause),
+                _ => return result,
+            }
+        }
+    }
+
+    fn evaluate_once(
         &mut self,
         keys: &KeyBatch,
         measures: Measures,

@@ -1,11 +1,16 @@
 //! A device that fails or lies never changes a study's files.
 
+use std::time::{Duration, Instant};
+
 use starmaze_core::{EngineError, IndexRange, Key, KeyBatch, Measure, Outcome, Score, Tally};
 use starmaze_study::{Engines, Run, StudyError};
 
 use crate::support::*;
 
 type Fault = fn(Outcome) -> Result<Outcome, EngineError>;
+
+/// Makes the pauses after a failure 50, 200 and 750 ms.
+const PATIENCE: Duration = Duration::from_millis(500);
 
 /// Counts the rows again after changing their scores, so that rows, counts and extremes all agree.
 fn rescored(mut outcome: Outcome, change: impl Fn(&mut Score)) -> Result<Outcome, EngineError> {
@@ -46,16 +51,15 @@ fn going_bad(fault: Fault) -> Engines {
 }
 
 #[test]
-fn with_a_fallback_the_cpu_takes_over_and_says_so() {
+fn with_a_fallback_the_cpu_takes_over_and_the_fault_is_reported() {
     for (fault, report) in FAULTS {
         let (folder, mut watcher) = (tempfile::tempdir().unwrap(), Witnessing::default());
         let study =
             run(folder.path(), &plan(), going_bad(fault).with_fallback(), &mut watcher).unwrap();
-        assert!(
-            watcher.notices.last().unwrap().contains("going on with cpu"),
-            "{:?}",
-            watcher.notices
-        );
+        // The CPU also works while a device that may mend is resting.
+        let may_mend = watcher.notices[0].contains("the device failed");
+        let news = if may_mend { "trying again in 1 s" } else { "going on with cpu" };
+        assert!(watcher.notices[0].contains(news), "{:?}", watcher.notices);
         let [gpu, cpu] = study.stints() else { panic!("{:?}", study.stints()) };
         assert!(gpu.faults[0].contains(report), "{:?}", gpu.faults);
         assert_eq!((gpu.keys, gpu.audited_keys, cpu.keys), (12_483, 390, 60_000 - 12_483));
@@ -67,7 +71,8 @@ fn with_a_fallback_the_cpu_takes_over_and_says_so() {
 fn without_a_fallback_the_run_stops_with_its_audited_work_saved() {
     for (fault, report) in FAULTS {
         let folder = tempfile::tempdir().unwrap();
-        let result = run(folder.path(), &plan(), going_bad(fault), &mut Witnessing::default());
+        let engines = going_bad(fault).with_patience(PATIENCE);
+        let result = run(folder.path(), &plan(), engines, &mut Witnessing::default());
         assert!(
             matches!(&result, Err(StudyError::Engine(error)) if error.to_string().contains(report)),
             "{:?}",
@@ -86,12 +91,29 @@ fn a_device_that_drops_large_batches_finishes_with_smaller_ones() {
     let watchdog = |range: IndexRange, outcome| {
         Ok(if range.count() > 4000 { Outcome::default() } else { outcome })
     };
-    let engines = Engines::audited(faulty(watchdog), cpu());
+    let engines = Engines::audited(faulty(watchdog), cpu()).with_patience(PATIENCE);
     let study = run(folder.path(), &plan(), engines, &mut Witnessing::default()).unwrap();
     let [gpu] = study.stints() else { panic!("{:?}", study.stints()) };
     // It does not go back to the size that failed.
     assert!(gpu.keys == 60_000 && (1..=4).contains(&gpu.faults.len()), "{gpu:?}");
     assert_ends_like_an_unbroken_run(folder.path(), &plan());
+}
+
+#[test]
+fn a_device_gets_three_more_tries_with_growing_pauses() {
+    let (sender, tries) = std::sync::mpsc::channel();
+    let lost = move |_, _| {
+        sender.send(Instant::now()).unwrap();
+        Err(EngineError::Device("it was lost".into()))
+    };
+    let (folder, mut watcher) = (tempfile::tempdir().unwrap(), Witnessing::default());
+    let engines = Engines::audited(faulty(lost), cpu()).with_patience(PATIENCE);
+    run(folder.path(), &plan(), engines, &mut watcher).unwrap_err();
+    let pauses = watcher.notices.iter().filter_map(|notice| notice.split(" again in ").nth(1));
+    assert!(pauses.map(|rest| rest.split(',').next().unwrap()).eq(["0.05 s", "0.2 s", "0.75 s"]));
+    // Each pause can lose to the driver's tick, which is at most 0.2 s.
+    let tries: Vec<_> = tries.try_iter().collect();
+    assert!(tries.len() == 4 && tries[3] - tries[2] >= Duration::from_millis(550), "{tries:?}");
 }
 
 /// The audited piece is right, so it falls to the reference's look at the extreme keys.
@@ -117,7 +139,8 @@ fn given_keys_are_audited_too() {
     let mut keys = KeyBatch::new(plan().orders[0]);
     keys.push(&Key::zeros(keys.order()));
     for (fault, _) in FAULTS {
-        let mut engines = Engines::audited(faulty(move |_, outcome| fault(outcome)), cpu());
+        let mut engines = Engines::audited(faulty(move |_, outcome| fault(outcome)), cpu())
+            .with_patience(Duration::ZERO);
         assert!(engines.evaluate(&keys, plan().measures).is_err());
     }
 }

@@ -192,25 +192,9 @@ fn nobody_waits_for_a_compiler_or_a_search() {
         }),
     ];
     for engines in line_ups {
-        let (study, notices) = finish(&plan(), engines.leaving_drivers_busy());
+        let (study, notices) = finish(&plan(), engines);
         assert_eq!((workers(&study), notices), (vec!["ready"], Vec::new()));
     }
-}
-
-#[test]
-fn unless_it_may_leave_drivers_busy_a_study_returns_only_when_they_have_closed() {
-    let (is_compiling, has_compiled) = (Signal::default(), Signal::default());
-    let (host, done) = (after("host", &is_compiling), has_compiled.clone());
-    let compiler = hooked("slow", move |_| {
-        raise(&is_compiling);
-        std::thread::sleep(Duration::from_millis(500));
-        raise(&done);
-        Ok(())
-    });
-    let engines = Engines::only(host).joined_by(|| vec![Box::new(compiler)]);
-    let folder = tempfile::tempdir().unwrap();
-    run(folder.path(), &plan(), engines, &mut Witnessing::default()).unwrap();
-    assert!(has_compiled.get().is_some());
 }
 
 #[test]
@@ -256,9 +240,8 @@ fn a_card_that_is_found_joins_the_work_under_audit() {
 #[test]
 fn the_cpu_takes_over_what_a_found_card_holds_at_the_end() {
     let holds_keys = Signal::default();
-    let engines = Engines::only(after("host", &holds_keys))
-        .with_patience(Duration::from_secs(9999))
-        .leaving_drivers_busy();
+    let engines =
+        Engines::only(after("host", &holds_keys)).with_patience(Duration::from_secs(9999));
     let engines = engines.joined_by(|| vec![at_first_batch("stuck", move || hang(&holds_keys))]);
     assert_eq!(workers(&finish(&plan(), engines).0), ["host"]);
 }

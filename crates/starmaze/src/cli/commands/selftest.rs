@@ -7,9 +7,10 @@ use serde_json::json;
 use crate::cli::backend::BackendFlags;
 use crate::cli::output::{Style, counted};
 
-/// Run known answers on the reference, each instruction set and each adapter
+/// Run known answers on the reference, each instruction set and each GPU
 ///
-/// The back-end flags narrow the choice. Exits 1 if any check fails.
+/// Software adapters are run only if --adapter names them or there is no GPU. The back-end flags
+/// narrow the choice. Exits 1 if any check fails.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -27,7 +28,9 @@ impl Args {
         let options = self.backend.options();
         let threads = self.backend.threads.unwrap_or_else(machine::threads);
         let (mut results, mut failures) = (Vec::new(), 0u32);
-        for mut candidate in machine::candidates(&options, &[threads])? {
+        let candidates = machine::candidates(&options, &[threads])?;
+        self.backend.note_missing_hardware();
+        for mut candidate in candidates {
             let engine = candidate.info.to_string();
             self.style.say(format!("{engine}\n"))?;
             for (name, result) in selftest::run(&mut candidate) {

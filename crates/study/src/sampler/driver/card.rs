@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
 use starmaze_core::{EngineError, IndexRange, Pipeline, Query};
 
+use super::TICK;
 use super::audit::Audit;
 use super::scheduler::State;
 use super::threads::EngineThread;
@@ -69,7 +69,7 @@ impl Card<'_> {
         let Some(point) = scheduler.on_offer(number) else {
             if self.pipeline.is_empty() && !scheduler.dismisses(number) {
                 scheduler.report(number, State::Idle, pacer.speed());
-                drop(self.thread.shared.wait(scheduler, Duration::from_secs(1)));
+                drop(self.thread.shared.wait(scheduler, TICK));
             }
             return Ok(());
         };

@@ -32,14 +32,12 @@ const TICK: Duration = Duration::from_millis(50);
 /// since no card could be ready in time.
 const SEARCH_AFTER: Duration = Duration::from_millis(100);
 const WORTH_A_SEARCH: Duration = Duration::from_secs(1);
-/// How long the engines get to close their devices.
+/// How long the engines get to finish the batches that they have begun.
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 
 pub(crate) struct Driver {
     shared: Arc<Shared>,
     search: Option<Search>,
-    patience: Duration,
-    may_leave_drivers_busy: bool,
     started: Instant,
     watched: Instant,
 }
@@ -47,15 +45,13 @@ pub(crate) struct Driver {
 impl Driver {
     /// Sets the engines to work on these ranges of these queries.
     pub(crate) fn start(engines: Engines, work: Vec<(Query, Vec<IndexRange>)>) -> Self {
-        let Engines {
-            cards, trusted, search, may_fall_back, patience, may_leave_drivers_busy, ..
-        } = engines;
+        let Engines { cards, trusted, search, may_fall_back, patience, .. } = engines;
         let refuses = |(query, _): &(Query, _)| trusted.check_query(query).is_err();
         let needs_reference = may_fall_back && work.iter().any(refuses);
         let rank = if cards.is_empty() { Some(0) } else { may_fall_back.then_some(1) };
 
         // All are enrolled before any starts, so that each knows what to leave to the others.
-        let shared = Shared::new(Scheduler::new(work));
+        let shared = Shared::new(Scheduler::new(work, patience));
         type Work = fn(&mut EngineThread);
         let mut threads: Vec<(EngineThread, Work)> = Vec::new();
         for card in cards {
@@ -67,22 +63,14 @@ impl Driver {
             threads.push((enrol(&shared, Box::new(Reference), last_resort), trusted::work));
         }
         threads.into_iter().for_each(|(thread, work)| thread.start(work));
-        Self {
-            shared,
-            search,
-            patience,
-            may_leave_drivers_busy,
-            started: Instant::now(),
-            watched: Instant::now(),
-        }
+        Self { shared, search, started: Instant::now(), watched: Instant::now() }
     }
 
     /// The next step, by point and then by index, or `None` at the end.
     pub(crate) fn next(&mut self, watcher: &mut dyn Watcher) -> Result<Option<Step>> {
         loop {
-            // A card that the others have overtaken would otherwise go unreported.
             let is_finished = self.shared.lock().ledger.is_finished();
-            self.watch(if is_finished { self.patience / 10 } else { self.patience }, watcher);
+            self.watch(watcher);
             if is_finished {
                 return Ok(None);
             }
@@ -133,11 +121,11 @@ impl Driver {
         stints.filter(|stint| stint.keys > 0 || !stint.faults.is_empty()).cloned().collect()
     }
 
-    fn watch(&mut self, patience: Duration, watcher: &mut dyn Watcher) {
+    fn watch(&mut self, watcher: &mut dyn Watcher) {
         // A long gap means that the whole process was suspended, which is no card's fault.
         let elapsed = std::mem::replace(&mut self.watched, Instant::now()).elapsed().min(4 * TICK);
         let mut scheduler = self.shared.lock();
-        scheduler.watch(elapsed, patience);
+        scheduler.watch(elapsed);
         let notices = std::mem::take(&mut scheduler.notices);
         drop(scheduler);
         notices.iter().for_each(|notice| watcher.notice(notice));
@@ -145,15 +133,12 @@ impl Driver {
 
     fn search_for_cards(&self, search: Search) {
         let (shared, mut search) = (self.shared.clone(), Some(search));
-        self.shared.lock().is_searching = true;
-        let started = std::thread::Builder::new().spawn(move || {
+        // Without a thread no card is found, and the job is merely slower.
+        let _ = std::thread::Builder::new().spawn(move || {
             for card in in_background(|| search.take().map_or(Vec::new(), |search| search())) {
                 enrol(&shared, card, Role::FoundCard).start(card::work);
             }
-            shared.change(|scheduler| scheduler.is_searching = false);
         });
-        // Without a thread no card is found, and the job is merely slower.
-        self.shared.lock().is_searching &= started.is_ok();
     }
 }
 
@@ -162,23 +147,16 @@ fn enrol(shared: &Arc<Shared>, engine: Box<dyn Engine>, role: Role) -> EngineThr
     EngineThread { shared: shared.clone(), number, engine }
 }
 
-/// Gives the engines time to close, since some drivers crash if the process ends while they work.
-/// It never waits for a card that has hung.
+/// Lets the engines that were asked for come to rest. It waits for no search and no compiler: what
+/// those make stays in the process for the next job.
 impl Drop for Driver {
     fn drop(&mut self) {
         self.shared.change(|scheduler| scheduler.is_closed = true);
-        let waits_for_drivers = !self.may_leave_drivers_busy;
-        let is_closing = |worker: &Worker| match worker.state {
-            State::Idle | State::Busy => waits_for_drivers || worker.role != Role::FoundCard,
-            State::Preparing => waits_for_drivers,
-            State::LeftBehind | State::Ended => false,
+        let is_closing = |worker: &Worker| {
+            matches!(worker.state, State::Idle | State::Busy) && worker.role != Role::FoundCard
         };
-        let is_open = |scheduler: &Scheduler| {
-            waits_for_drivers && scheduler.is_searching || scheduler.workers.iter().any(is_closing)
-        };
-        let limit = if waits_for_drivers { self.patience } else { CLOSING_TIME };
         let (mut scheduler, started) = (self.shared.lock(), Instant::now());
-        while is_open(&scheduler) && started.elapsed() < limit {
+        while scheduler.workers.iter().any(is_closing) && started.elapsed() < CLOSING_TIME {
             scheduler = self.shared.wait(scheduler, TICK);
         }
     }

@@ -7,10 +7,9 @@ use starmaze_core::{Engine, EngineError, EngineInfo, IndexRange, Query};
 
 use super::audit::Audit;
 use super::ledger::{Claim, Ledger, Step};
+use crate::sampler::engines::pause_after;
 use crate::sampler::stint::Stint;
 
-/// Failures of a device in a row, after which it is left behind.
-const TRIES: u32 = 4;
 /// How far the answers in hand may pile up, for each engine.
 const BACKLOG_BYTES: usize = 16 << 20;
 /// Audits may take this share of the trusted engine's time.
@@ -52,7 +51,10 @@ pub(super) struct Worker {
     speed: Option<f64>,
     /// How long it has been in its state with no sign of life.
     silence: Duration,
-    failures: u32,
+    /// Its failures in a row.
+    failures: usize,
+    /// What is left of its pause after a failure.
+    rest: Duration,
     pub(super) stint: Stint,
     /// When it took its first step, moved on by the time of any later set-up.
     working_since: Option<Instant>,
@@ -86,21 +88,21 @@ pub(super) struct Scheduler {
     /// The effort that the trusted engine replays in a second, once it is known.
     pub(super) audit_speed: Option<f64>,
     pub(super) notices: Vec<String>,
-    pub(super) is_searching: bool,
     pub(super) is_closed: bool,
+    patience: Duration,
     last_fault: Option<EngineError>,
 }
 
 impl Scheduler {
-    pub(super) fn new(work: Vec<(Query, Vec<IndexRange>)>) -> Self {
+    pub(super) fn new(work: Vec<(Query, Vec<IndexRange>)>, patience: Duration) -> Self {
         Self {
             ledger: Ledger::new(work),
             workers: Vec::new(),
             audits: VecDeque::new(),
             audit_speed: None,
             notices: Vec::new(),
-            is_searching: false,
             is_closed: false,
+            patience,
             last_fault: None,
         }
     }
@@ -117,6 +119,7 @@ impl Scheduler {
             speed: None,
             silence: Duration::ZERO,
             failures: 0,
+            rest: Duration::ZERO,
             stint: Stint::begin(engine.info()),
             working_since: None,
         });
@@ -142,11 +145,12 @@ impl Scheduler {
         self.ledger.open_effort() / speed
     }
 
-    /// The workers that may take keys of this point.
+    /// The workers of the best rank for this point. Those that rest give way to the next rank.
     fn takers(&self, point: usize) -> impl Iterator<Item = (usize, &Worker)> {
-        let best = self.workers.iter().filter_map(|worker| worker.rank_at(point)).min();
+        let rank = move |worker: &Worker| worker.rank_at(point).filter(|_| worker.rest.is_zero());
+        let best = self.workers.iter().filter_map(rank).min();
         let workers = self.workers.iter().enumerate();
-        workers.filter(move |(_, worker)| best.is_some() && worker.rank_at(point) == best)
+        workers.filter(move |(_, worker)| best.is_some() && rank(worker) == best)
     }
 
     fn may_take(&self, worker: usize, point: usize) -> bool {
@@ -219,7 +223,8 @@ impl Scheduler {
         stint.note_kernel(kernels[step.point()].clone().ok().flatten());
     }
 
-    /// A failed device is tried again. One that keeps failing, or gives a wrong answer, is left behind.
+    /// A failed device is tried again after a pause. One that keeps failing, or gives a wrong answer,
+    /// is left behind.
     pub(super) fn fail(&mut self, number: usize, query: &Query, fault: EngineError) {
         let worker = &mut self.workers[number];
         if !worker.is_present() {
@@ -228,9 +233,13 @@ impl Scheduler {
         worker.stint.faults.push(format!("{}: {fault}", query.dice().family()));
         worker.failures += 1;
         let never_started = worker.role == Role::FoundCard && worker.speed.is_none();
-        if matches!(fault, EngineError::Device(_)) && worker.failures < TRIES && !never_started {
-            self.notices
-                .push(format!("{}: {fault}; trying again with smaller batches", worker.info));
+        let may_mend = matches!(fault, EngineError::Device(_)) && !never_started;
+        if let Some(pause) = pause_after(worker.failures, self.patience).filter(|_| may_mend) {
+            worker.rest = pause;
+            let (info, seconds) = (&worker.info, pause.as_secs_f64());
+            self.notices.push(format!(
+                "{info}: {fault}; trying again in {seconds} s, with smaller batches"
+            ));
             self.ledger.withdraw(|claim, is_answered| claim.worker == number && !is_answered);
         } else {
             self.leave_behind(number, fault);
@@ -289,8 +298,11 @@ impl Scheduler {
     }
 
     /// Lets `elapsed` pass. Leaves behind the cards that have hung, and explains a long wait.
-    pub(super) fn watch(&mut self, elapsed: Duration, patience: Duration) {
+    pub(super) fn watch(&mut self, elapsed: Duration) {
+        // At the end, a card that the others have overtaken would otherwise go unreported.
+        let patience = if self.ledger.is_finished() { self.patience / 10 } else { self.patience };
         for number in 0..self.workers.len() {
+            self.workers[number].rest = self.workers[number].rest.saturating_sub(elapsed);
             let before = self.workers[number].silence;
             self.workers[number].silence += elapsed;
             let Worker { role, state, silence, ref info, .. } = self.workers[number];
@@ -312,8 +324,9 @@ impl Scheduler {
 
     /// Why the job cannot go on, if it cannot.
     pub(super) fn dead_end(&self) -> Option<EngineError> {
-        let point =
-            self.ledger.open_front().filter(|&point| self.takers(point).next().is_none())?;
+        let has_no_taker =
+            |&point: &usize| self.workers.iter().all(|it| it.rank_at(point).is_none());
+        let point = self.ledger.open_front().filter(has_no_taker)?;
         let refusal = self.workers.iter().find_map(|worker| worker.kernels[point].clone().err());
         self.last_fault.clone().or(refusal)
     }

@@ -69,6 +69,7 @@ impl Args {
         if cfg!(debug_assertions) {
             note("warning: this is a debug build; for real speeds, build with --release");
         }
+        self.backend.note_missing_hardware();
 
         let settings = Settings {
             repeats: self.repeats,
