@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the tests of scripts.
+# Sourced by the tests that are scripts.
 
 passed=0
 

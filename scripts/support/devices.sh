@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# Sourced by the tests of scripts, which have no cards.
+# Sourced by the tests of slurm-submit and hardware-report, which have no cards.
 
 # Prints what `starmaze devices --json` would for these adapters. Each is nvidia, amd, integrated,
 # software, or twin for the first card again; and may end in =ADDRESS.
 devices_json() {
   local adapter number=0 kind software driver address twin comma=,
-  printf '{\n  "cpu": {\n    "simd": [\n      "portable"\n    ]\n  },\n  "adapters": [\n'
+  echo '{"cpu": {"model": "A CPU", "threads": 8, "simd": ["portable"], "kernels": {}}, "adapters": ['
   for adapter; do
     kind=discrete software=false driver=NVIDIA address=null twin=null
     case ${adapter%=*} in
@@ -29,5 +29,5 @@ devices_json() {
 END
     number=$((number + 1))
   done
-  printf '  ]\n}\n'
+  echo ']}'
 }

@@ -28,9 +28,15 @@ mod _engine {
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        crate::job::wait_for_drivers_at_exit(module.py())
+    }
+
     /// Runs the `starmaze` command, and ends the process.
     #[pyfunction]
-    fn main(py: Python, arguments: Vec<OsString>) {
-        py.detach(|| starmaze::cli::main(arguments))
+    fn main(py: Python, arguments: Vec<OsString>) -> PyResult<()> {
+        let interpreter = py.import("sys")?.getattr("executable")?.extract()?;
+        py.detach(|| starmaze::cli::main_in_python(interpreter, arguments))
     }
 }

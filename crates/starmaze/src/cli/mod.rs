@@ -9,6 +9,7 @@ mod hardware;
 mod monitor;
 mod out_folder;
 mod output;
+mod program;
 mod report;
 mod resumable;
 mod signals;
@@ -19,6 +20,7 @@ mod wording;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use clap::Parser;
@@ -54,6 +56,12 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
+}
+
+/// [`main`] for the Python package, whose commands start each other through this interpreter.
+pub fn main_in_python(interpreter: PathBuf, arguments: Vec<OsString>) -> ! {
+    program::PYTHON.get_or_init(|| interpreter);
+    main(arguments)
 }
 
 /// Runs a command line, whose first word is the program, and ends the process.

@@ -8,6 +8,7 @@ mod devices;
 mod draw;
 mod eval;
 mod export;
+mod hardware_report;
 mod inspect;
 mod key;
 mod merge;
@@ -16,6 +17,7 @@ mod plot;
 mod reproduce;
 mod sample;
 mod selftest;
+mod slurm;
 mod solve;
 mod tails;
 mod verify;
@@ -29,6 +31,9 @@ pub(crate) enum Command {
     Census(census::Args),
     Tails(tails::Args),
     Merge(merge::Args),
+    SlurmSubmit(slurm::submit::Args),
+    #[command(hide = true)]
+    SlurmJob(slurm::job::Args),
     Verify(verify::Args),
     Compare(compare::Args),
     Plot(plot::Args),
@@ -44,6 +49,7 @@ pub(crate) enum Command {
     Bench(bench::Args),
     Devices(devices::Args),
     Selftest(selftest::Args),
+    HardwareReport(hardware_report::Args),
     Completions(completions::Args),
 }
 
@@ -66,6 +72,8 @@ impl Command {
             Self::Census(args) => args.run(),
             Self::Tails(args) => args.run(),
             Self::Merge(args) => args.run(),
+            Self::SlurmSubmit(args) => args.run(),
+            Self::SlurmJob(args) => args.run(),
             Self::Verify(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Plot(args) => args.run(),
@@ -81,6 +89,7 @@ impl Command {
             Self::Bench(args) => args.run(),
             Self::Devices(args) => args.run(),
             Self::Selftest(args) => args.run(),
+            Self::HardwareReport(args) => args.run(),
             Self::Completions(args) => args.run(),
         }
     }

@@ -27,8 +27,16 @@ use std::{env, fs, thread};
 use self::pages::{Example, Page, pages, repository, stages};
 use crate::support::{Ended, Scratch};
 
-/// Commands that take a debug build many seconds.
-const SLOW: [&str; 5] = ["bench", "census --order 4", "census --order 5", "selftest", "tails"];
+/// Commands that take a debug build many seconds, or need a cluster.
+const SLOW: [&str; 7] = [
+    "bench",
+    "census --order 4",
+    "census --order 5",
+    "hardware-report",
+    "selftest",
+    "slurm-submit",
+    "tails",
+];
 /// Programs that a machine may lack, or that would reach beyond the scratch folder.
 const OUTSIDE: [&str; 10] =
     ["cargo", "cd", "dot", "export", "git", "pip", "python3", "source", "scripts/", ".ci/"];
