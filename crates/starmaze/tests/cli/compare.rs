@@ -133,8 +133,11 @@ fn false_alarms_keep_to_their_rate_in_a_sweep_and_with_shared_coins() {
     for seed in 0..500 {
         let small = sample(seed, 0, 500, "4:0x00000000");
         // Turning one dimension round keeps the law, and so does taking some of the same keys.
-        let others =
-            [(seed + 1000, 0, 5000, "4:0x00000000"), (seed, 0, 500, "4:0xff000000"), (seed, 250, 500, "4:0x00000000")];
+        let others = [
+            (seed + 1000, 0, 5000, "4:0x00000000"),
+            (seed, 0, 500, "4:0xff000000"),
+            (seed, 250, 500, "4:0x00000000"),
+        ];
         for (alarms, (seed, first, keys, base)) in alarms.iter_mut().zip(others) {
             let tests = starmaze::compare(&small, &sample(seed, first, keys, base)).unwrap();
             *alarms += usize::from(Verdict::of(&tests).differ);

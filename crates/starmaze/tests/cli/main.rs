@@ -14,6 +14,7 @@ mod long_runs;
 mod manual;
 mod mazes;
 mod merge;
+mod mock_card;
 #[cfg(unix)]
 mod paths;
 mod plot;
