@@ -5,12 +5,14 @@ use std::collections::VecDeque;
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use starmaze_core::job::Unwatched;
 use starmaze_core::{
     Engine, EngineError, EngineInfo, IndexRange, KeyBatch, Measure, Measures, Order, Outcome,
     Probability, Query, Reference, Score,
 };
 use starmaze_cpu::CpuEngine;
-use starmaze_study::{Engines, Plan, Run, Unwatched};
+use starmaze_folder::Run;
+use starmaze_sampler::{Engines, Plan};
 
 const CARD_KEYS_PER_SECOND: f64 = 2e9;
 const CARD_LATENCY: Duration = Duration::from_millis(1);
@@ -114,7 +116,7 @@ fn share_of_the_card(points: u32, keys: u64) -> Result<f64, Box<dyn Error>> {
         Simulated::new("cpu", CPU_KEYS_PER_SECOND, Duration::ZERO),
     );
     let started = Instant::now();
-    let study = Run::open(folder.path(), &plan)?.finish(engines, &mut Unwatched)?;
+    let study = Run::open(folder.path(), "", plan.check()?.on(engines))?.finish(&mut Unwatched)?;
     Ok(study.keys() as f64 / started.elapsed().as_secs_f64() / CARD_KEYS_PER_SECOND)
 }
 

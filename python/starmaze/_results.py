@@ -69,14 +69,24 @@ class Study:
         name = name.removesuffix(".csv")
         if name not in self.tables:
             raise ValueError(f"there is no table {name!r}; use one of {', '.join(self.tables)}")
-        folder = self._folder
-        if name != "keys" or folder is None or not self._results.has_rows():
-            return _read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
-        run(lambda _: self._results.check_rows(folder))
-        table = _read_csv(folder / "keys.csv")
-        # Another process may have extended the study meanwhile.
-        run(lambda _: self._results.check_rows(folder))
-        return table
+        file = self._unchanged_file(name)
+        if file is not None:
+            table = _read_csv(file)
+            # Another process may have extended the study meanwhile.
+            if self._unchanged_file(name) is not None:
+                return table
+        if name == "keys" and self._folder is not None and self._results.has_rows():
+            raise ValueError(
+                f"{self._folder / 'keys.csv'} has changed or gone since the study was read; "
+                "open the folder again"
+            )
+        return _read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
+
+    def _unchanged_file(self, name: str) -> pathlib.Path | None:
+        folder, file = self._folder, f"{name}.csv"
+        if folder is not None and run(lambda _: self._results.is_unchanged(folder, file)):
+            return folder / file
+        return None
 
     @property
     def figures(self) -> list[str]:

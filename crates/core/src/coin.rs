@@ -15,7 +15,6 @@ impl Probability {
     /// One half.
     pub const FAIR: Self = Self { value: 0.5, threshold: 1 << 31 };
     /// The threshold of coins that are always 1.
-    #[doc(hidden)]
     pub const CERTAIN_THRESHOLD: u64 = 1 << 32;
 
     /// Checks that `p` is from 0 to 1, and that rounding does not make a chance a certainty.
@@ -43,13 +42,11 @@ impl Probability {
     }
 
     /// The `t` for which each coin is 1 with probability exactly t / 2^32.
-    #[doc(hidden)]
     pub fn threshold(self) -> u64 {
         self.threshold
     }
 
     /// Whether the coins are exactly fair.
-    #[doc(hidden)]
     pub fn is_fair(self) -> bool {
         self.threshold() == Self::FAIR.threshold()
     }

@@ -16,7 +16,6 @@ impl Dice {
     }
 
     /// The dice that draw from a family.
-    #[doc(hidden)]
     pub fn of(family: Family, seed: u64) -> Self {
         Self { family, seed }
     }
@@ -43,7 +42,6 @@ impl Dice {
 
     /// These dice, with another seed.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -54,7 +52,6 @@ impl Dice {
     }
 
     /// The law of the keys. Engines and formats read this, and not the accessors below.
-    #[doc(hidden)]
     pub fn family(&self) -> &Family {
         &self.family
     }

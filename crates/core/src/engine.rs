@@ -6,17 +6,15 @@ use crate::{
 
 /// Something that measures many keys. Every engine gives exactly the same results.
 ///
-/// Hand one to `starmaze-study`. Only starmaze's own crates implement it, so it may change.
+/// Hand one to `starmaze-sampler`. Only starmaze's own crates implement it, so it may change.
 pub trait Engine: Send {
     /// What the engine runs on.
     fn info(&self) -> EngineInfo;
 
     /// Says why the engine cannot take these measures at this order, if it cannot.
-    #[doc(hidden)]
     fn check(&self, order: Order, measures: Measures) -> Result<(), EngineError>;
 
     /// Says why the engine cannot draw the keys of this family, if it cannot.
-    #[doc(hidden)]
     fn check_family(&self, family: &Family) -> Result<(), EngineError> {
         match family {
             Family::Coins(_) | Family::Flips(_) | Family::Landscape(_) => Ok(()),
@@ -24,26 +22,22 @@ pub trait Engine: Send {
     }
 
     /// Says why the engine cannot sample this query, if it cannot.
-    #[doc(hidden)]
     fn check_query(&self, query: &Query) -> Result<(), EngineError> {
         self.check(query.dice().order(), query.measures())?;
         self.check_family(query.dice().family())
     }
 
     /// The name of the kernel that takes this order, if the engine has more than one.
-    #[doc(hidden)]
     fn kernel(&self, _order: Order) -> Option<&'static str> {
         None
     }
 
     /// Does the set-up that the first [`Engine::sample`] of this query would otherwise do.
-    #[doc(hidden)]
     fn prepare(&mut self, query: &Query) -> Result<(), EngineError> {
         self.check_query(query)
     }
 
     /// Whether [`Engine::prepare`] has nothing slow left to do for this query.
-    #[doc(hidden)]
     fn is_prepared(&self, _query: &Query) -> bool {
         true
     }
@@ -51,17 +45,14 @@ pub trait Engine: Send {
     /// Lets a device start on the first keys of `range` without being waited for, and returns those
     /// keys. [`Engine::sample`] then collects such batches in the order that they were begun, which
     /// is the order in which the device does them. Any error drops them all.
-    #[doc(hidden)]
     fn begin(&mut self, _query: &Query, range: IndexRange) -> Result<IndexRange, EngineError> {
         Ok(range)
     }
 
     /// Draws and measures the keys with these indices.
-    #[doc(hidden)]
     fn sample(&mut self, query: &Query, range: IndexRange) -> Result<Outcome, EngineError>;
 
     /// Measures the given keys, and returns their scores in the same order.
-    #[doc(hidden)]
     fn evaluate(&mut self, keys: &KeyBatch, measures: Measures) -> Result<Vec<Score>, EngineError>;
 }
 
@@ -69,16 +60,12 @@ pub trait Engine: Send {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineInfo {
     /// `reference`, `cpu` or `gpu`.
-    #[doc(hidden)]
     pub backend: &'static str,
     /// The instruction set and threads, or the adapter's name.
-    #[doc(hidden)]
     pub device: String,
     /// The graphics API and driver of a GPU.
-    #[doc(hidden)]
     pub driver: Option<String>,
     /// Whether the "GPU" is a program that runs on the CPU.
-    #[doc(hidden)]
     pub software: bool,
 }
 

@@ -78,7 +78,6 @@ pub enum EngineError {
 
 impl EngineError {
     /// Whether the engine declined the work, as opposed to failing at it.
-    #[doc(hidden)]
     pub fn is_refusal(&self) -> bool {
         match self {
             Self::Order { .. } | Self::Measure(_) | Self::Family { .. } => true,

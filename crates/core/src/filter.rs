@@ -87,13 +87,11 @@ impl Filter {
     pub const EVERY_KEY: Self = Self(Vec::new());
 
     /// The conditions.
-    #[doc(hidden)]
     pub fn comparisons(&self) -> &[Comparison] {
         &self.0
     }
 
     /// The measures that the conditions need.
-    #[doc(hidden)]
     pub fn measures(&self) -> Measures {
         self.0.iter().map(|comparison| comparison.measure).collect()
     }

@@ -22,7 +22,6 @@ impl Key {
     }
 
     /// One copy of [`Key::zeros`] for all who need it, since it can take megabytes.
-    #[doc(hidden)]
     pub fn shared_zeros(order: Order) -> &'static Arc<Self> {
         static ZEROS: [OnceLock<Arc<Key>>; Order::MAX as usize] = [const { OnceLock::new() }; _];
         ZEROS[order.get() as usize - 1].get_or_init(|| Self::zeros(order).into())
@@ -38,7 +37,6 @@ impl Key {
     }
 
     /// The key packed as in [`Key::words`]. Missing words are zero and spare bits are dropped.
-    #[doc(hidden)]
     pub fn from_words(order: Order, mut words: Vec<u32>) -> Self {
         words.resize(order.words(), 0);
         words[order.words() - 1] &= u32::MAX >> (32 * order.words() - order.digits());
@@ -51,7 +49,6 @@ impl Key {
     }
 
     /// The digits, packed: digit `j` is bit `j % 32` of word `j / 32`. Spare bits are zero.
-    #[doc(hidden)]
     pub fn words(&self) -> &[u32] {
         &self.words
     }
@@ -67,7 +64,6 @@ impl Key {
     }
 
     /// Checks that keys of this order can have this one for their base.
-    #[doc(hidden)]
     pub fn check_as_base(&self, order: Order) -> Result<(), InputError> {
         (self.order == order).then_some(()).ok_or(InputError::BaseOrder { base: self.order, order })
     }

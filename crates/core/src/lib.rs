@@ -28,6 +28,7 @@ mod family;
 mod filter;
 mod fitness;
 mod graph;
+pub mod job;
 mod joint;
 mod key;
 mod measure;
@@ -38,31 +39,22 @@ mod range;
 mod reference;
 mod stream;
 mod tally;
-#[doc(hidden)]
 pub mod text;
 
+pub use batch::KeyBatch;
 pub use coin::{Block, Probability};
 pub use dice::Dice;
-pub use engine::{Engine, EngineInfo};
+pub use engine::{Engine, EngineInfo, Outcome, Query, Row};
 pub use error::{EngineError, InputError};
-pub use filter::Filter;
+pub use family::{Coins, Family, Flips, Landscape, Scope};
+pub use filter::{Comparison, Filter, Relation};
 pub use fitness::{FitnessError, Ties};
 pub use key::Key;
-pub use measure::{Measure, Measures, Score};
+pub use measure::{Count, Measure, Measures, Method, Score, Search};
 pub use order::Order;
+pub use pacer::Pacer;
+pub use pipeline::Pipeline;
 pub use range::IndexRange;
 pub use reference::Reference;
 pub use stream::STREAM_VERSION;
 pub use tally::{Extremes, Histogram, Tally, Witness};
-
-// For starmaze's own crates. Hidden items may change in any release.
-#[doc(hidden)]
-pub use {
-    batch::KeyBatch,
-    engine::{Outcome, Query, Row},
-    family::{Coins, Family, Flips, Landscape, Scope},
-    filter::{Comparison, Relation},
-    measure::{Count, Method, Search},
-    pacer::Pacer,
-    pipeline::Pipeline,
-};

@@ -33,7 +33,6 @@ macro_rules! measures {
 
             /// How an engine finds the measure.
             #[inline]
-            #[doc(hidden)]
             pub fn method(self) -> Method {
                 match self {
                     $(Self::$measure => Method::$method($method::$measure),)+
@@ -103,19 +102,16 @@ pub enum Search {
 
 impl Measure {
     /// Whether the measure answers a question with 1 or 0.
-    #[doc(hidden)]
     pub fn is_yes_or_no(self) -> bool {
         matches!(self, Self::Acyclic | Self::Uso)
     }
 
     /// Whether the measure takes a search through the key's patterns.
-    #[doc(hidden)]
     pub fn is_search(self) -> bool {
         matches!(self.method(), Method::Search(_))
     }
 
     /// A value that no key of this order exceeds.
-    #[doc(hidden)]
     pub fn ceiling(self, order: Order) -> u32 {
         match self {
             Self::Coverage | Self::Components | Self::Unique => order.corners(),
@@ -129,7 +125,6 @@ impl Measure {
     }
 
     /// Whether it is known that no key of this order has this value.
-    #[doc(hidden)]
     pub fn is_impossible(self, order: Order, value: u32) -> bool {
         value > self.ceiling(order)
             || match self {
@@ -182,7 +177,6 @@ impl Measures {
     }
 
     /// The measures beside coverage and cycles.
-    #[doc(hidden)]
     pub fn extras(self) -> impl Iterator<Item = Measure> + Clone {
         self.iter().filter(|&measure| !Self::PLAIN.contains(measure))
     }
@@ -221,7 +215,6 @@ impl Score {
 
     /// The score that has `value(measure)` for each of the measures.
     #[inline]
-    #[doc(hidden)]
     pub fn from_fn(measures: Measures, mut value: impl FnMut(Measure) -> u32) -> Self {
         Self(ALL.map(|measure| if measures.contains(measure) { value(measure) } else { 0 }))
     }
@@ -236,7 +229,6 @@ impl Index<Measure> for Score {
     }
 }
 
-#[doc(hidden)]
 impl IndexMut<Measure> for Score {
     #[inline]
     fn index_mut(&mut self, measure: Measure) -> &mut u32 {

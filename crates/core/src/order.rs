@@ -47,13 +47,11 @@ impl Order {
     }
 
     /// A number roughly proportional to the time that an engine takes for one key.
-    #[doc(hidden)]
     pub fn effort(self) -> u64 {
         self.digits() as u64 + 256
     }
 
     /// The number of 32-bit words that hold a key.
-    #[doc(hidden)]
     pub fn words(self) -> usize {
         self.digits().div_ceil(32)
     }

@@ -20,7 +20,6 @@ impl IndexRange {
     }
 
     /// As many indices from `first` as a range can hold; [`IndexRange::take`] shortens it.
-    #[doc(hidden)]
     pub fn starting_at(first: u64) -> Self {
         Self { first, count: (u64::MAX - first).saturating_add(1) }
     }
@@ -47,13 +46,11 @@ impl IndexRange {
 
     /// The first `count` indices: at least one, and at most all.
     #[must_use]
-    #[doc(hidden)]
     pub fn take(self, count: u64) -> Self {
         Self { first: self.first, count: count.clamp(1, self.count) }
     }
 
     /// What is left after the first `count` indices, if anything.
-    #[doc(hidden)]
     pub fn skip(self, count: u64) -> Option<Self> {
         (count < self.count).then(|| Self { first: self.first + count, count: self.count - count })
     }

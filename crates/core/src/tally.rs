@@ -39,7 +39,6 @@ pub struct Tally {
 
 impl Tally {
     /// Counts the key with this index.
-    #[doc(hidden)]
     pub fn add_key(&mut self, index: u64, score: &Score, measures: Measures) {
         self.add_joint(score[Measure::Coverage], score[Measure::Cycles], 1);
         for measure in measures.extras() {
@@ -51,7 +50,6 @@ impl Tally {
     }
 
     /// Counts `keys` keys that have this coverage and this many cycles.
-    #[doc(hidden)]
     pub fn add_joint(&mut self, coverage: u32, cycles: u32, keys: u64) {
         if keys > 0 {
             count(self.joint.open().entry((coverage, cycles)).or_default(), keys);
@@ -59,7 +57,6 @@ impl Tally {
     }
 
     /// Counts `keys` keys under a measure other than coverage and cycles.
-    #[doc(hidden)]
     pub fn add_extra(&mut self, measure: Measure, value: u32, keys: u64) {
         if keys > 0 {
             count(self.extras.entry(measure).or_default().entry(value).or_default(), keys);
@@ -67,7 +64,6 @@ impl Tally {
     }
 
     /// Keeps `witness` if it beats the one at either end of the measure.
-    #[doc(hidden)]
     pub fn add_witness(&mut self, measure: Measure, witness: Witness) {
         let ends = self.extremes.entry(measure).or_insert(Extremes { min: witness, max: witness });
         ends.min = std::cmp::min_by_key(ends.min, witness, |key| (key.value, key.index));
@@ -109,7 +105,6 @@ impl Tally {
     }
 
     /// Like [`Tally::add`], but it makes new bins only for the smaller tally.
-    #[doc(hidden)]
     pub fn absorb(&mut self, mut other: Self) {
         if other.joint().len() > self.joint().len() {
             std::mem::swap(self, &mut other);
@@ -118,19 +113,16 @@ impl Tally {
     }
 
     /// Shrinks it to about a tenth of its size, until it is next added to.
-    #[doc(hidden)]
     pub fn pack(&mut self) {
         self.joint.pack();
     }
 
     /// The joint table, as a checkpoint holds it.
-    #[doc(hidden)]
     pub fn packed_joint(&self) -> Cow<'_, [u8]> {
         self.joint.packed()
     }
 
     /// A tally of nothing but the joint table that [`Tally::packed_joint`] gave.
-    #[doc(hidden)]
     pub fn from_packed_joint(bytes: Vec<u8>) -> Option<Self> {
         Some(Self { joint: Joint::from_packed(bytes)?, ..Self::default() })
     }

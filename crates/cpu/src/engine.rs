@@ -34,6 +34,12 @@ pub enum CpuError {
     Spawn(usize, String),
 }
 
+impl From<CpuError> for starmaze_core::job::Error {
+    fn from(error: CpuError) -> Self {
+        Self::refused(starmaze_core::job::RefusalKind::BadPlan, error)
+    }
+}
+
 fn available_names() -> String {
     Simd::available().map(Simd::name).collect::<Vec<_>>().join(" or ")
 }

@@ -44,6 +44,12 @@ pub enum FigureError {
     NoSolution,
 }
 
+impl From<FigureError> for starmaze_core::job::Error {
+    fn from(error: FigureError) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
 fn describe_orders(orders: &RangeInclusive<u32>) -> String {
     match (orders.start(), orders.end()) {
         (only, last) if only == last => {

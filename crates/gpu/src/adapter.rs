@@ -31,6 +31,17 @@ pub enum GpuError {
     Forked,
 }
 
+impl From<GpuError> for starmaze_core::job::Error {
+    fn from(error: GpuError) -> Self {
+        match error {
+            GpuError::UnknownAdapter { .. } => {
+                Self::refused(starmaze_core::job::RefusalKind::BadPlan, error)
+            }
+            _ => Self::Failed(error.into()),
+        }
+    }
+}
+
 /// What an adapter is, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -129,7 +140,6 @@ impl Adapter {
 
     /// The adapters in a comma-separated list of names, each card once. `all` is every hardware
     /// card, or every software adapter where there is no hardware.
-    #[doc(hidden)]
     pub fn select(names: &str) -> Result<Vec<&'static Self>, GpuError> {
         Self::find(None)?;
         let numbers = cards::select(&Self::listed(), names).map_err(Self::unknown)?;
@@ -137,7 +147,6 @@ impl Adapter {
     }
 
     /// Every adapter, but a card that is listed twice only once.
-    #[doc(hidden)]
     pub fn distinct() -> impl Iterator<Item = &'static Self> {
         Self::all().iter().filter(|adapter| adapter.same_card_as().is_none())
     }
@@ -157,7 +166,6 @@ impl Adapter {
     }
 
     /// The name that the driver gives. Like cards share it.
-    #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.listed.info.name
     }
@@ -173,13 +181,11 @@ impl Adapter {
     }
 
     /// The number of an earlier adapter that is the same card, through another API or driver.
-    #[doc(hidden)]
     pub fn same_card_as(&self) -> Option<usize> {
         self.listed.same_card_as
     }
 
     /// What someone who waits for this adapter should know. It follows the adapter's name.
-    #[doc(hidden)]
     pub fn caveat(&self) -> Option<&'static str> {
         caveat(&self.listed.info)
     }

@@ -38,13 +38,11 @@ impl GpuEngine {
     }
 
     /// An engine that opens its device when it first needs it.
-    #[doc(hidden)]
     pub fn unopened(adapter: &Adapter) -> Self {
         Self::with_shaders(adapter, adapter.form(), Variant::wgsl)
     }
 
     /// An unopened engine for each form of the kernels, the adapter's own first.
-    #[doc(hidden)]
     pub fn every_form(adapter: &Adapter) -> impl Iterator<Item = Self> {
         let others = Form::ALL.iter().copied().filter(|&form| form != adapter.form());
         let forms = std::iter::once(adapter.form()).chain(others);
@@ -56,13 +54,11 @@ impl GpuEngine {
     }
 
     /// This engine, with its device open.
-    #[doc(hidden)]
     pub fn opened(mut self) -> Result<Self, EngineError> {
         self.in_session(|_| Ok(())).map(|()| self)
     }
 
     /// Says why no GPU can take these measures at this order, if none can. It loads no driver.
-    #[doc(hidden)]
     pub fn supports(order: Order, measures: Measures) -> Result<(), EngineError> {
         if !ORDERS.contains(&order.get()) {
             let (min, max) = ORDERS.into_inner();
@@ -75,7 +71,6 @@ impl GpuEngine {
     }
 
     /// Says why no GPU can draw keys of this family, if none can. It loads no driver.
-    #[doc(hidden)]
     pub fn supports_family(family: &Family) -> Result<(), EngineError> {
         match family {
             Family::Coins(_) | Family::Flips(_) | Family::Landscape(_) => Ok(()),

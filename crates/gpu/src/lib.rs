@@ -1,7 +1,7 @@
 //! Measures the keys of hypercube puzzles on a GPU, through Vulkan, Metal or DirectX 12.
 //!
 //! [`GpuEngine`] is an [`Engine`](starmaze_core::Engine) that draws, measures and counts keys on
-//! an [`Adapter`]. Hand it to `starmaze-study`, with a CPU engine to audit it.
+//! an [`Adapter`]. Hand it to `starmaze-sampler`, with a CPU engine to audit it.
 //!
 //! ```
 //! use starmaze_core::Engine;

@@ -32,6 +32,7 @@ mod export;
 mod files;
 mod game;
 mod inspection;
+mod job_errors;
 #[doc(hidden)]
 pub mod maps;
 mod maze;

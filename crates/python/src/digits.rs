@@ -5,7 +5,7 @@ use std::ops::{BitOr, Shl};
 
 use numpy::ndarray::{ArrayView1, ArrayView2, Axis, Zip, s};
 use rayon::prelude::*;
-use starmaze_core::{KeyBatch, Order};
+use starmaze::{KeyBatch, Order};
 use wide::u8x32;
 
 /// About what one thread packs, and the engine then scores, at a time.

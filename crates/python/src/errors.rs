@@ -4,18 +4,14 @@ use pyo3::PyErr;
 use pyo3::exceptions::{
     PyFileNotFoundError, PyKeyboardInterrupt, PyOSError, PyRuntimeError, PyValueError,
 };
-use starmaze::{Error, RefusalKind};
-use starmaze_study::Setting;
+use starmaze::{Caller, Error, RefusalKind};
 
 pub(crate) fn value_error(message: impl ToString) -> PyErr {
     PyValueError::new_err(message.to_string())
 }
 
 pub(crate) fn exception(error: Error) -> PyErr {
-    let message = match &error {
-        Error::Refused(refusal) => refusal.worded(keyword),
-        other => other.to_string(),
-    };
+    let message = error.worded(Caller::Python);
     match error {
         Error::Refused(refusal) => match refusal.kind() {
             RefusalKind::NoStudy => PyFileNotFoundError::new_err(message),
@@ -32,15 +28,5 @@ pub(crate) fn exception(error: Error) -> PyErr {
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         error if error.is_bad_input() => value_error(message),
         _ => PyRuntimeError::new_err(message),
-    }
-}
-
-fn keyword(setting: Setting) -> &'static str {
-    match setting {
-        Setting::P => "`p`",
-        Setting::Slope => "`slope`",
-        Setting::Keep => "`keep`",
-        Setting::Steps => "`steps`",
-        same_as_in_rust => same_as_in_rust.in_rust(),
     }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
+use starmaze::Saving;
 use starmaze::Watcher;
-use starmaze_study::Saving;
 
 #[pyclass(frozen, module = "starmaze._engine")]
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub(crate) struct Job(Mutex<State>);
 #[derive(Default)]
 struct State {
     progress: (u128, u128),
-    notices: Vec<String>,
+    warnings: Vec<String>,
     remarks: Vec<String>,
     is_saving: bool,
     should_stop: bool,
@@ -47,7 +47,7 @@ impl Job {
                 logger.call_method1("warning", (remark,))?;
             }
         }
-        Ok(std::mem::take(&mut self.state().notices))
+        Ok(std::mem::take(&mut self.state().warnings))
     }
 
     fn is_saving(&self) -> bool {
@@ -74,11 +74,11 @@ impl Watcher for &Job {
         self.state().progress = (done, total);
     }
 
-    fn notice(&mut self, message: &str) {
-        self.state().notices.push(message.into());
+    fn warn(&mut self, message: &str) {
+        self.state().warnings.push(message.into());
     }
 
-    fn remark(&mut self, message: &str) {
+    fn note(&mut self, message: &str) {
         self.state().remarks.push(message.into());
     }
 

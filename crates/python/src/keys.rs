@@ -7,8 +7,8 @@ use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rayon::prelude::*;
-use starmaze::{Error, Key, Measures, Order, Score, Ties, Watcher, parse_key};
-use starmaze_core::KeyBatch;
+use starmaze::KeyBatch;
+use starmaze::{Error, Inspection, Key, Measures, Order, Score, Ties, Watcher, parse_key};
 
 use crate::arrays::{table, unpack};
 use crate::digits::{Digit, pack};
@@ -81,8 +81,8 @@ impl Keys {
     /// One key, which may also be in a file.
     #[staticmethod]
     fn resolve(py: Python, name: &str, mut job: &Job) -> PyResult<Self> {
-        let found = py.detach(|| starmaze_puzzle::resolve_key(name)).map_err(value_error)?;
-        found.notes.iter().for_each(|note| job.notice(&format!("{name}: {note}")));
+        let found = py.detach(|| starmaze::puzzle::resolve_key(name)).map_err(value_error)?;
+        found.notes.iter().for_each(|note| job.warn(&format!("{name}: {note}")));
         Ok(vec![found.key].into())
     }
 
@@ -143,8 +143,8 @@ impl Keys {
         settings: Settings,
         job: &Job,
     ) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        let plan = settings.plan()?;
-        let [query] = &plan.queries().map_err(|error| exception(error.into()))?[..] else {
+        let plan = settings.read(|it| it.plan())?;
+        let [query] = &plan.check().map_err(exception)?.study().queries()[..] else {
             return Err(value_error(
                 "keys are drawn at one point; give one order, and one value of its family",
             ));
@@ -172,7 +172,7 @@ impl Keys {
         settings: Settings,
         mut job: &Job,
     ) -> PyResult<(Vec<&'static str>, Bound<'py, PyArray2<i64>>)> {
-        let measures: Measures = settings.measures()?.into_iter().collect();
+        let measures: Measures = settings.read(|it| it.measures())?.into_iter().collect();
         let columns = py.detach(|| {
             let mut columns = vec![Vec::new(); 1 + measures.iter().count()];
             let mut add = |order: Order, score: Score| {
@@ -224,7 +224,10 @@ impl Keys {
     /// What `inspect --json` prints for the one key.
     fn inspect(&self, py: Python) -> PyResult<String> {
         let key = self.only()?;
-        py.detach(|| starmaze::cli::inspection_json(&key)).map_err(value_error)
+        py.detach(|| {
+            serde_json::to_string(&starmaze::json::inspection(&key, &Inspection::of(&key)))
+        })
+        .map_err(value_error)
     }
 }
 

@@ -1,17 +1,27 @@
 //! Studies, walks and their figures.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use starmaze::plot::{Plots, Request};
-use starmaze::{Error, Finished, Watcher};
+use starmaze::{Checksums, Error, Finished, Watcher};
 
 use crate::errors::{exception, value_error};
 use crate::job::Job;
 use crate::settings::Settings;
 
+/// Finished work, and what the record of its folder said of the files then, if it has a folder.
 #[pyclass(frozen, module = "starmaze._engine")]
-pub(crate) struct Results(Finished);
+pub(crate) struct Results(Finished, Checksums);
+
+impl Results {
+    fn new(finished: starmaze::Result<Finished>, folder: Option<&Path>) -> PyResult<Self> {
+        let with_checksums = |finished| {
+            Ok(Self(finished, folder.map(Checksums::of).transpose()?.unwrap_or_default()))
+        };
+        finished.and_then(with_checksums).map_err(exception)
+    }
+}
 
 #[pymethods]
 impl Results {
@@ -23,8 +33,9 @@ impl Results {
         mut job: &Job,
     ) -> PyResult<Self> {
         py.detach(|| {
-            let study = settings.options(out, &mut job)?.sample(&settings.plan()?);
-            study.map(|study| Self(Finished::Counts(study))).map_err(exception)
+            let study =
+                settings.options(out.clone(), &mut job)?.sample(&settings.read(|it| it.plan())?);
+            Self::new(study.map(Finished::Counts), out.as_deref())
         })
     }
 
@@ -36,10 +47,11 @@ impl Results {
         mut job: &Job,
     ) -> PyResult<Self> {
         py.detach(|| {
-            let census = settings
-                .options(out, &mut job)?
-                .any_census(&settings.orders()?, &settings.measures()?);
-            census.map(Self).map_err(exception)
+            let (orders, measures) = settings.read(|it| Ok((it.orders()?, it.measures()?)))?;
+            Self::new(
+                settings.options(out.clone(), &mut job)?.any_census(&orders, &measures),
+                out.as_deref(),
+            )
         })
     }
 
@@ -51,18 +63,20 @@ impl Results {
         mut job: &Job,
     ) -> PyResult<Self> {
         py.detach(|| {
-            let tails = settings.options(out, &mut job)?.tails(&settings.tails_plan()?);
-            tails.map(|tails| Self(Finished::Walk(tails))).map_err(exception)
+            let tails = settings
+                .options(out.clone(), &mut job)?
+                .tails(&settings.read(|it| it.tails_plan())?);
+            Self::new(tails.map(Finished::Walk), out.as_deref())
         })
     }
 
     #[staticmethod]
     fn open(py: Python, folder: PathBuf) -> PyResult<Self> {
-        py.detach(|| Finished::open(&folder)).map(Self).map_err(exception)
+        py.detach(|| Self::new(Finished::open(&folder), Some(&folder)))
     }
 
     fn headline(&self) -> String {
-        self.0.headline()
+        starmaze::describe(&self.0)
     }
 
     fn seed(&self) -> Option<u64> {
@@ -74,16 +88,12 @@ impl Results {
         matches!(&self.0, Finished::Counts(study) if study.rows().is_some())
     }
 
-    /// Fails unless the folder's `keys.csv` is still this study's.
-    fn check_rows(&self, py: Python, folder: PathBuf) -> PyResult<()> {
-        let Finished::Counts(study) = &self.0 else { return Ok(()) };
-        py.detach(|| study.check_rows(&folder)).map_err(|error| match error.into() {
-            Error::Damaged { path, .. } => value_error(format!(
-                "{} has changed or gone since the study was read; open the folder again",
-                path.display()
-            )),
-            other => exception(other),
-        })
+    /// Whether the folder's file of this name is still this study's.
+    fn is_unchanged(&self, py: Python, folder: PathBuf, name: &str) -> PyResult<bool> {
+        match py.detach(|| self.1.check(&folder, name)) {
+            Err(Error::Damaged { .. }) => Ok(false),
+            checked => checked.map(|()| true).map_err(exception),
+        }
     }
 
     /// Why a walk has not converged, if it has not.
@@ -95,13 +105,13 @@ impl Results {
     }
 
     fn table_names(&self) -> Vec<String> {
-        self.0.tables().names()
+        self.0.table_names()
     }
 
     /// The bytes of its CSV file.
     fn table(&self, py: Python, name: &str) -> PyResult<Vec<u8>> {
         let mut text = Vec::new();
-        py.detach(|| self.0.tables().write(name, &mut text))?;
+        py.detach(|| self.0.write_table(name, &mut text))?;
         Ok(text)
     }
 
@@ -124,11 +134,11 @@ impl Figure {
         settings: Settings,
         mut job: &Job,
     ) -> PyResult<Self> {
-        let (mut request, name) = (settings.request()?, settings.text("figure"));
+        let (mut request, name) = (settings.read(|it| it.request())?, settings.text("figure"));
         request.labels = labels;
         let studies: Vec<_> = studies.iter().map(|study| &study.get().0).collect();
         let draw = |plots: Plots| {
-            plots.unmatched().iter().for_each(|warning| job.notice(warning));
+            plots.unmatched().iter().for_each(|warning| job.warn(warning));
             plots.draw(name.or(plots.names().next()).unwrap_or("coverage"))
         };
         py.detach(|| Plots::new(&studies, request).and_then(draw)).map(Self).map_err(exception)
@@ -151,10 +161,10 @@ impl Figure {
 #[pyfunction]
 pub(crate) fn estimate(py: Python, settings: Settings, mut job: &Job) -> PyResult<String> {
     py.detach(|| {
-        let plan = settings.plan()?;
+        let plan = settings.read(|it| it.plan())?;
         let (forecast, engine) =
             settings.options(None, &mut job)?.forecast(&plan).map_err(exception)?;
-        Ok(starmaze::cli::forecast_json(&forecast, &engine, &plan).to_string())
+        Ok(starmaze::json::forecast(&forecast, &engine, &plan).to_string())
     })
 }
 

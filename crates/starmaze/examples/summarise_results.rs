@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use starmaze_core::{Measure, Measures, Score};
 use starmaze_figures::{Along, Curves, Figure, Heading, Scale, Series, Value};
 use starmaze_puzzle::{Starmaze, parse_key};
-use starmaze_study::{Study, Tails};
 
 fn main() -> Result<()> {
     mean_coverage()?;
@@ -20,7 +19,7 @@ fn main() -> Result<()> {
 }
 
 fn mean_coverage() -> Result<()> {
-    let study = Study::open(Path::new("by-order"))?;
+    let study = starmaze::verify("by-order")?;
     let limit = 1.0 - (-1f64).exp();
     let mut table = String::from("order,keys,mean_share,se,exact_share,one_minus_1_over_e\n");
     for point in study.points() {
@@ -37,7 +36,7 @@ fn full_coverage() -> Result<()> {
     let mut table = String::from("order,log10_probability,se,log10_if_independent\n");
     let (mut estimated, mut independent) = (Vec::new(), Vec::new());
     for order in 2..=9 {
-        let tails = Tails::open(Path::new(&format!("tails/order-{order}")))?;
+        let tails = starmaze::verify_tails(Path::new(&format!("tails/order-{order}")))?;
         ensure!(tails.convergence().converged, "the walk at order {order} has not converged");
         let corners = 1 << order;
         let status = tails.status(corners);
@@ -55,7 +54,7 @@ fn full_coverage() -> Result<()> {
 }
 
 fn full_coverage_cycles() -> Result<()> {
-    let tails = Tails::open(Path::new("tails/full-order-9"))?;
+    let tails = starmaze::verify_tails("tails/full-order-9")?;
     ensure!(tails.convergence().converged, "the walk that keeps keys has not converged");
     let kept = tails.kept().context("the walk kept no keys")?;
     let cycles = || kept.keys().map(|(_, score)| score[Measure::Cycles]);
@@ -72,7 +71,7 @@ fn full_coverage_cycles() -> Result<()> {
         of_full.push(Value { band, ..at(value, share) });
     }
 
-    let fair = Study::open(Path::new("fair-order-9"))?;
+    let fair = starmaze::verify("fair-order-9")?;
     let rising =
         fair.bins(&fair.points()[0], Measure::Cycles).into_iter().scan(0.0, |share, bin| {
             *share += bin.fraction;

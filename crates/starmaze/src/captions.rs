@@ -5,14 +5,16 @@ use std::ops::RangeInclusive;
 use num_rational::Ratio;
 use starmaze_core::text::{abridged, grouped};
 use starmaze_core::{Family, Measure, Order};
+use starmaze_folder::Finished;
 use starmaze_puzzle::known_name;
-use starmaze_study::{Point, Study, Tails};
+use starmaze_sampler::{Point, Study};
+use starmaze_tails::Tails;
 
 /// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
-pub const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
+pub(crate) const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
 
 /// What the study is, such as "1,000 keys of order 9, p = 0.5, seed 7".
-pub fn headline(study: &Study) -> String {
+pub(crate) fn headline(study: &Study) -> String {
     match study.points() {
         [point] => describe(study, point),
         points => {
@@ -23,7 +25,7 @@ pub fn headline(study: &Study) -> String {
 }
 
 /// What one of its points is.
-pub fn describe(study: &Study, point: &Point) -> String {
+pub(crate) fn describe(study: &Study, point: &Point) -> String {
     let place =
         study.seed().map(|_| format!(", {}", parameter(point.family()))).unwrap_or_default();
     format!(
@@ -35,13 +37,13 @@ pub fn describe(study: &Study, point: &Point) -> String {
 }
 
 /// Where a point lies along its sweep, such as "p = 0.5".
-pub fn parameter(family: &Family) -> String {
+pub(crate) fn parameter(family: &Family) -> String {
     let (name, value) = family.parameter();
     format!("{} {}", name.replace('_', " "), short(value))
 }
 
 /// A parameter after its name: `= 0.25`, `= 29/2304`, or failing those `≈ 0.123457`.
-pub fn short(value: f64) -> String {
+pub(crate) fn short(value: f64) -> String {
     let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
     if rounded == value || value.fract() == 0.0 {
         return format!("= {value}");
@@ -55,7 +57,7 @@ pub fn short(value: f64) -> String {
 }
 
 /// What all the points share.
-pub fn settings(study: &Study) -> String {
+pub(crate) fn settings(study: &Study) -> String {
     let Some(seed) = study.seed() else { return "exact census".into() };
     let mut settings = format!("seed {seed}");
     if let Some(family) = study.points().first().map(Point::family) {
@@ -71,18 +73,18 @@ pub fn settings(study: &Study) -> String {
 }
 
 /// What the walk is, such as "Order 9, p = 0.5, seed 7, 1,000,000 steps".
-pub fn describe_walk(tails: &Tails) -> String {
+pub(crate) fn describe_walk(tails: &Tails) -> String {
     let (dice, steps) = (tails.dice(), counted(tails.steps(), "step"));
     format!("Order {}, {}, seed {}, {steps}", dice.order(), parameter(dice.family()), dice.seed())
 }
 
 /// What a census of coverage holds at one order.
-pub fn describe_census(order: Order) -> String {
+pub(crate) fn describe_census(order: Order) -> String {
     format!("All 2^{} keys of order {order}, exact census", order.digits())
 }
 
 /// A measure's name in a heading.
-pub fn title(measure: Measure) -> String {
+pub(crate) fn title(measure: Measure) -> String {
     match measure {
         Measure::Uso => "Unique-sink orientations".into(),
         Measure::Unique => "Unique patterns".into(),
@@ -92,7 +94,7 @@ pub fn title(measure: Measure) -> String {
 }
 
 /// A count and its noun: `1 key`, `1,000 keys`.
-pub fn counted(number: impl Into<u128>, noun: &str) -> String {
+pub(crate) fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
@@ -108,5 +110,16 @@ mod tests {
             values.map(short),
             ["= 0.25", "= 0.0001", "= 2345678", "= 29/2304", "= 1/3", "≈ 0.3", "≈ 0.123457"]
         );
+    }
+}
+
+/// What some finished work is, in a line.
+pub fn describe_finished(finished: &Finished) -> String {
+    match finished {
+        Finished::Counts(study) => headline(study),
+        Finished::Coverage(census) => {
+            census.orders().map(describe_census).collect::<Vec<_>>().join("; ")
+        }
+        Finished::Walk(tails) => describe_walk(tails),
     }
 }

@@ -3,7 +3,7 @@
 use starmaze_core::{Engine, EngineError, EngineInfo, Family, Measures, Order};
 use starmaze_gpu::{Adapter, AdapterKind, GpuEngine, GpuError};
 
-use crate::error::Result;
+use starmaze_core::job::Result;
 
 pub(crate) use starmaze_gpu::guard_exit;
 pub use starmaze_gpu::wait_for_drivers;

@@ -1,149 +1,142 @@
-//! The calls that compute a study or a walk, in memory or in a folder.
+//! The calls that compute. Each checks its plan once, and runs the job into memory or into a folder.
 
 use std::path::{Path, PathBuf};
 
-use starmaze_core::{Engine, EngineInfo, Measure, Measures, Order, Query, Reference};
-use starmaze_study::{
-    Census, CoverageCensus, Forecast, Plan, Point, RefusalKind, Run, Setting, Study, Tails,
-    TailsPlan, TailsRun, merge_into, recomputed,
+use starmaze_core::job::{Job, Result};
+use starmaze_core::{Engine, EngineInfo, Measure, Measures, Order, Reference, refuse};
+use starmaze_folder::{Finished, Forecast, Held, Run, Stored, recompute, verify};
+use starmaze_sampler::{
+    Census, CensusJob, CoverageCensus, CoverageCensusJob, Plan, Point, Sampling, Study,
 };
+use starmaze_tails::{Tails, TailsPlan, Walking};
 
-use crate::engines::Demand;
-use crate::error::{Error, Result};
-use crate::finished::Finished;
+use crate::engines::Workload;
 use crate::options::{Backend, Options};
 
 impl Options<'_> {
     /// Draws the plan's random keys, and counts them by their measures.
-    pub fn sample(self, plan: &Plan) -> Result<Study> {
-        let choice = self.choose(Demand::Queries(&plan.queries()?))?;
-        let run = self.out.map(|folder| Run::claim(&folder, plan)).transpose()?;
-        let engines = choice.into_engines(self.watcher);
-        let study = match run {
-            Some(run) => run.finish(engines, self.watcher),
-            None => plan.sample(engines, self.watcher),
-        };
-        crate::gpu::guard_exit();
-        Ok(study?)
+    pub fn sample(mut self, plan: &Plan) -> Result<Study> {
+        let job = self.sampling(plan)?;
+        self.run(job)
     }
 
     /// Counts every key of these orders, which go up to 4.
-    pub fn census(self, orders: &[Order], measures: Measures) -> Result<Study> {
-        let census = Census::of(orders, measures)?;
-        let engines = self.choose(Demand::GivenKeys(orders, measures))?.into_engines(self.watcher);
-        Ok(match &self.out {
-            Some(folder) => census.count_into(folder, &self.command, engines, self.watcher),
-            None => census.count(engines, self.watcher),
-        }?)
+    pub fn census(mut self, orders: &[Order], measures: Measures) -> Result<Study> {
+        let job = self.census_job(orders, measures)?;
+        self.run(job)
     }
 
     /// Counts the keys of every coverage at orders 3 to 5. It runs on the CPU, whatever the back end.
     pub fn coverage_census(self, orders: &[Order]) -> Result<CoverageCensus> {
-        let census = CoverageCensus::of(orders, &self.command)?;
-        Ok(match &self.out {
-            Some(folder) => census.count_into(folder, self.threads, self.watcher),
-            None => census.count(self.threads, self.watcher),
-        }?)
+        let job = self.coverage_census_job(orders, &[])?;
+        self.run(job)
+    }
+
+    /// The census that suits the orders. `named` has the measures that were asked for by name.
+    pub fn any_census(self, orders: &[Order], named: &[Measure]) -> Result<Finished> {
+        if orders.iter().all(|order| order.get() < CoverageCensus::MAX_ORDER) {
+            return self.census(orders, named.iter().copied().collect()).map(Finished::Counts);
+        }
+        let job = self.coverage_census_job(orders, named)?;
+        self.run(job).map(Finished::Coverage)
     }
 
     /// Estimates probabilities far too small to sample. It runs on the CPU, whatever the back end.
     pub fn tails(self, plan: &TailsPlan) -> Result<Tails> {
         let mut plan = plan.clone();
         plan.threads = plan.threads.or(self.threads);
-        Ok(match &self.out {
-            Some(folder) => TailsRun::claim(folder, &plan)?.finish(self.watcher),
-            None => plan.walk(self.watcher),
-        }?)
+        self.run(Walking::new(plan)?)
     }
 
     /// Adds finished studies into the folder of [`Options::out`], which it needs. The parts are
     /// shards, further index ranges or further points of a sweep, in any order, and are only read.
     pub fn merge(self, parts: &[impl AsRef<Path>]) -> Result<Study> {
-        let needs_out = || format!("a merge writes a folder; name one with {}", Setting::Out);
-        let out = self.out.ok_or_else(|| Error::refused(RefusalKind::BadPlan, needs_out()))?;
+        let Some(out) = self.out else {
+            refuse!(BadPlan, "a merge writes a folder; name one with {OUT}")
+        };
         let parts: Vec<PathBuf> = parts.iter().map(|part| part.as_ref().into()).collect();
-        Ok(merge_into(&parts, &out, &self.command, self.watcher)?)
+        starmaze_folder::merge(&parts, &out, &self.command, self.watcher)
     }
 
     /// Does what [`verify`](crate::verify) does, then computes every key of the study again.
-    pub fn recompute(self, folder: impl AsRef<Path>) -> Result<Study> {
-        let study = starmaze_study::verified(folder.as_ref())?;
-        let query = |point| Some(Query::new(study.dice(point)?, study.measures()));
-        let queries: Vec<_> = study.points().iter().filter_map(query).collect();
-        let orders: Vec<_> = study.points().iter().map(Point::order).collect();
-        let demand = match study.seed() {
-            Some(_) => Demand::Queries(&queries),
-            None => Demand::GivenKeys(&orders, study.measures()),
-        };
-        let engines = self.choose(demand)?.into_engines(self.watcher);
-        let agreement = recomputed(folder.as_ref(), &study, engines, self.watcher);
-        crate::gpu::guard_exit();
-        agreement?;
-        Ok(study)
+    pub fn recompute(mut self, folder: impl AsRef<Path>) -> Result<Study> {
+        let held = verify::<Study>(folder.as_ref())?;
+        let study = &held.work;
+        if study.seed().is_none() {
+            let orders: Vec<_> = study.points().iter().map(Point::order).collect();
+            let job = self.census_job(&orders, study.measures())?;
+            return self.run_again(folder.as_ref(), held, job);
+        }
+        let job = Sampling::again(study, self.engines(Workload::Queries(&study.queries()))?);
+        self.run_again(folder.as_ref(), held, job)
     }
 
     /// Does what [`verify_tails`](crate::verify_tails) does, then takes every step of the walk again.
     pub fn recompute_tails(self, folder: impl AsRef<Path>) -> Result<Tails> {
-        let tails = Tails::read(folder.as_ref())?;
-        tails.recompute(folder.as_ref(), self.threads, self.watcher)?;
-        Ok(tails)
+        let held = verify(folder.as_ref())?;
+        let job = Walking::again(&held.work, self.threads)?;
+        self.run_again(folder.as_ref(), held, job)
     }
 
-    /// Does what [`open_coverage_census`](crate::open_coverage_census) does, then counts again.
+    /// Checks the folder of a census of coverage, then counts again.
     pub fn recompute_coverage_census(self, folder: impl AsRef<Path>) -> Result<CoverageCensus> {
-        let census = CoverageCensus::read(folder.as_ref())?;
-        census.recompute(folder.as_ref(), self.threads, self.watcher)?;
-        Ok(census)
+        let held = verify::<CoverageCensus>(folder.as_ref())?;
+        let job = self.coverage_census_job(&held.work.orders().collect::<Vec<_>>(), &[])?;
+        self.run_again(folder.as_ref(), held, job)
     }
 
-    /// Checks the plan, and that the back end has kernels for it. It touches no folder or driver.
-    #[doc(hidden)]
-    pub fn check_plan(&self, plan: &Plan) -> Result<()> {
-        self.check_kernels(Demand::Queries(&plan.queries()?)).map(drop)
-    }
-
-    /// Makes those checks, and then tries the plan briefly on the engine that it names: the CPU,
-    /// unless the reference was asked for.
-    #[doc(hidden)]
+    /// Estimates a plan's time and files, by trying it briefly on the engine that it returns: the
+    /// CPU, unless the reference was asked for. It touches no folder or driver.
     pub fn forecast(&self, plan: &Plan) -> Result<(Forecast, EngineInfo)> {
-        let mut cpu = self.check_kernels(Demand::Queries(&plan.queries()?))?;
+        let checked = plan.check()?;
+        let mut cpu = self.check_kernels(Workload::Queries(&checked.study().queries()))?;
         let engine: &mut dyn Engine =
             if self.backend == Backend::Reference { &mut Reference } else { &mut cpu };
-        Ok((plan.forecast(engine)?, engine.info()))
+        Ok((Forecast::of(plan, checked.study(), &checked.trials(engine)?)?, engine.info()))
     }
 
-    /// Makes each check of [`Options::sample`] that needs no folder.
-    #[doc(hidden)]
-    pub fn check_sample(&self, plan: &Plan) -> Result<()> {
-        self.choose(Demand::Queries(&plan.queries()?)).map(drop)
+    pub(crate) fn sampling(&mut self, plan: &Plan) -> Result<Sampling> {
+        let checked = plan.check()?;
+        let engines = self.engines(Workload::Queries(&checked.study().queries()))?;
+        Ok(checked.on(engines))
     }
 
-    /// Makes each check of [`Options::coverage_census`] that needs no folder.
-    #[doc(hidden)]
-    pub fn check_coverage_census(&self, orders: &[Order], named: &[Measure]) -> Result<()> {
-        CoverageCensus::of(orders, "")?;
-        let Some(other) = named.iter().find(|&&it| it != Measure::Coverage) else { return Ok(()) };
-        let message = format!(
-            "a census of order 5 cannot count {other}: its 2^80 keys are too many to visit, so it counts them by the patterns that they show, which gives coverage alone; leave out that measure, or use {}",
-            Setting::Sample
-        );
-        Err(Error::refused(RefusalKind::BadPlan, message))
+    pub(crate) fn census_job(&mut self, orders: &[Order], measures: Measures) -> Result<CensusJob> {
+        Census::new(orders, measures)?.on(self.engines(Workload::GivenKeys(orders, measures))?)
     }
 
-    /// The census that suits the orders. `named` has the measures that were asked for by name.
-    #[doc(hidden)]
-    pub fn any_census(self, orders: &[Order], named: &[Measure]) -> Result<Finished> {
-        if orders.iter().all(|order| order.get() < CoverageCensus::MAX_ORDER) {
-            return self.census(orders, named.iter().copied().collect()).map(Finished::Counts);
+    pub(crate) fn coverage_census_job(
+        &self,
+        orders: &[Order],
+        named: &[Measure],
+    ) -> Result<CoverageCensusJob> {
+        let census = CoverageCensus::blank(orders)?;
+        if let Some(other) = named.iter().find(|&&measure| measure != Measure::Coverage) {
+            refuse!(
+                BadPlan,
+                "a census of order 5 cannot count {other}: its 2^80 keys are too many to visit, so it counts them by the patterns that they show, which gives coverage alone; leave out that measure, or use {SAMPLE}"
+            );
         }
-        self.check_coverage_census(orders, named)?;
-        self.coverage_census(orders).map(Finished::Coverage)
+        census.on(self.threads)
     }
 
-    /// Makes each check of [`Options::census`] that needs no folder.
-    #[doc(hidden)]
-    pub fn check_census(&self, orders: &[Order], measures: Measures) -> Result<()> {
-        Census::of(orders, measures)?;
-        self.choose(Demand::GivenKeys(orders, measures)).map(drop)
+    fn run<J: Job<Work: Stored>>(self, job: J) -> Result<J::Work> {
+        let work = match &self.out {
+            Some(folder) => Run::open(folder, &self.command, job)?.finish(self.watcher),
+            None => job.run(self.watcher),
+        };
+        crate::gpu::guard_exit();
+        work
+    }
+
+    fn run_again<J: Job<Work: Stored>>(
+        self,
+        folder: &Path,
+        held: Held<J::Work>,
+        job: J,
+    ) -> Result<J::Work> {
+        let agreement = recompute(folder, &held, job, self.watcher);
+        crate::gpu::guard_exit();
+        agreement.map(|()| held.work)
     }
 }

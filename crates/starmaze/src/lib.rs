@@ -28,55 +28,52 @@
 //! | `parquet` | Parquet files from [`export()`] |
 //! | `cli` | The `starmaze` command |
 
+mod captions;
 mod compare;
 mod engines;
-mod error;
 mod export;
-mod finished;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
 mod jobs;
-mod law;
+pub mod json;
+pub mod machine;
 mod options;
+pub mod parse;
 #[cfg(feature = "figures")]
 pub mod plot;
 mod scorer;
+mod selftest;
+mod settings;
+mod whole_file;
 
-// For the command, and for bindings to other languages. Hidden items may change in any release.
-#[doc(hidden)]
-pub mod captions;
+// The command is in the library only so that Python's wheel can hold it.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod machine;
-#[doc(hidden)]
-pub mod parse;
-#[doc(hidden)]
-pub mod selftest;
 
 use std::path::Path;
 
+pub use captions::describe_finished as describe;
 pub use compare::{Aspect, Dependence, LawTest, PointName, Verdict, compare, unmatched_points};
-pub use error::{Error, Result};
-pub use finished::Finished;
 pub use options::{Backend, Options};
-#[doc(hidden)]
 pub use scorer::Scorer;
+pub use settings::{BadSetting, Settings};
+pub use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result, Saving, Watcher};
 pub use starmaze_core::{
-    Block, Dice, EngineError, Extremes, Filter, FitnessError, Histogram, IndexRange, InputError,
-    Key, Measure, Measures, Order, Probability, Score, Tally, Ties, Witness,
+    Block, Dice, EngineError, EngineInfo, Extremes, Family, Filter, FitnessError, Histogram,
+    IndexRange, InputError, Key, KeyBatch, Measure, Measures, Order, Probability, Score, Tally,
+    Ties, Witness,
 };
-pub use starmaze_cpu::{CpuError, Simd};
-#[cfg(feature = "gpu")]
-pub use starmaze_gpu::GpuError;
+pub use starmaze_cpu::Simd;
+/// Drawings of a key, and maps of a starmaze.
+#[cfg(feature = "figures")]
+pub use starmaze_figures as figures;
+pub use starmaze_folder::{Checksums, Finished, Forecast};
+/// One key at a time: its notations and formats, the ways through it, and starmazes.
+pub use starmaze_puzzle as puzzle;
 pub use starmaze_puzzle::{Inspection, KeyError, KeyReader, NamedKey, parse_key};
-pub use starmaze_study::{
-    Bin, Budget, Convergence, CoverageCensus, Kept, KeptMean, Plan, Point, Refusal, RefusalKind,
-    Shard, Status, Stint, Study, Summary, Tails, TailsPlan, Watcher,
-};
+pub use starmaze_sampler::{Bin, CoverageCensus, EngineRun, Plan, Point, Shard, Study, Summary};
+pub use starmaze_tails::{Budget, Convergence, Kept, KeptMean, Status, Tails, TailsPlan};
 
 /// Draws the plan's random keys, and counts them by their measures.
 pub fn sample(plan: &Plan) -> Result<Study> {
@@ -107,27 +104,27 @@ pub fn tails(plan: &TailsPlan) -> Result<Tails> {
 /// Reads a finished sample, census or merge, and checks its checksums and totals. It needs only
 /// `run.json`, `joint.csv` and the tables of any further measures.
 pub fn open(folder: impl AsRef<Path>) -> Result<Study> {
-    Ok(Study::read(folder.as_ref())?)
+    Ok(starmaze_folder::read(folder.as_ref())?.work)
 }
 
-/// Reads the folder of [`tails`], and checks that the tables that it has follow from its counts.
+/// Reads the folder of [`tails`], and checks its checksums, its witnesses and its verdict.
 pub fn open_tails(folder: impl AsRef<Path>) -> Result<Tails> {
-    Ok(Tails::read_counts(folder.as_ref())?)
+    Ok(starmaze_folder::read(folder.as_ref())?.work)
 }
 
-/// Reads the folder of [`coverage_census`], and checks its total, its moments and the tables that it has.
+/// Reads the folder of [`coverage_census`], and checks its checksums, its total and its moments.
 pub fn open_coverage_census(folder: impl AsRef<Path>) -> Result<CoverageCensus> {
-    Ok(CoverageCensus::read_counts(folder.as_ref())?)
+    Ok(starmaze_folder::read(folder.as_ref())?.work)
 }
 
 /// Like [`open`], but needs every file. It derives each table again, and has the reference score the extreme keys.
 pub fn verify(folder: impl AsRef<Path>) -> Result<Study> {
-    Ok(starmaze_study::verified(folder.as_ref())?)
+    Ok(starmaze_folder::verify(folder.as_ref())?.work)
 }
 
-/// Like [`open_tails`], but needs every file.
+/// Like [`open_tails`], but needs every file, and derives each table again.
 pub fn verify_tails(folder: impl AsRef<Path>) -> Result<Tails> {
-    Ok(Tails::read(folder.as_ref())?)
+    Ok(starmaze_folder::verify(folder.as_ref())?.work)
 }
 
 /// Writes a finished sample's rows with their keys, as Parquet or CSV. See [`Options::export`].

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use starmaze_core::{Engine, EngineError, EngineInfo, Reference};
 use starmaze_cpu::{CpuEngine, Simd};
 
-use crate::error::Result;
 use crate::gpu;
 pub use crate::gpu::{Card, adapters, wait_for_drivers, why_no_hardware};
 use crate::options::{Backend, Options};
+use starmaze_core::job::Result;
 
 /// An engine that is to be tested or timed.
 pub struct Candidate {

@@ -2,10 +2,10 @@
 
 #![allow(missing_docs, reason = "gpu.rs documents each item")]
 
+use starmaze_core::job::RefusalKind;
 use starmaze_core::{Engine, EngineError, EngineInfo, Family, Measures, Order};
-use starmaze_study::RefusalKind;
 
-use crate::error::{Error, Result};
+use starmaze_core::job::{Error, Result};
 
 const NO_GPU_CODE: &str = "this build of starmaze has no GPU code; build it with the `gpu` feature";
 

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use starmaze_core::job::{Unwatched, Watcher};
 use starmaze_cpu::Simd;
-use starmaze_study::{Unwatched, Watcher};
 
 /// Which engines do the work. All give the same numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,10 +97,9 @@ impl<'a> Options<'a> {
         Self { watcher, ..self }
     }
 
-    /// What the record of a census or a merge names as its maker. Plans have a field for that.
-    #[doc(hidden)]
-    pub fn command(self, command: String) -> Self {
-        Self { command, ..self }
+    /// What the record of a folder names as its maker.
+    pub fn command(self, command: impl Into<String>) -> Self {
+        Self { command: command.into(), ..self }
     }
 }
 

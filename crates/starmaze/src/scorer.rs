@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use starmaze_core::{Key, KeyBatch, Measure, Measures, Order, Score};
-use starmaze_study::Engines;
+use starmaze_sampler::Engines;
 
-use crate::engines::Demand;
-use crate::error::{Error, Result};
+use crate::engines::Workload;
 use crate::options::Options;
+use starmaze_core::job::{Error, Result};
 
 /// The effort of the keys that an engine gets at once. It bounds their copy to 8 MB, and keeps a
 /// stop prompt. A search through each key's patterns takes far longer, and gets fewer.
@@ -45,11 +45,12 @@ impl Options<'_> {
     }
 
     /// Checks that the back end takes the measures. Orders are checked as the keys come.
-    #[doc(hidden)]
     pub fn scorer(&mut self, measures: Measures) -> Result<Scorer> {
         let taken_by_every_engine = [Order::new(2)?];
-        let choice = self.choose(Demand::GivenKeys(&taken_by_every_engine, measures))?;
-        Ok(Scorer { engines: choice.into_engines(self.watcher), measures })
+        Ok(Scorer {
+            engines: self.engines(Workload::GivenKeys(&taken_by_every_engine, measures))?,
+            measures,
+        })
     }
 }
 

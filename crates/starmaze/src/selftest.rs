@@ -7,7 +7,7 @@ use starmaze_core::{
     Reference, Tally,
 };
 use starmaze_puzzle::parse_key;
-use starmaze_study::Plan;
+use starmaze_sampler::Plan;
 
 use crate::machine::Candidate;
 
@@ -22,7 +22,9 @@ const CHECKS: [(&str, Check); 5] = [
 ];
 
 /// Each check's name and what it found wrong, one at a time, since shaders can take a while to compile.
-pub fn run(candidate: &mut Candidate) -> impl Iterator<Item = (&'static str, Result<(), String>)> {
+pub(crate) fn run(
+    candidate: &mut Candidate,
+) -> impl Iterator<Item = (&'static str, Result<(), String>)> {
     CHECKS.into_iter().map(|(name, check)| {
         let result = match &mut candidate.engine {
             Ok(engine) => check(engine.as_mut()),
@@ -91,7 +93,7 @@ fn family_vectors(engine: &mut dyn Engine) -> Result<()> {
             "slope" => plan.slopes = vec![known.value],
             other => bail!("there is no family called {other}"),
         }
-        let query = &plan.queries()?[0];
+        let query = &plan.check()?.study().queries()[0];
         let key = query.dice().key(known.index).to_string();
         ensure!(key == known.key, "the vector on line {line} gives another key");
         let outcome = engine.sample(query, IndexRange::new(known.index, 1)?)?;

@@ -167,7 +167,7 @@ fn refusals_have_kinds_and_name_fields_and_not_flags() {
 fn a_back_end_that_cannot_do_the_work_says_so_before_a_folder_is_made() {
     let scratch = tempfile::tempdir().unwrap();
     let on = |options: Options| options.out(scratch.path().join("study")).sample(&plan());
-    assert!(matches!(on(Options::new().threads(0)), Err(Error::Cpu(CpuError::Threads(0)))));
+    assert_refused(on(Options::new().threads(0)), RefusalKind::BadPlan, "0 threads");
     let on_gpu = on(Options::new().backend(Backend::Gpu));
     if cfg!(feature = "gpu") {
         assert!(matches!(on_gpu, Err(Error::Engine(EngineError::Order { .. }))));

@@ -3,12 +3,11 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::{InputError, KeyError};
+use crate::{BadSetting, Caller, InputError, KeyError};
 use clap::error::{ContextKind, ErrorKind};
 use starmaze_puzzle::MazeError;
 
 use crate::cli::output::{is_closed_pipe, note};
-use crate::cli::wording::with_flags;
 
 pub(crate) const SUCCESS: u8 = 0;
 const FAILED: u8 = 1;
@@ -33,7 +32,7 @@ pub(crate) fn bad_input(message: impl ToString) -> anyhow::Error {
 
 /// To a command that only reads a folder, whatever is wrong with it is bad input.
 pub(crate) fn bad_folder(error: crate::Error) -> anyhow::Error {
-    bad_input(with_flags(&error))
+    bad_input(error.worded(Caller::Command))
 }
 
 /// Ends the process without running the exit handlers of C libraries. A graphics driver may still
@@ -51,7 +50,10 @@ pub(crate) fn report(error: &anyhow::Error) -> u8 {
         note(error);
     } else {
         let words = |cause: &(dyn Error + 'static)| {
-            cause.downcast_ref().map_or_else(|| cause.to_string(), with_flags)
+            let of_a_call =
+                cause.downcast_ref().map(|it: &crate::Error| it.worded(Caller::Command));
+            let of_a_flag = cause.downcast_ref().map(|it: &BadSetting| it.worded(Caller::Command));
+            of_a_call.or(of_a_flag).unwrap_or_else(|| cause.to_string())
         };
         let message = error.chain().map(words).collect::<Vec<_>>().join(": ");
         // A file name may hold a line break.
@@ -68,6 +70,7 @@ fn code_for(cause: &(dyn Error + 'static)) -> Option<u8> {
         Some(error) => error.is_bad_input(),
         None => {
             cause.is::<BadInput>()
+                || cause.is::<BadSetting>()
                 || cause.is::<InputError>()
                 || cause.is::<KeyError>()
                 || cause.downcast_ref().is_some_and(is_users_mistake)

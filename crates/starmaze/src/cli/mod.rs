@@ -16,7 +16,6 @@ mod signals;
 #[cfg(test)]
 mod usage_tests;
 mod values;
-mod wording;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -25,11 +24,9 @@ use std::sync::LazyLock;
 
 use clap::Parser;
 use starmaze_core::STREAM_VERSION;
-use starmaze_study::FORMAT_VERSION;
+use starmaze_folder::FORMAT_VERSION;
 
 use self::command_line::ARGUMENTS;
-pub use self::commands::inspection_json;
-pub use self::report::forecast_json;
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let program = env!("CARGO_PKG_VERSION");

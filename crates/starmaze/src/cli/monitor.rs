@@ -1,17 +1,16 @@
 //! Watchers for the command: a progress bar, messages, and the signals to stop.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
-use starmaze_study::Saving;
+use starmaze_core::job::Saving;
 
 use crate::Watcher;
 use crate::cli::exit::{self, INTERRUPTED};
-use crate::cli::output::{counted, grouped, note, rounded};
+use crate::cli::output::{note, rounded};
 use crate::cli::signals::stop_signals;
 
 /// How long a stop may take before the process ends regardless. A study's files are safe to leave
@@ -33,8 +32,6 @@ pub(crate) struct Monitor {
     state: Arc<AtomicU8>,
     /// The progress so far, once there is any.
     done: Option<u128>,
-    /// The folder of a job that can be resumed, until it is open.
-    unopened: Option<PathBuf>,
 }
 
 impl Monitor {
@@ -43,7 +40,7 @@ impl Monitor {
         Self::with_last_words(move |_| last_words)
     }
 
-    /// They are printed if the job does not stop in time to speak for itself, and depend on whether
+    /// The last words are printed if the job does not stop in time to speak for itself, and depend on whether
     /// all its progress is saved.
     pub(super) fn with_last_words(
         last_words: impl FnOnce(bool) -> String + Send + 'static,
@@ -69,17 +66,7 @@ impl Monitor {
             note(last_words(seen.load(Ordering::Relaxed) == SAVED));
             exit::now(INTERRUPTED);
         })?;
-        Ok(Self { bar: bar.with_prefix("keys"), stop, state, done: None, unopened: None })
-    }
-
-    /// For a job that may be resumed in this folder.
-    pub(super) fn resuming(mut self, folder: PathBuf) -> Self {
-        self.unopened = Some(folder);
-        self
-    }
-
-    pub(super) fn has_begun(&self) -> bool {
-        self.unopened.is_none()
+        Ok(Self { bar: bar.with_prefix("keys"), stop, state, done: None })
     }
 
     /// For a job whose progress is not counted in keys.
@@ -101,28 +88,18 @@ fn bar_style() -> Result<ProgressStyle> {
 pub(crate) struct Printer;
 
 impl Watcher for Printer {
-    fn notice(&mut self, message: &str) {
+    fn warn(&mut self, message: &str) {
         note(format!("warning: {message}"));
     }
 
-    fn remark(&mut self, message: &str) {
+    fn note(&mut self, message: &str) {
         note(format!("note: {message}"));
     }
 }
 
 impl Watcher for Monitor {
-    fn opened(&mut self, is_finished: bool, done: u128, total: Option<u128>) {
-        let Some(folder) = self.unopened.take() else { return };
-        if is_finished {
-            note(format!("{} is finished already.", folder.display()));
-        } else if done > 0 {
-            let of = total.map_or(self.bar.prefix(), |keys| format!("of {}", counted(keys, "key")));
-            note(format!("Resuming {}: {} {of} done.", folder.display(), grouped(done)));
-        }
-    }
-
-    fn remark(&mut self, message: &str) {
-        Printer.remark(message);
+    fn note(&mut self, message: &str) {
+        Printer.note(message);
     }
 
     fn progress(&mut self, done: u128, total: u128) {
@@ -145,8 +122,8 @@ impl Watcher for Monitor {
         self.state.store(state, Ordering::Relaxed);
     }
 
-    fn notice(&mut self, message: &str) {
-        self.bar.suspend(|| Printer.notice(message));
+    fn warn(&mut self, message: &str) {
+        self.bar.suspend(|| Printer.warn(message));
     }
 
     fn should_stop(&mut self) -> bool {

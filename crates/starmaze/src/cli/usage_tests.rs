@@ -26,7 +26,12 @@ fn invocations(line: &str) -> Vec<Vec<String>> {
 
 /// What the parser finds wrong. Asking for help or for the version is not wrong.
 fn mistake(words: &[String]) -> Option<clap::Error> {
-    Cli::try_parse_from(words).err().filter(clap::Error::use_stderr)
+    match Cli::try_parse_from(words) {
+        Ok(cli) => {
+            cli.command.bad_setting().map(|bad| clap::Error::raw(ErrorKind::ValueValidation, bad))
+        }
+        Err(error) => Some(error).filter(clap::Error::use_stderr),
+    }
 }
 
 #[test]

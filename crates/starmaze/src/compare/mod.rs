@@ -6,14 +6,14 @@ mod tail;
 use std::collections::HashMap;
 use std::f64::consts::LN_10;
 
+use starmaze_core::job::RefusalKind;
 use starmaze_core::{IndexRange, Measure, Order};
-use starmaze_study::RefusalKind;
 
 pub use self::chi_square::Aspect;
 use self::chi_square::ChiSquare;
-use crate::error::{Error, Result};
-use crate::finished::Finished;
-use crate::law::Law;
+use starmaze_core::job::{Error, Result};
+use starmaze_folder::Finished;
+use starmaze_sampler::Law;
 
 /// What the keys of two points have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ pub struct LawTest {
 /// Tests each measure at each point that two samples or censuses have in common. If each has one
 /// point, those are compared, whatever they are.
 pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<LawTest>> {
-    let [ours, theirs] = [first, second].map(Law::all_of);
+    let [ours, theirs] = [first, second].map(Finished::laws);
     if ours.is_empty() || theirs.is_empty() {
         let message = "a walk has estimates and no counts; compare samples or censuses";
         return Err(Error::refused(RefusalKind::OtherStudy, message));
@@ -82,7 +82,7 @@ pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<LawTest>> {
 /// The points that only the first study has, and those that only the second has. [`compare`] says
 /// nothing of them.
 pub fn unmatched_points(first: &Finished, second: &Finished) -> [Vec<PointName>; 2] {
-    let [ours, theirs] = [first, second].map(Law::all_of);
+    let [ours, theirs] = [first, second].map(Finished::laws);
     [(&ours, &theirs), (&theirs, &ours)].map(|(laws, others)| {
         partners(laws, others)
             .filter(|(_, partner)| partner.is_none())

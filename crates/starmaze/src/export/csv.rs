@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 use starmaze_core::Measures;
-use starmaze_study::{Point, Study};
+use starmaze_sampler::{Point, Study};
 
 use super::{Format, Row};
 

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use starmaze_study::{Point, Study};
+use starmaze_sampler::{Point, Study};
 
-use crate::error::{Error, Result};
+use starmaze_core::job::{Error, Result};
 
 pub(super) struct Indices<'a> {
     study: &'a Study,

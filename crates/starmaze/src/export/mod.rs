@@ -15,13 +15,15 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use rayon::ThreadPool;
+use starmaze_core::job::RefusalKind;
 use starmaze_core::text::size;
-use starmaze_study::{Point, RefusalKind, Study, is_part_of_a_study};
+use starmaze_folder::is_part_of_a_study;
+use starmaze_sampler::{Point, Study};
 
 use self::rows::{Row, RowMaker};
-use crate::error::{Error, Result};
-use crate::files::Draft;
 use crate::options::Options;
+use starmaze_core::job::{Error, Result};
+use starmaze_folder::{Draft, Held};
 
 const SYNC_EVERY: Duration = Duration::from_millis(100);
 /// The batches that may wait while the writer is busy with a row group.
@@ -40,8 +42,9 @@ impl Options<'_> {
     /// to be the study's. Returns the number of rows.
     pub fn export(mut self, folder: impl AsRef<Path>, file: impl AsRef<Path>) -> Result<u64> {
         let (folder, file) = (folder.as_ref(), file.as_ref());
+        let held = starmaze_folder::read::<Study>(folder)?;
         let (study, failure) =
-            (Study::read(folder)?, |cause| Error::Io { action: "write", path: file.into(), cause });
+            (&held.work, |cause| Error::Io { action: "write", path: file.into(), cause });
         let Some(seed) = study.seed() else {
             let message = format!(
                 "{} is a census, which has counts and no rows; export a sample",
@@ -52,13 +55,13 @@ impl Options<'_> {
         let mut scorer = self.scorer(study.measures())?;
         study.points().iter().try_for_each(|point| scorer.check(point.order()))?;
         let draft = begin(file, folder)?;
-        let mut format = open(&study, file, &draft)?;
+        let mut format = open(&held, file, &draft)?;
         let threads = self.threads.unwrap_or_else(crate::machine::threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = &pool.map_err(|cause| failure(io::Error::other(cause)))?;
 
         let (sender, receiver) = mpsc::sync_channel::<(&Point, Vec<Row>)>(WAITING_BATCHES);
-        let mut maker = RowMaker { study: &study, folder, seed, scorer, pool };
+        let mut maker = RowMaker { study, folder, seed, scorer, pool };
         let rows = thread::scope(|scope| {
             let write = move || {
                 receiver.iter().try_for_each(|(point, rows)| format.write(point, &rows, pool))?;
@@ -70,7 +73,7 @@ impl Options<'_> {
             // Otherwise the disk would start on the file only when it is all in memory.
             let sync = move || {
                 while ended.recv_timeout(SYNC_EVERY) == Err(RecvTimeoutError::Timeout) {
-                    starmaze_study::sync(file)?;
+                    starmaze_folder::sync(file)?;
                 }
                 io::Result::Ok(())
             };
@@ -95,7 +98,7 @@ fn begin(file: &Path, folder: &Path) -> Result<Draft> {
         let message = format!("cannot write {}: {cause}; name another file", file.display());
         Error::refused(RefusalKind::Unwritable, message)
     };
-    let draft = Draft::create(file).map_err(|cause| refusal(&cause))?;
+    let draft = crate::whole_file::draft(file).map_err(|cause| refusal(&cause))?;
     // A table may be a link to a file elsewhere, which shows only from the study's side.
     let mut entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let is_lost = |entry: &PathBuf| is_part_of_a_study(entry) && draft.replaces(entry);
@@ -109,10 +112,11 @@ fn begin(file: &Path, folder: &Path) -> Result<Draft> {
 
 /// Starts the file, unless it could not be finished.
 fn open<'a>(
-    study: &'a Study,
+    held: &'a Held<Study>,
     file: &Path,
     draft: &'a Draft,
 ) -> Result<Box<dyn Format + Send + 'a>> {
+    let study = &held.work;
     let file_bytes = |row_bytes: fn(&Study, &Point) -> u64| {
         let of_point =
             |point| u128::from(study.rows_to_export(point)) * u128::from(row_bytes(study, point));
@@ -136,7 +140,7 @@ fn open<'a>(
                 );
                 return Err(Error::refused(RefusalKind::TooLarge, message));
             }
-            Ok(Box::new(parquet::Parquet::start(study, draft.file()).map_err(failure)?))
+            Ok(Box::new(parquet::Parquet::start(held, draft.file()).map_err(failure)?))
         }
         _ => {
             let known = if cfg!(feature = "parquet") {

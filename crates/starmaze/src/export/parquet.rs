@@ -14,7 +14,8 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 use rayon::ThreadPool;
 use starmaze_core::{Family, Measures};
-use starmaze_study::{Point, Study};
+use starmaze_folder::{Held, settings_json};
+use starmaze_sampler::{Point, Study};
 
 use super::{Format, Row};
 
@@ -83,7 +84,8 @@ impl Group {
 }
 
 impl<'a> Parquet<'a> {
-    pub(super) fn start(study: &Study, file: &'a File) -> io::Result<Self> {
+    pub(super) fn start(held: &Held<Study>, file: &'a File) -> io::Result<Self> {
+        let study = &held.work;
         let (family, measures) = (study.points()[0].family(), study.measures());
         let has_whole_parameter = matches!(family, Family::Flips(_));
         let parameter = if has_whole_parameter { "int64" } else { "double" };
@@ -105,7 +107,7 @@ impl<'a> Parquet<'a> {
             .set_column_dictionary_enabled("index".into(), false)
             .set_key_value_metadata(Some(vec![KeyValue::new(
                 "starmaze".into(),
-                study.settings_json(),
+                settings_json(held),
             )]));
         let schema = Arc::new(parse_message_type(&schema).map_err(cause)?);
         let writer =

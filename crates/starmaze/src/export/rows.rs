@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
+use starmaze_core::job::Watcher;
 use starmaze_core::{Key, Pacer, Score};
-use starmaze_study::{Point, Study, Watcher};
+use starmaze_sampler::{Point, Study};
 
 use super::indices::Indices;
 use super::totals::Totals;
-use crate::error::{Error, Result};
 use crate::scorer::Scorer;
+use starmaze_core::job::{Error, Result};
 
 /// A batch takes about this long, which keeps a stop prompt. Its effort bounds its keys to 2 MB.
 const BATCH_TIME: Duration = Duration::from_millis(100);

@@ -1,7 +1,7 @@
 //! Checks a point's rows against the study's counts.
 
 use starmaze_core::{Measure, Measures, Score, Tally};
-use starmaze_study::{Point, Study};
+use starmaze_sampler::{Point, Study};
 
 use super::Row;
 

@@ -4,7 +4,7 @@ use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 use starmaze_core::text::quoted;
 use starmaze_core::{Order, Probability};
-use starmaze_study::Plan;
+use starmaze_sampler::Plan;
 
 use super::numbers::{
     exact_probability, exact_slope, flip_count, nearest_float, order, rounded_probability,

@@ -3,7 +3,7 @@
 use starmaze_core::Block;
 use starmaze_core::text::quoted;
 use starmaze_cpu::Simd;
-use starmaze_study::Shard;
+use starmaze_sampler::Shard;
 
 use super::identifier;
 

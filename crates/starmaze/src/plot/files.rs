@@ -3,11 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use starmaze_core::job::RefusalKind;
 use starmaze_figures::Figure;
-use starmaze_study::RefusalKind;
 
-use crate::error::{Error, Result};
-use crate::files::{Draft, write_whole};
+use crate::whole_file::{draft, write_whole};
+use starmaze_core::job::{Error, Result};
 
 /// A format, as a file's extension names it.
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ pub fn save(figure: &Figure, file: impl AsRef<Path>) -> Result<()> {
     let unwritable = |cause: io::Error| {
         refusal(RefusalKind::Unwritable, file, format!("{cause}; name another file"))
     };
-    let written = Draft::create(file).map_err(unwritable)?.finish(&bytes);
+    let written = draft(file).map_err(unwritable)?.finish(&bytes);
     written.map_err(|cause| Error::Io { action: "write", path: file.into(), cause })
 }
 

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use starmaze_core::{Family, Measure};
 use starmaze_figures::{Along, Curves, Figure, Frequency, Highlight, Scale, Series, Value};
-use starmaze_study::clopper_pearson;
+use starmaze_sampler::clopper_pearson;
 
 use super::{Chart, Named, Plots, names};
 use crate::captions::{CARTANS_BAND, describe, describe_census, parameter, title};
-use crate::law::{Counts, Law};
+use starmaze_sampler::{Counts, Law};
 
 /// A longer sweep gets histograms only for the points that are picked.
 const MOST_POINTS_UNASKED: usize = 6;
@@ -35,7 +35,7 @@ impl Plots<'_> {
                 is_usual,
             }));
         };
-        let is_of_a_sweep = self.studies.len() == 1 && Law::all_of(self.studies[0]).len() > 1;
+        let is_of_a_sweep = self.studies.len() == 1 && self.studies[0].laws().len() > 1;
         if count <= MOST_OVERLAID {
             add((count == 1).then_some(0), "", !is_of_a_sweep);
         }

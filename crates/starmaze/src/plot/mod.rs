@@ -21,20 +21,20 @@ mod tails;
 mod theory;
 
 use starmaze_core::Measure;
+use starmaze_core::job::RefusalKind;
 use starmaze_core::text::{abridged, quoted};
 pub use starmaze_figures::{Figure, FigureError};
 use starmaze_figures::{Heading, Scale};
-use starmaze_study::{RefusalKind, Tails};
+use starmaze_tails::Tails;
 
 pub use self::files::save;
-#[doc(hidden)]
 pub use self::files::{FileType, save_both};
 use self::quantity::Quantity;
 pub use self::request::Request;
 use self::sweeps::Axis;
-use crate::error::{Error, Result};
-use crate::finished::Finished;
-use crate::law::Law;
+use starmaze_core::job::{Error, Result};
+use starmaze_folder::Finished;
+use starmaze_sampler::Law;
 
 /// The names that a refusal lists.
 const MOST_NAMES_SHOWN: usize = 24;
@@ -75,7 +75,8 @@ impl<'a> Plots<'a> {
         for (number, &study) in studies.iter().enumerate() {
             let before = laws.len();
             laws.extend(
-                Law::all_of(study)
+                study
+                    .laws()
                     .into_iter()
                     .filter(|law| request.picks(&law.family))
                     .map(|law| (number, law)),
@@ -88,8 +89,7 @@ impl<'a> Plots<'a> {
                 _ => {
                     let name =
                         if studies.len() > 1 { request.label(number) } else { "the study".into() };
-                    let axis =
-                        Law::all_of(study).first().map_or("p", |law| law.family.parameter().0);
+                    let axis = study.laws().first().map_or("p", |law| law.family.parameter().0);
                     let message = format!(
                         "{name} has no such point; its tables list its orders and values of {axis}"
                     );
@@ -112,7 +112,6 @@ impl<'a> Plots<'a> {
     }
 
     /// Whether the figure of this name runs along a sweep.
-    #[doc(hidden)]
     pub fn is_sweep(&self, name: &str) -> bool {
         self.charts
             .iter()
@@ -120,7 +119,6 @@ impl<'a> Plots<'a> {
     }
 
     /// A warning, if the request names orders or parameters that no study has.
-    #[doc(hidden)]
     pub fn unmatched(&self) -> Option<String> {
         let walked = self.walks.iter().map(|(_, tails)| tails.dice().family().clone());
         let picked = self.laws.iter().map(|(_, law)| law.family.clone()).chain(walked);
@@ -129,7 +127,6 @@ impl<'a> Plots<'a> {
     }
 
     /// Whether some points' histograms are not among the usual figures.
-    #[doc(hidden)]
     pub fn leaves_out_points(&self) -> bool {
         let is_of_a_point = |named: &&Named| matches!(named.chart, Chart::Histogram(..));
         self.walks.is_empty()

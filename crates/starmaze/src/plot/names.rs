@@ -3,7 +3,6 @@
 use starmaze_core::Family;
 
 use super::Plots;
-use crate::law::Law;
 
 /// Gives a name and a value.
 type Coordinate = fn(&Family) -> (&'static str, f64);
@@ -33,7 +32,7 @@ impl Plots<'_> {
         if !self.walks.is_empty() || picked().any(|family| name.contains(&of_point(family))) {
             return name.into();
         }
-        let all: Vec<_> = self.studies.iter().flat_map(|&study| Law::all_of(study)).collect();
+        let all: Vec<_> = self.studies.iter().flat_map(|&study| study.laws()).collect();
         let part = |coordinate| {
             let whole = of_points(all.iter().map(|law| &law.family), coordinate);
             Some(of_points(picked(), coordinate)).filter(|part| *part != whole).unwrap_or_default()

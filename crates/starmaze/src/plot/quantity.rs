@@ -2,11 +2,11 @@
 
 use starmaze_core::{Family, Measure};
 use starmaze_figures::Value;
-use starmaze_study::{correlation, exact_mean, exact_sd};
+use starmaze_sampler::{correlation, exact_mean, exact_sd};
 
 use super::histograms::frequency;
 use crate::captions::title;
-use crate::law::{Counts, Law};
+use starmaze_sampler::{Counts, Law};
 
 /// The share of patterns that fair dice tend to as the order grows: 1 - 1/e.
 pub(super) const LIMIT: f64 = 1.0 - 1.0 / std::f64::consts::E;

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
+use starmaze_core::job::RefusalKind;
 use starmaze_core::{Family, Order, Probability, Scope};
-use starmaze_study::RefusalKind;
 
-use crate::error::{Error, Result};
+use starmaze_core::job::{Error, Result};
 
 /// In millimetres. Below that, the axes' words leave no room for the plot.
 const WIDTHS: RangeInclusive<f64> = 60.0..=500.0;
@@ -68,7 +68,6 @@ impl Request {
     }
 
     /// The same, but with every value of the parameter.
-    #[doc(hidden)]
     pub fn along_the_whole_sweep(&self) -> Self {
         let Self { labels, title, width, orders, .. } = self.clone();
         Self { labels, title, width, orders, ..Self::default() }

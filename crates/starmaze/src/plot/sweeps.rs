@@ -9,8 +9,8 @@ use super::quantity::{LIMIT, Quantity, full};
 use super::theory::filled_in;
 use super::{Chart, Named, Plots};
 use crate::captions::{counted, parameter, settings, short};
-use crate::finished::Finished;
-use crate::law::{Counts, Law};
+use starmaze_folder::Finished;
+use starmaze_sampler::{Counts, Law};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Axis {

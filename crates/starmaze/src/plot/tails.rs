@@ -2,17 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use starmaze_core::job::RefusalKind;
 use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
 use starmaze_figures::{Figure, Sampled, TailPoint, Walked};
-use starmaze_study::{Plan, RefusalKind, Study, Tails};
+use starmaze_sampler::{Plan, Study};
+use starmaze_tails::Tails;
 
 use super::histograms::frequencies;
 use super::{Chart, Named, Plots};
 use crate::captions::{describe_walk, parameter, title};
-use crate::error::{Error, Result};
-use crate::law::Law;
 use crate::options::{Backend, Options};
+use starmaze_core::job::{Error, Result};
+use starmaze_sampler::Law;
 
 /// Under a second's work at any order that a walk takes.
 const QUICK_KEYS: u64 = 1_000_000;

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::{CoverageCensus, Options, Order};
+use crate::{CoverageCensus, Order};
 use anyhow::Result;
 
 use crate::cli::backend::BackendFlags;
-use crate::cli::command_line::command_line;
 use crate::cli::exit::bad_input;
-use crate::cli::monitor::Monitor;
-use crate::cli::out_folder::out_folder;
+use crate::cli::monitor::Printer;
 use crate::cli::output::Style;
 use crate::cli::report;
+use crate::cli::resumable::run_in_folder;
 use crate::cli::values::{self, List, MeasureFlag};
 
 /// Count every key of orders 1 to 5 exactly, into the same files as `sample`
@@ -41,36 +40,20 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let (orders, measures) = (&self.order.0, self.measure.measures());
-        if orders.iter().any(|order| order.get() >= CoverageCensus::MAX_ORDER) {
-            return self.count_coverage();
+        let (orders, out, mut printer) = (&self.order.0, self.out.as_deref(), Printer);
+        let mut options = self.backend.options().watcher(&mut printer);
+        if orders.iter().all(|order| order.get() < CoverageCensus::MAX_ORDER) {
+            let job = options.census_job(orders, self.measure.measures())?;
+            let (study, folder) = run_in_folder(job, out, "census", "keys")?;
+            return report::print(&study, &folder, self.style);
         }
-        let options = self.backend.options();
-        options.check_census(orders, measures)?;
-        let (options, folder) = self.with_folder(options)?;
-        let study =
-            options.watcher(&mut Monitor::start("interrupted".into())?).census(orders, measures)?;
-        report::print(&study, &folder, self.style)
-    }
-
-    fn count_coverage(&self) -> Result<()> {
-        let options = self.backend.options();
-        options.check_coverage_census(&self.order.0, self.measure.named())?;
+        let job = options.coverage_census_job(orders, self.measure.named())?;
         if self.backend.names_a_gpu() {
             return Err(bad_input(
                 "a census of order 5 runs on the CPU; leave out --backend and --adapter",
             ));
         }
-        let (options, folder) = self.with_folder(options)?;
-        let mut monitor = Monitor::start("interrupted".into())?.counting("sets");
-        let census = options.watcher(&mut monitor).coverage_census(&self.order.0)?;
-        drop(monitor);
+        let (census, folder) = run_in_folder(job, out, "census", "sets")?;
         report::print_coverage_census(&census, &folder, self.style)
-    }
-
-    fn with_folder<'a>(&self, options: Options<'a>) -> Result<(Options<'a>, PathBuf)> {
-        let folder = out_folder(self.out.as_deref(), "census")?;
-        let command = command_line(self.out.is_none().then_some(&folder));
-        Ok((options.out(&folder).command(command), folder))
     }
 }

@@ -135,7 +135,7 @@ impl DiceFlags {
         plan.flips_per_cell.extend(self.flips_per_cell);
         plan.slopes.extend(self.slope);
         (plan.seed, plan.block) = (Some(seed), self.block.unwrap_or(Block::ONE));
-        Ok(plan.queries().map_err(crate::Error::from)?[0].dice().key(index))
+        Ok(plan.check()?.study().queries()[0].dice().key(index))
     }
 }
 

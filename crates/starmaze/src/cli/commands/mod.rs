@@ -23,8 +23,6 @@ mod tails;
 mod verify;
 mod walk;
 
-pub use self::inspect::inspection_json;
-
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Sample(sample::Args),
@@ -54,6 +52,17 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// A flag that only running the command would find wrong.
+    #[cfg(test)]
+    pub(super) fn bad_setting(&self) -> Option<crate::BadSetting> {
+        match self {
+            Self::Sample(args) => args.plan().err(),
+            Self::Tails(args) => args.plan().err(),
+            Self::Plot(args) => args.request(false).err(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn may_load_drivers(&self) -> bool {
         match self {
             Self::Sample(args) => args.backend.may_search(),

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
+use crate::Finished;
 use crate::cli::exit::{bad_folder, bad_input};
 use crate::cli::output::{Style, note, note_missing_letters};
-use crate::cli::values::{self, List};
+use crate::cli::values::settings;
 use crate::plot::{self, FileType, Plots, Request};
-use crate::{Finished, Order, Probability};
+use crate::{BadSetting, Settings};
 
 /// File systems take names of up to 255 bytes.
 const MAX_STEM_BYTES: usize = 250;
@@ -45,23 +46,23 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
     /// The printed width, as 86mm, 8.6cm, 3.4in or 244pt. Words keep a size that can be read [default: 165mm]
-    #[arg(long, value_name = "WIDTH", value_parser = values::millimetres)]
-    width: Option<f64>,
+    #[arg(long, value_name = "WIDTH")]
+    width: Option<String>,
     /// Draw only the points at these orders. A sweep of over 6 points gets histograms only for picked ones
-    #[arg(long, value_name = "LIST", value_parser = values::orders)]
-    order: Option<List<Order>>,
+    #[arg(long, value_name = "LIST")]
+    order: Option<String>,
     /// And only those at these values of p. Without --figure or --out, this picks only histograms
-    #[arg(long, value_name = "LIST", value_parser = values::probabilities, group = "family")]
-    p: Option<List<Probability>>,
+    #[arg(long, value_name = "LIST", group = "family")]
+    p: Option<String>,
     /// Or at these counts of flips
-    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family")]
-    flips: Option<List<u32>>,
+    #[arg(long, value_name = "LIST", group = "family")]
+    flips: Option<String>,
     /// Or at these counts of flips in each cell
-    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family")]
-    flips_per_cell: Option<List<u32>>,
+    #[arg(long, value_name = "LIST", group = "family")]
+    flips_per_cell: Option<String>,
     /// Or at these slopes
-    #[arg(long, value_name = "LIST", value_parser = values::slopes, group = "family")]
-    slope: Option<List<f64>>,
+    #[arg(long, value_name = "LIST", group = "family")]
+    slope: Option<String>,
     /// Over the curve of `tails`, lay this study or census [default: a quick sample]
     #[arg(long, value_name = "DIR")]
     sample: Option<PathBuf>,
@@ -97,7 +98,7 @@ impl Args {
             ));
         }
         let (studies, request) =
-            (studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty()));
+            (studies.iter().collect::<Vec<_>>(), self.request(walks.is_empty())?);
         let plots = Plots::new(&studies, request.clone())?;
         let files = match (&self.out, &self.figure) {
             (Some(file), name) => {
@@ -135,10 +136,7 @@ impl Args {
     }
 
     /// The curves of walks say what they are, and need no folder's name.
-    fn request(&self, needs_names: bool) -> Request {
-        fn all<T: Clone>(list: &Option<List<T>>) -> Vec<T> {
-            list.clone().map_or(Vec::new(), |list| list.0)
-        }
+    pub(super) fn request(&self, needs_names: bool) -> Result<Request, BadSetting> {
         let mut labels: Vec<_> = self.labels.iter().map(|label| label.trim().to_owned()).collect();
         if labels.is_empty() && self.folders.len() > 1 && needs_names {
             labels.extend(
@@ -147,16 +145,12 @@ impl Args {
                     .map(|folder| folder.display().to_string().trim_end_matches('/').into()),
             );
         }
-        Request {
+        Ok(Request {
             labels,
-            title: self.title.clone(),
-            width: self.width,
-            orders: all(&self.order),
-            probabilities: all(&self.p),
-            flips: all(&self.flips),
-            flips_per_cell: all(&self.flips_per_cell),
-            slopes: all(&self.slope),
-        }
+            ..settings!(self: title width order p flips flips_per_cell slope)
+                .collect::<Settings>()
+                .request()?
+        })
     }
 
     fn save_all<'a>(

@@ -1,16 +1,16 @@
 //! `starmaze sample`: a Monte Carlo study.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use crate::{Block, Filter, Order, Plan, Probability, Shard};
 use anyhow::{Context, Result};
 
 use crate::cli::backend::BackendFlags;
+use crate::cli::monitor::Printer;
 use crate::cli::output::{Style, note, print};
 use crate::cli::report;
-use crate::cli::resumable::Resumable;
-use crate::cli::values::{self, List, MeasureFlag};
+use crate::cli::resumable::run_in_folder;
+use crate::cli::values::{self, MeasureFlag, settings};
+use crate::{BadSetting, Plan, Settings};
 
 /// Draw random keys, and write histograms of their coverage and cycles
 ///
@@ -34,41 +34,41 @@ Examples:
 )]
 pub(crate) struct Args {
     /// Dimensions of the cube, 1 to 20: one, a list a,b,c or a range a:b
-    #[arg(long, value_name = "LIST", default_value = "9", value_parser = values::orders)]
-    order: List<Order>,
-    /// The chance that a coin is 1, as 0.9, 90% or 9/10: one, a list, or a range a:b:step
-    #[arg(long, value_name = "LIST", default_value = "0.5", value_parser = values::probabilities, group = "family")]
-    p: List<Probability>,
+    #[arg(long, value_name = "LIST", default_value = "9")]
+    order: Option<String>,
+    /// The chance that a coin is 1, as 0.9, 90% or 9/10: one, a list, or a range a:b:step [default: 0.5]
+    #[arg(long, value_name = "LIST", group = "family")]
+    p: Option<String>,
     /// In place of --p: flip exactly this many digits of the base
-    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family", conflicts_with = "block")]
-    flips: Option<List<u32>>,
+    #[arg(long, value_name = "LIST", group = "family", conflicts_with = "block")]
+    flips: Option<String>,
     /// In place of --p: flip exactly this many digits in each dimension
-    #[arg(long, value_name = "LIST", value_parser = values::flip_counts, group = "family", conflicts_with = "block")]
-    flips_per_cell: Option<List<u32>>,
+    #[arg(long, value_name = "LIST", group = "family", conflicts_with = "block")]
+    flips_per_cell: Option<String>,
     /// In place of --p: random fitness landscapes, from 0 (House of Cards) to 1 (no roughness left)
-    #[arg(long, value_name = "LIST", value_parser = values::slopes, group = "family", conflicts_with = "block")]
-    slope: Option<List<f64>>,
+    #[arg(long, value_name = "LIST", group = "family", conflicts_with = "block")]
+    slope: Option<String>,
     /// Keys at each point, as 1000000, 1e6, 2.5M, 1G or 2^32 [default: 10M; with --time or --until-se it is a cap, and has no default]
-    #[arg(long, value_name = "N", value_parser = values::count)]
-    keys: Option<u64>,
+    #[arg(long, value_name = "N")]
+    keys: Option<String>,
     /// Take the points in turns, and end within this time with the same keys at each: 30s, 10m, 1h30m
-    #[arg(long, value_name = "TIME", value_parser = values::duration, allow_hyphen_values = true)]
-    time: Option<Duration>,
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    time: Option<String>,
     /// Take the points in turns, until mean coverage has at most this standard error at each
-    #[arg(long, value_name = "SE", value_parser = values::standard_error)]
-    until_se: Option<f64>,
+    #[arg(long, value_name = "SE")]
+    until_se: Option<String>,
     /// The index of the first key
-    #[arg(long, value_name = "I", default_value = "0", value_parser = values::identifier)]
-    first: u64,
+    #[arg(long, value_name = "I", default_value = "0")]
+    first: Option<String>,
     /// Any whole number below 2^64 [default: a new one, which is printed and recorded]
-    #[arg(long, value_name = "S", value_parser = values::identifier)]
-    seed: Option<u64>,
+    #[arg(long, value_name = "S")]
+    seed: Option<String>,
     /// The key whose digits are flipped: a name, digits, a recipe or a file [default: zeros]
     #[arg(long, value_name = "KEY")]
     base: Option<String>,
     /// How many digits in a row share one coin: 1, 2, 4, 8, 16 or 32
-    #[arg(long, value_name = "B", default_value = "1", value_parser = values::block)]
-    block: Block,
+    #[arg(long, value_name = "B", default_value = "1")]
+    block: Option<String>,
     #[command(flatten)]
     measure: MeasureFlag,
     /// Write a row for every key to keys.csv
@@ -76,13 +76,13 @@ pub(crate) struct Args {
     rows: bool,
     /// Write a row, with the key, for just the keys that pass, as in 'coverage>=355 and sinks=0'
     #[arg(long, value_name = "EXPR")]
-    keep: Option<Filter>,
+    keep: Option<String>,
     /// With --keep: stop at this many rows, with progress saved
-    #[arg(long, value_name = "N", default_value = "1M", value_parser = values::count, requires = "keep")]
-    max_rows: u64,
+    #[arg(long, value_name = "N", default_value = "1M", requires = "keep")]
+    max_rows: Option<String>,
     /// Run part I of N, counting from 0, for `starmaze merge`. Needs --seed
-    #[arg(long, value_name = "I/N", value_parser = values::shard)]
-    shard: Option<Shard>,
+    #[arg(long, value_name = "I/N")]
+    shard: Option<String>,
     /// The study folder [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -97,19 +97,15 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let (mut plan, options) = (self.plan()?, self.backend.options());
+        let mut plan = self.plan()?;
+        plan.base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;
         if self.dry_run {
-            let (forecast, engine) = options.forecast(&plan)?;
+            let (forecast, engine) = self.backend.options().forecast(&plan)?;
             return report::forecast(&forecast, &engine, &plan, self.style);
         }
-        options.check_sample(&plan)?;
-        let job = Resumable::new(self.out.as_deref(), "sample", true)?;
-        let mut monitor = job.monitor()?;
-        plan.command = job.command.clone();
-        let study = options.out(&job.folder).watcher(&mut monitor).sample(&plan);
-        let study = study.map_err(|error| job.explain(error, &monitor))?;
-        drop(monitor);
-        report::print(&study, &job.folder, self.style)?;
+        let job = self.backend.options().watcher(&mut Printer).sampling(&plan)?;
+        let (study, folder) = run_in_folder(job, self.out.as_deref(), "sample", "keys")?;
+        report::print(&study, &folder, self.style)?;
         match plan.stops_itself().then(|| report::way_to_repeat(&study)) {
             Some(way) if self.style.json => note(way),
             Some(way) => print(way + "\n")?,
@@ -118,21 +114,10 @@ impl Args {
         Ok(())
     }
 
-    fn plan(&self) -> Result<Plan> {
-        let mut plan = Plan::default();
-        plan.orders = self.order.0.clone();
-        plan.probabilities = self.p.0.clone();
-        plan.flips = self.flips.clone().map_or(Vec::new(), |list| list.0);
-        plan.flips_per_cell = self.flips_per_cell.clone().map_or(Vec::new(), |list| list.0);
-        plan.slopes = self.slope.clone().map_or(Vec::new(), |list| list.0);
-        (plan.first, plan.seed, plan.shard) = (self.first, self.seed, self.shard);
-        (plan.time, plan.until_se) = (self.time, self.until_se);
-        plan.keys = self.keys.unwrap_or(if plan.stops_itself() { u64::MAX } else { plan.keys });
-        plan.base = self.base.as_deref().map(values::named_key).transpose().context("--base")?;
-        plan.block = self.block;
-        plan.measures = self.measure.measures();
-        plan.rows = self.keep.clone().or(self.rows.then_some(Filter::EVERY_KEY));
-        plan.max_rows = self.max_rows;
-        Ok(plan)
+    /// All of the plan but its base, which may be in a file.
+    pub(super) fn plan(&self) -> Result<Plan, BadSetting> {
+        let given = settings!(self: order p flips flips_per_cell slope keys time until_se first seed block keep max_rows shard);
+        let rows = self.rows.then(|| ("rows", String::new()));
+        given.chain(rows).chain([("measures", self.measure.text())]).collect::<Settings>().plan()
     }
 }

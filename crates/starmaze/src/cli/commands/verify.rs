@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::{CoverageCensus, Tails};
+use crate::Finished;
 use anyhow::Result;
 use serde_json::json;
+use starmaze_core::job::Work;
 
 use crate::cli::backend::BackendFlags;
 use crate::cli::monitor::Monitor;
@@ -33,13 +34,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let held = if Tails::is_in(&self.folder) {
-            self.verify_tails()?
-        } else if CoverageCensus::is_in(&self.folder) {
-            self.verify_coverage_census()?
-        } else {
-            self.verify_study()?
-        };
+        let finished = Finished::verify(&self.folder)?;
+        if self.full {
+            self.recompute(&finished)?;
+        }
+        let held = what_holds(&finished);
         let report = json!({ "folder": self.folder.to_string_lossy(), "verified": true, "recomputed": self.full });
         self.style.print(&report, || {
             let more = if self.full { ", and computing them again gives the same" } else { "" };
@@ -47,43 +46,32 @@ impl Args {
         })
     }
 
-    fn verify_study(&self) -> Result<String> {
-        let study = if self.full {
-            let mut monitor = Monitor::start("interrupted".into())?;
-            self.backend.options().watcher(&mut monitor).recompute(&self.folder)?
-        } else {
-            crate::verify(&self.folder)?
+    fn recompute(&self, finished: &Finished) -> Result<()> {
+        let units = match finished {
+            Finished::Counts(_) => "keys",
+            Finished::Coverage(_) => "sets",
+            Finished::Walk(_) => "steps",
         };
-        Ok(format!(
-            "checksums, totals, tables and extremes hold for {}",
-            counted(study.keys(), "key")
-        ))
+        let mut monitor = Monitor::start("interrupted".into())?.counting(units);
+        let options = self.backend.options().watcher(&mut monitor);
+        Ok(match finished {
+            Finished::Counts(_) => options.recompute(&self.folder).map(drop),
+            Finished::Coverage(_) => options.recompute_coverage_census(&self.folder).map(drop),
+            Finished::Walk(_) => options.recompute_tails(&self.folder).map(drop),
+        }?)
     }
+}
 
-    fn verify_coverage_census(&self) -> Result<String> {
-        let census = if self.full {
-            let mut monitor = Monitor::start("interrupted".into())?.counting("sets");
-            self.backend.options().watcher(&mut monitor).recompute_coverage_census(&self.folder)?
-        } else {
-            CoverageCensus::read(&self.folder).map_err(crate::Error::from)?
-        };
-        let keys: u128 = census.orders().map(|order| 1 << order.digits()).sum();
-        Ok(format!("checksums, totals, moments and tables hold for {}", counted(keys, "key")))
-    }
-
-    fn verify_tails(&self) -> Result<String> {
-        let tails = if self.full {
-            let mut monitor = Monitor::start("interrupted".into())?.counting("steps");
-            self.backend.options().watcher(&mut monitor).recompute_tails(&self.folder)?
-        } else {
-            crate::verify_tails(&self.folder)?
-        };
-        if !tails.convergence().converged {
-            note("warning: the files are sound, but the walk has not converged");
+fn what_holds(finished: &Finished) -> String {
+    let (checked, amount) = match finished {
+        Finished::Counts(study) => ("tables and extremes", counted(study.keys(), "key")),
+        Finished::Coverage(census) => ("moments and tables", counted(census.done(), "key")),
+        Finished::Walk(tails) => {
+            if !tails.convergence().converged {
+                note("warning: the files are sound, but the walk has not converged");
+            }
+            ("tables and witnesses", counted(tails.steps(), "step"))
         }
-        Ok(format!(
-            "checksums, totals, tables and witnesses hold for {}",
-            counted(tails.steps(), "step")
-        ))
-    }
+    };
+    format!("checksums, totals, {checked} hold for {amount}")
 }

@@ -1,11 +1,11 @@
 //! The report of `sample --dry-run`.
 
+use crate::json::{self, keys_per_point};
 use crate::{Filter, Plan};
 use anyhow::Result;
-use serde_json::json;
 use starmaze_core::EngineInfo;
 use starmaze_core::text::{grouped, size};
-use starmaze_study::Forecast;
+use starmaze_folder::Forecast;
 
 use crate::cli::output::{Style, counted, note, rounded};
 
@@ -25,7 +25,7 @@ pub(crate) fn forecast(
             rounded(rows)
         ));
     }
-    style.print(&forecast_json(forecast, engine, plan), || {
+    style.print(&json::forecast(forecast, engine, plan), || {
         let about = if plan.stops_itself() { "about " } else { "" };
         let shard = plan.shard.map(|shard| format!(" for shard {shard}")).unwrap_or_default();
         let rows = match (rows, rows_below) {
@@ -44,22 +44,6 @@ pub(crate) fn forecast(
             size(bytes.max(1000.0)),
         )
     })
-}
-
-/// What `sample --dry-run --json` prints.
-pub fn forecast_json(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> serde_json::Value {
-    json!({
-        "point_count": forecast.points,
-        "keys_per_point": keys_per_point(forecast, plan),
-        "estimated_seconds": forecast.seconds,
-        "estimated_bytes": forecast.bytes.round() as u64,
-        "estimated_rows": forecast.rows.map(|rows| rows.round() as u64),
-        "engine": engine.to_string(),
-    })
-}
-
-fn keys_per_point(forecast: &Forecast, plan: &Plan) -> u64 {
-    if plan.stops_itself() { forecast.keys_per_point } else { plan.keys }
 }
 
 /// To two digits, in the largest unit that it fills twice.

@@ -7,7 +7,7 @@ mod forecast;
 use std::path::Path;
 
 use crate::captions::{CARTANS_BAND, headline};
-use crate::{Measure, Point, Probability, Stint, Study, Summary};
+use crate::{EngineRun, Measure, Point, Probability, Study, Summary};
 use anyhow::Result;
 use serde_json::{Value, json};
 use starmaze_core::Family;
@@ -15,7 +15,6 @@ use starmaze_core::Family;
 use self::bars::bars;
 pub(crate) use self::census::print as print_coverage_census;
 pub(crate) use self::forecast::forecast;
-pub use self::forecast::forecast_json;
 use crate::cli::output::{
     Style, cells, counted, decimals_for, decimals_of_mean, joined, rounded, table,
 };
@@ -31,7 +30,7 @@ pub(crate) fn print(study: &Study, folder: &Path, style: Style) -> Result<()> {
         };
         let rows = study.rows().map(|rows| format!(", with {} in keys.csv", counted(rows, "row")));
         let folder = format!("Study folder: {}{}\n", folder.display(), rows.unwrap_or_default());
-        format!("{}\n{}\n{body}\n{folder}", headline(study), engines(study.stints()))
+        format!("{}\n{}\n{body}\n{folder}", headline(study), engines(study.engine_runs()))
     })
 }
 
@@ -80,30 +79,29 @@ fn as_json(study: &Study, folder: &Path) -> Value {
         "seed": study.seed().map(|seed| seed.to_string()),
         "rows": study.rows(),
         "points": study.points().iter().map(point).collect::<Vec<_>>(),
-        "runs": study.stints(),
+        "runs": study.engine_runs(),
     })
 }
 
 /// One line for each device that did some of the work.
-fn engines(stints: &[Stint]) -> String {
-    let name = |stint: &Stint| {
-        format!(
-            "{}: {}{}",
-            stint.backend,
-            stint.device,
-            if stint.software { " (software)" } else { "" }
-        )
+fn engines(engine_runs: &[EngineRun]) -> String {
+    let name = |run: &EngineRun| {
+        format!("{}: {}{}", run.backend, run.device, if run.software { " (software)" } else { "" })
     };
-    let mut working: Vec<_> = stints.iter().filter(|stint| stint.keys > 0).collect();
-    working.sort_by_key(|stint| name(stint));
-    let line = |stints: &[&Stint]| {
+    let mut working: Vec<_> = engine_runs.iter().filter(|run| run.keys > 0).collect();
+    working.sort_by_key(|run| name(run));
+    let line = |engine_runs: &[&EngineRun]| {
         let total =
-            |amount: fn(&Stint) -> f64| stints.iter().map(|stint| amount(stint)).sum::<f64>();
-        let (keys, seconds) = (total(|stint| stint.keys as f64), total(|stint| stint.seconds));
-        let audited = total(|stint| stint.audited_keys as f64) / keys;
+            |amount: fn(&EngineRun) -> f64| engine_runs.iter().map(|run| amount(run)).sum::<f64>();
+        let (keys, seconds) = (total(|run| run.keys as f64), total(|run| run.seconds));
+        let audited = total(|run| run.audited_keys as f64) / keys;
         let audit =
             if audited > 0.0 { format!(", {} audited", percent(audited)) } else { String::new() };
-        format!("{}, {seconds:.2} s, {} keys/s{audit}\n", name(stints[0]), rounded(keys / seconds))
+        format!(
+            "{}, {seconds:.2} s, {} keys/s{audit}\n",
+            name(engine_runs[0]),
+            rounded(keys / seconds)
+        )
     };
     working.chunk_by(|a, b| name(a) == name(b)).map(line).collect()
 }

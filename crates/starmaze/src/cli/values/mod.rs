@@ -5,8 +5,8 @@ mod named_key;
 mod paths;
 
 pub(crate) use crate::parse::{
-    List, block, count, duration, flip_count, flip_counts, identifier, millimetres, order, orders,
-    probabilities, probability, shard, slope, slopes, standard_error, threads, value,
+    List, block, count, flip_count, identifier, order, orders, probabilities, probability, slope,
+    threads,
 };
 use crate::{Measure, Measures, Simd};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -16,6 +16,14 @@ pub(crate) use self::mazes::{spot, starmaze};
 pub(crate) use self::named_key::{named_key, note_guesses};
 pub(crate) use self::paths::with_home_in_paths;
 use crate::cli::output::joined;
+
+/// The settings of some fields of a command's arguments, each an `Option<String>` named as in Python.
+macro_rules! settings {
+    ($args:ident: $($name:ident)*) => {
+        [$((stringify!($name), $args.$name.clone())),*].into_iter().filter_map(|(name, text)| Some((name, text?)))
+    };
+}
+pub(crate) use settings;
 
 pub(crate) fn simd() -> impl TypedValueParser<Value = Simd> {
     PossibleValuesParser::new(Simd::ALL.iter().map(|simd| simd.name()))
@@ -37,6 +45,10 @@ impl MeasureFlag {
     /// Those that the user wrote, which need not take in coverage and cycles.
     pub(crate) fn named(&self) -> &[Measure] {
         &self.measure
+    }
+
+    pub(crate) fn text(&self) -> String {
+        joined(&self.measure, ",")
     }
 
     pub(crate) fn measures(&self) -> Measures {

@@ -6,9 +6,11 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 use starmaze::{Backend, Error, Measures, Options, Order, Plan, Watcher, parse_key};
+use starmaze_core::job::Unwatched;
 use starmaze_core::{Dice, Engine, IndexRange, Probability, Query, Reference};
+use starmaze_folder::Run;
 use starmaze_gpu::{Adapter, GpuEngine};
-use starmaze_study::{Engines, Run, Unwatched};
+use starmaze_sampler::Engines;
 
 use super::{events, on_mock};
 use crate::running::wait_until;
@@ -40,7 +42,8 @@ fn assert_gpu_agrees(plan: &Plan) {
     let [gpu, cpu] =
         [Backend::Gpu, Backend::Cpu].map(|it| Options::new().backend(it).sample(plan).unwrap());
     assert!(
-        gpu.stints()[0].device == "Mock card" && gpu.points()[0].tally() == cpu.points()[0].tally()
+        gpu.engine_runs()[0].device == "Mock card"
+            && gpu.points()[0].tally() == cpu.points()[0].tally()
     );
 }
 
@@ -70,11 +73,14 @@ fn a_card_that_never_comes_back_leaves_a_saved_study_and_the_cause() {
     assert_program("LOSE_AT=12 RESET_MS=999000 IDLE_ERROR=-2", "open compile lost", || {
         // A tenth of the usual patience makes the three pauses 2 s in all.
         let engines = Engines::audited(engine(), Reference).with_patience(Duration::from_secs(1));
-        let run = || Run::open("study".as_ref(), &plan(4, 1 << 40)).unwrap();
-        let error = run().finish(engines, &mut Unwatched).unwrap_err().to_string();
+        let run = |engines| {
+            Run::open("study".as_ref(), "", plan(4, 1 << 40).check().unwrap().on(engines)).unwrap()
+        };
+        let error = run(engines).finish(&mut Unwatched).unwrap_err().to_string();
         assert!(error.contains("it cannot be opened"), "{error}");
         assert!(
-            run().keys_done() > 0 && fs::read_to_string("study/run.json").unwrap().contains("lost")
+            run(Engines::only(Reference)).done() > 0
+                && fs::read_to_string("study/run.json").unwrap().contains("lost")
         );
     });
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{Draft, write_whole};
 use crate::plot;
+use crate::whole_file::{draft, write_whole};
 use anyhow::Result;
 use serde::Serialize;
 use starmaze_core::Query;
@@ -81,7 +81,7 @@ pub(super) fn claim_folder(out: Option<&Path>) -> Result<PathBuf> {
             folder.display()
         ))
     };
-    if starmaze_study::is_part_of_a_study(&folder) {
+    if starmaze_folder::is_part_of_a_study(&folder) {
         return Err(refuse("that place belongs to the study around it".into()));
     }
     std::fs::create_dir_all(&folder).map_err(|cause| refuse(cause.to_string()))?;
@@ -90,7 +90,7 @@ pub(super) fn claim_folder(out: Option<&Path>) -> Result<PathBuf> {
     {
         return Err(refuse(format!("it has a {name} already")));
     }
-    Draft::create(&folder.join(CSV)).map_err(|cause| refuse(cause.to_string()))?;
+    draft(&folder.join(CSV)).map_err(|cause| refuse(cause.to_string()))?;
     Ok(folder)
 }
 

@@ -16,6 +16,7 @@ use crate::cli::backend::BackendFlags;
 use crate::cli::hardware::cpu_model;
 use crate::cli::output::{Style, cells, note, rounded, table};
 use crate::cli::values::{self, List};
+use crate::engines::Workload;
 
 const SEED: u64 = 1;
 
@@ -61,7 +62,7 @@ impl Args {
         let mut candidates = machine::candidates(&options, &thread_counts)?;
         for &order in &self.order.0 {
             plan.orders = vec![order];
-            options.check_plan(&plan)?;
+            options.check_kernels(Workload::Queries(&plan.check()?.study().queries()))?;
         }
         let folder = files::claim_folder(self.out.as_deref())?;
         let cpu = cpu_model();

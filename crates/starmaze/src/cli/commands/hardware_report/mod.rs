@@ -19,7 +19,7 @@ use crate::cli::commands::devices::Devices;
 use crate::cli::exit::bad_input;
 use crate::cli::output::{Style, counted};
 use crate::cli::program::{Program, on_path};
-use crate::files::{Draft, write_whole};
+use crate::whole_file::{draft, write_whole};
 
 /// The steps' shares of the time.
 const SURVEY_WEIGHT: u32 = 2;
@@ -116,7 +116,7 @@ fn check_out(out: &Path) -> Result<()> {
     ensure!(!out.exists(), bad_input(format!("{name} exists; choose another name with --out")));
     let refusal =
         |cause| bad_input(format!("cannot write {name}: {cause}; choose another place with --out"));
-    Draft::create(out).map(drop).map_err(refusal)
+    draft(out).map(drop).map_err(refusal)
 }
 
 fn system() -> String {

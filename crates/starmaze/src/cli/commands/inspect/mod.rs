@@ -1,6 +1,5 @@
 //! `starmaze inspect`: all about one key.
 
-mod json;
 mod text;
 
 use anyhow::Result;
@@ -37,11 +36,6 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let key = values::named_key(&self.key)?;
         let found = Inspection::of(&key);
-        self.style.print(&json::Report::new(&key, &found), || text::report(&key, &found))
+        self.style.print(&crate::json::inspection(&key, &found), || text::report(&key, &found))
     }
-}
-
-/// What `inspect --json` prints.
-pub fn inspection_json(key: &crate::Key) -> serde_json::Result<String> {
-    serde_json::to_string(&json::Report::new(key, &Inspection::of(key)))
 }

@@ -15,10 +15,10 @@ mod wording;
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
+use starmaze_core::job::new_seed;
 use starmaze_core::{Dice, Key, Order, Probability};
 use starmaze_puzzle::maps::Map;
 use starmaze_puzzle::{Game, Spot, parse_key};
-use starmaze_study::new_seed;
 
 use self::layout::Arrangement;
 use self::playthrough::Playthrough;

@@ -6,7 +6,7 @@ use starmaze_core::{
     Block, Dice, Engine, IndexRange, Measure, Measures, Order, Probability, Query,
 };
 use starmaze_puzzle::parse_key;
-use starmaze_study::{exact_mean, exact_sd};
+use starmaze_sampler::{exact_mean, exact_sd};
 
 use super::claim::Claim;
 use super::spread::Spread;

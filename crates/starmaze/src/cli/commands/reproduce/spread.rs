@@ -1,7 +1,7 @@
 //! Whether a few random keys of Cartan's could have come from the same dice as many of ours.
 
 use starmaze_core::Histogram;
-use starmaze_study::Summary;
+use starmaze_sampler::Summary;
 
 use super::claim::{Claim, percent};
 

@@ -71,7 +71,7 @@ impl Folder {
     pub(super) fn record_request(&self, flags: &[String]) -> Result<()> {
         let line = shlex::try_join(self.request(flags).iter().map(String::as_str));
         let line = line.context("a flag holds a zero byte")? + "\n";
-        Ok(crate::files::write_whole(&self.path.join("request"), line.as_bytes())?)
+        Ok(crate::whole_file::write_whole(&self.path.join("request"), line.as_bytes())?)
     }
 
     /// What makes the study. The row limit does not, so a later submission may raise it.

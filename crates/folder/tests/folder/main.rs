@@ -1,0 +1,15 @@
+//! Studies through the library, with faults injected through the engine trait.
+
+mod census;
+mod checkpoints;
+mod faults;
+mod fixtures;
+mod folders;
+mod lost_files;
+mod moments;
+mod sharing;
+mod stopping;
+mod support;
+mod tails_accuracy;
+mod tails_folders;
+mod tails_kept;

@@ -1,0 +1,232 @@
+//! The folder of a walk: the same however it was made, and refused when it is not what was asked.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use sha2::Digest;
+use starmaze_core::job::{Error, Unwatched};
+use starmaze_core::{Measure, Order, Probability};
+use starmaze_sampler::Engines;
+use starmaze_tails::{Budget, TailsPlan};
+use tempfile::{TempDir, tempdir};
+
+use crate::support::*;
+
+const FILES: [&str; 3] = ["tails.csv", "witnesses.csv", "walk.json"];
+
+fn files(folder: &Path) -> [Vec<u8>; 3] {
+    FILES.map(|name| fs::read(folder.join(name)).unwrap())
+}
+
+fn walked(plan: &TailsPlan) -> TempDir {
+    let folder = tempdir().unwrap();
+    walk(folder.path(), plan).unwrap();
+    folder
+}
+
+/// Stops the walk after some more rounds, and returns what it was told.
+fn interrupt(folder: &Path, plan: &TailsPlan, rounds: usize) -> Witnessing {
+    let mut watcher = Witnessing { steps_allowed: Some(rounds), ..Witnessing::default() };
+    let result = open_walk(folder, plan).unwrap().finish(&mut watcher);
+    assert!(matches!(result, Err(Error::Interrupted)), "{:?}", result.err());
+    assert!(tables(folder).is_empty());
+    assert!(verify_walk(folder).unwrap_err().to_string().contains("unfinished"));
+    watcher
+}
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T, Error>, expected: &str) {
+    match result.err() {
+        Some(Error::Refused(why)) => assert!(why.to_string().contains(expected), "{why}"),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn threads_stops_and_extensions_change_no_byte() {
+    let mut plan = walk_plan(6, Measure::Coverage, 12_000_001);
+    let expected = files(walked(&plan).path());
+    for threads in [1, 3, 100] {
+        plan.threads = Some(threads);
+        assert!(files(walked(&plan).path()) == expected, "{threads} threads");
+    }
+
+    let stopped = tempdir().unwrap();
+    for rounds in [0, 1, 20] {
+        interrupt(stopped.path(), &plan, rounds);
+    }
+    let tails = walk(stopped.path(), &plan).unwrap();
+    assert!(files(stopped.path()) == expected && !stopped.path().join("checkpoint").exists());
+
+    // The first two budgets cut learning short, and the others do not.
+    let extended = tempdir().unwrap();
+    assert!((150_000..2_500_000).contains(&tails.learning_steps()));
+    for steps in [100, 300_000, 5_000_000, 5_000_100] {
+        walk(extended.path(), &walk_plan(6, Measure::Coverage, steps)).unwrap();
+    }
+    interrupt(extended.path(), &plan, 0);
+    walk(extended.path(), &plan).unwrap();
+    assert!(files(extended.path()) == expected);
+    assert!(open_walk(extended.path(), &plan).unwrap().is_finished());
+}
+
+#[test]
+fn a_timed_walk_can_be_taken_again_step_for_step() {
+    let mut plan = walk_plan(7, Measure::Cycles, 1);
+    plan.budget = Budget::Time(Duration::from_millis(50));
+    let folder = walked(&plan);
+    let tails = verify_walk(folder.path()).unwrap();
+    assert!(tails.seconds() >= 0.05 && tails.steps() > tails.learning_steps());
+    recompute_walk(folder.path()).unwrap();
+    assert!(open_walk(folder.path(), &plan).unwrap().is_finished());
+}
+
+#[test]
+fn a_damaged_checkpoint_falls_back_to_the_one_before() {
+    let (plan, folder) = (walk_plan(5, Measure::Cycles, 2_000_000), tempdir().unwrap());
+    interrupt(folder.path(), &plan, 3);
+    interrupt(folder.path(), &plan, 3);
+    fs::write(folder.path().join("checkpoint/latest"), "torn").unwrap();
+    fs::write(folder.path().join("run.json"), "{").unwrap();
+    let watcher = interrupt(folder.path(), &plan, 0);
+    assert!(watcher.warnings[0].contains("the checkpoint before it") && watcher.progress[0] > 0);
+
+    fs::remove_dir_all(folder.path().join("checkpoint")).unwrap();
+    let mut unseeded = plan.clone();
+    unseeded.seed = None;
+    assert!(interrupt(folder.path(), &unseeded, 1).warnings[0].contains("starting over"));
+    walk(folder.path(), &unseeded).unwrap();
+    assert!(files(folder.path()) == files(walked(&plan).path()));
+}
+
+#[test]
+fn another_walk_or_a_shorter_one_is_refused_and_nothing_is_lost() {
+    let plan = walk_plan(4, Measure::Coverage, 320_000);
+    let folder = walked(&plan);
+    let before = files(folder.path());
+    type Change = fn(&mut TailsPlan);
+    let changes: [(Change, &str); 6] = [
+        (|plan| plan.order = Order::new(5).unwrap(), "order 4 where this has order 5"),
+        (|plan| plan.p = Probability::new(0.6).unwrap(), "p = 0.5 where"),
+        (|plan| plan.measure = Measure::Cycles, "coverage 2 to 16 where this has cycles 0 to 16"),
+        (|plan| plan.min = Some(4), "coverage 4 to 16"),
+        (|plan| plan.seed = Some(2), "seed 1 where"),
+        (|plan| plan.budget = Budget::Steps(300_000), "use `Budget::Steps` 320000 or more"),
+    ];
+    for (change, expected) in changes {
+        let mut other = plan.clone();
+        change(&mut other);
+        assert_refused(walk(folder.path(), &other), expected);
+    }
+    assert!(files(folder.path()) == before);
+}
+
+#[test]
+fn a_lost_table_is_written_again_and_an_edited_one_is_left_alone() {
+    let mut plan = walk_plan(4, Measure::Coverage, 320_000);
+    (plan.min, plan.max) = (Some(6), Some(14));
+    let folder = walked(&plan);
+    let (before, table) = (files(folder.path()), folder.path().join("tails.csv"));
+    (plan.min, plan.max, plan.seed) = (None, None, None);
+    fs::write(&table, "my notes").unwrap();
+    assert!(walk(folder.path(), &plan).unwrap_err().to_string().contains("move it away"));
+    assert_eq!(fs::read_to_string(&table).unwrap(), "my notes");
+    fs::remove_file(&table).unwrap();
+    assert!(verify_walk(folder.path()).unwrap_err().to_string().contains("missing"));
+    walk(folder.path(), &plan).unwrap();
+    assert!(files(folder.path()) == before);
+}
+
+#[test]
+fn a_greatest_value_below_the_default_least_needs_no_least_value_again() {
+    let mut plan = walk_plan(6, Measure::Coverage, 100_000);
+    (plan.min, plan.max) = (Some(20), Some(30));
+    let folder = walked(&plan);
+    (plan.min, plan.budget) = (None, Budget::Steps(200_000));
+    assert_eq!(walk(folder.path(), &plan).unwrap().range(), 20..=30);
+    assert_refused(walk(tempdir().unwrap().path(), &plan), "give `min` too");
+}
+
+#[test]
+fn going_back_to_learning_is_announced() {
+    let folder = walked(&walk_plan(6, Measure::Coverage, 100_000));
+    let watcher = interrupt(folder.path(), &walk_plan(6, Measure::Coverage, 10_000_000), 0);
+    assert!(watcher.warnings[0].contains("sampling starts again"));
+}
+
+#[test]
+fn walks_and_samples_keep_out_of_each_others_folders() {
+    let (walk_plan, sample_plan) = (walk_plan(4, Measure::Coverage, 320_000), plan());
+    let sample = |folder: &Path| run(folder, &sample_plan, Engines::only(cpu()), &mut Unwatched);
+    let (of_walk, of_sample) = (tempdir().unwrap(), tempdir().unwrap());
+    interrupt(of_walk.path(), &walk_plan, 1);
+    run_steps(of_sample.path(), &sample_plan, 1);
+    for folder in [&of_walk, &of_sample] {
+        fs::remove_file(folder.path().join("run.json")).unwrap();
+    }
+    for _unfinished_then_finished in 0..2 {
+        assert_refused(sample(of_walk.path()), "belongs to a run of tails");
+        assert_refused(walk(of_sample.path(), &walk_plan), "belongs to a sample");
+        walk(of_walk.path(), &walk_plan).unwrap();
+        sample(of_sample.path()).unwrap();
+    }
+    assert_refused(read_study(of_walk.path()), "belongs to a run of tails");
+}
+
+/// Edits a file as someone would who also mends its checksum.
+fn tampered(name: &str, edit: impl Fn(&str) -> String) -> TempDir {
+    let folder = walked(&walk_plan(3, Measure::Coverage, 64_000));
+    let (path, record) = (folder.path().join(name), folder.path().join("run.json"));
+    let text = fs::read_to_string(&path).unwrap();
+    assert_ne!(edit(&text), text);
+    fs::write(&path, edit(&text)).unwrap();
+    let [old, new] = [text.clone(), edit(&text)].map(|text| {
+        sha2::Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+    });
+    fs::write(&record, fs::read_to_string(&record).unwrap().replace(&old, &new)).unwrap();
+    folder
+}
+
+fn with_json(pointer: &'static str, value: serde_json::Value) -> impl Fn(&str) -> String {
+    move |text| {
+        let mut json: serde_json::Value = serde_json::from_str(text).unwrap();
+        *json.pointer_mut(pointer).unwrap() = value.clone();
+        json.to_string()
+    }
+}
+
+#[test]
+fn opening_finds_what_checksums_cannot() {
+    use serde_json::json;
+    let cases = [
+        (
+            tampered("tails.csv", |text| text.replace("8,estimated,-0.", "8,estimated,-1.")),
+            "log10_probability",
+        ),
+        (tampered("witnesses.csv", |text| text.replace(",8,", ",6,")), "witnesses.csv: line 6"),
+        (tampered("walk.json", with_json("/witnesses/2", json!("3:0x000"))), "denies its witness"),
+        (tampered("walk.json", with_json("/sampling/proposals/0/6/2", json!(u64::MAX))), "add up"),
+        (tampered("walk.json", with_json("/learning/proposals/6", json!([1.0]))), "do not fit"),
+        (tampered("walk.json", with_json("/learning/walkers/0/key", json!("2:0x0"))), "order 3"),
+        (tampered("walk.json", with_json("/log_weights", json!([]))), "one weight"),
+        (tampered("walk.json", with_json("/learning/steps_each", json!(u64::MAX))), "do not fit"),
+        (tampered("run.json", with_json("/converged", json!(false))), "verdict"),
+        (tampered("run.json", with_json("/r_hat", json!(1.0))), "verdict"),
+        (tampered("run.json", with_json("/seed", json!("2"))), "not the walk of seed 2"),
+        (tampered("run.json", with_json("/sampling_seconds", json!(-1e9))), "negative"),
+        (tampered("run.json", with_json("/order", json!(20))), "orders 2 to 10"),
+    ];
+    for (folder, expected) in cases {
+        let error = verify_walk(folder.path()).unwrap_err();
+        assert!(
+            matches!(error, Error::Damaged { .. }) && error.to_string().contains(expected),
+            "{error}"
+        );
+    }
+    let newer = tampered("run.json", with_json("/method_version", json!(4)));
+    assert_refused(verify_walk(newer.path()), "method version 4");
+    let folder = tampered("walk.json", with_json("/learning/walkers/0/random", json!(vec![1; 32])));
+    let error = recompute_walk(folder.path());
+    assert!(error.unwrap_err().to_string().contains("another walk"));
+}

@@ -1,0 +1,88 @@
+//! What all the points of a study have in common, apart from their family of keys.
+
+use starmaze_core::job::Caller;
+use starmaze_core::worded;
+use starmaze_core::{Dice, Filter, IndexRange, Key, Measures, Order, Query};
+
+use crate::point::Point;
+use crate::shard::Shard;
+use starmaze_core::job::Result;
+
+/// How a study comes by its keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// It draws them.
+    Sample,
+    /// It counts every one.
+    Census,
+}
+
+/// What all the points of a study have in common.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Design {
+    /// A sample or a census.
+    pub kind: Kind,
+    /// 0 in a census.
+    pub seed: u64,
+    /// What is measured.
+    pub measures: Measures,
+    /// Which keys get a row.
+    pub rows: Option<Filter>,
+    /// The indices of the whole study, of which a shard has only its part.
+    pub span: IndexRange,
+    /// Which part this is, if it is one.
+    pub shard: Option<Shard>,
+}
+
+impl Design {
+    /// What an engine is asked for at a point.
+    pub fn query(&self, point: &Point) -> Query {
+        let query = Query::new(Dice::of(point.family.clone(), self.seed), self.measures);
+        match &self.rows {
+            Some(filter) => query.with_rows(filter.clone()),
+            None => query,
+        }
+    }
+
+    /// The key that an index names.
+    pub fn key(&self, point: &Point, index: u64) -> Key {
+        match self.kind {
+            Kind::Sample => point.family.key(self.seed, index),
+            Kind::Census => numbered_key(point.order(), index as u32),
+        }
+    }
+
+    /// The indices that this study is to hold.
+    pub fn range(&self) -> Result<IndexRange> {
+        self.shard.map_or(Ok(self.span), |shard| shard.of(self.span))
+    }
+
+    /// The filter, if it has conditions. Its rows also carry their keys.
+    pub fn keep(&self) -> Option<&Filter> {
+        self.rows.as_ref().filter(|filter| **filter != Filter::EVERY_KEY)
+    }
+
+    /// In words, each setting that two studies must share for their counts to be added. Any point
+    /// gives those of the family.
+    pub(crate) fn settings(&self, point: &Point, caller: Caller) -> Vec<String> {
+        let kind = match self.kind {
+            Kind::Sample => "sampled keys",
+            Kind::Census => "a census",
+        };
+        let rows = match (self.keep(), &self.rows) {
+            (Some(filter), _) => worded!(caller, "{KEEP} '{filter}'"),
+            (None, Some(_)) => worded!(caller, "{ROWS}"),
+            (None, None) => "no rows".into(),
+        };
+        let measures: Vec<_> = self.measures.iter().map(|measure| measure.name()).collect();
+        let mut settings = vec![kind.into(), format!("seed {}", self.seed)];
+        settings.extend(point.family.fixed_settings());
+        settings.extend([rows, format!("measures {}", measures.join(","))]);
+        settings
+    }
+}
+
+/// The key whose digits, first digit most significant, spell `number`.
+pub(crate) fn numbered_key(order: Order, number: u32) -> Key {
+    Key::from_words(order, vec![number.reverse_bits() >> 32usize.saturating_sub(order.digits())])
+}
