@@ -14,7 +14,7 @@ pub struct KeyError(Box<Located>);
 #[derive(Debug)]
 struct Located {
     file: Option<PathBuf>,
-    /// The first and the last.
+    /// The first and the last line at fault.
     lines: Option<(u64, u64)>,
     column: Option<usize>,
     problem: Problem,
@@ -58,6 +58,12 @@ impl KeyError {
         let before = whole.get(..offset).filter(|before| !before.contains('\n'));
         self.0.column = self.0.column.zip(before).map(|(at, before)| at + before.chars().count());
         self
+    }
+}
+
+impl Problem {
+    pub(crate) fn on_line(self, line: u64) -> KeyError {
+        KeyError::from(self).on_line(line)
     }
 }
 
@@ -159,8 +165,10 @@ pub(crate) enum Problem {
         "it is a folder, not a key; a study's keys are in its extremes.csv, keys.csv or witnesses.csv"
     )]
     Folder,
-    #[error("this is {0}, not text; save the keys as CSV or plain text in UTF-8")]
-    NotText(&'static str),
+    #[error(
+        "this is not text, but has zero bytes as a workbook, archive, Parquet, UTF-32 or unmarked UTF-16 file does; save the keys as CSV or plain text in UTF-8"
+    )]
+    NotText,
     #[error("the {what} is over {mebibytes} MiB, longer than any key; check that it holds keys")]
     TooLong { what: &'static str, mebibytes: usize },
     #[error(

@@ -115,13 +115,12 @@ fn encodings_line_ends_and_delimiters_change_nothing() {
 }
 
 #[test]
-fn utf16_needs_no_mark_but_a_run_of_nuls_is_damage() {
+fn zero_bytes_are_not_text() {
     for file in utf16("name,key\r\n\r\na,3:1619\r\nb,0110\r\n") {
-        let expected = [row(3, "a", CUBE), row(4, "b", "2:6")];
-        assert_eq!(rows(&file[..]).unwrap(), expected);
-        assert_eq!(rows(Trickle(&file)).unwrap(), expected);
+        assert_refused(rows(&file[..]), "unmarked UTF-16");
+        assert_refused(read_key(Trickle(&file)), "unmarked UTF-16");
     }
-    assert_refused(rows("key\n3:16\0\0\0\0\n".as_bytes()), "line 2");
+    assert_refused(rows("key\n3:16\0\0\0\0\n".as_bytes()), "line 2: this is not text");
 }
 
 #[test]
@@ -196,7 +195,7 @@ fn a_bad_row_is_never_passed_over() {
         ("name,key\n\"a,3:1\n\"b\",3:2\n", "line 2: a quoted cell is not closed"),
         ("name,key\n\"# a\nb,3:2\n", "line 2: a quoted cell is not closed"),
         ("key\n100110011001\n1001\n", "line 3: this short key is among longer ones"),
-        ("PK\u{3}\u{4}", "save the keys as CSV"),
+        ("PK\u{3}\u{4}\u{14}\0", "save the keys as CSV"),
     ] {
         assert_refused(rows(file.as_bytes()), cause);
     }

@@ -1,82 +1,82 @@
 //! Telling a table's header from a row, a title or a comment.
 
-use super::cells::{Cell, cells};
+use super::cells::{Cell, Splitter};
 use super::lines::Line;
-use super::preamble::{holds_long_key, resembles_key};
-use crate::error::Problem;
+use super::resemblance::{DELIMITERS, holds_long_key, resembles_key};
+use crate::error::{KeyError, Problem};
 use crate::notation::{has_prefix, parse_key};
 use crate::text::unquote;
 
-pub(super) const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+/// The delimiter of a table of one column, where only the end of a line ends a cell.
+pub(super) const LINE_END: char = '\n';
 
-#[derive(Clone, Copy, PartialEq)]
+/// A table's headings, and the places of the columns that matter.
 pub(super) struct Header {
-    /// None if there is only one column.
-    pub(super) delimiter: Option<char>,
-    pub(super) columns: usize,
+    pub(super) delimiter: char,
+    pub(super) headings: Vec<String>,
     pub(super) key: usize,
     pub(super) name: Option<usize>,
     pub(super) order: Option<usize>,
 }
 
 impl Header {
-    pub(super) fn of(line: &Line) -> Result<Option<Self>, Problem> {
-        if memchr::memchr2(b'k', b'K', line.text.as_bytes()).is_none() {
-            return Ok(None); // spares a long list of digits five passes
-        }
-        for delimiter in [None].into_iter().chain(DELIMITERS.map(Some)) {
-            if let Some(header) = Self::split_by(line, delimiter)? {
-                // numpy puts a # before its header. Any other comment is just a comment.
-                let leads = [Some(header.key), header.name, header.order].contains(&Some(0));
-                let has_hash_column = cells(&line.text, delimiter).flatten().any(|c| c.raw == "#");
-                if !line.is_comment() || delimiter.is_some() && (leads || has_hash_column) {
-                    return Ok(Some(header));
-                }
-            }
-        }
-        Ok(None)
+    /// The header that `line` is, if some delimiter gives it a `key` column.
+    pub(super) fn of(line: &Line) -> Result<Option<Self>, KeyError> {
+        let has_key = |&delimiter: &char| line.text.split(delimiter).any(|h| is_headed(h, "key"));
+        [LINE_END]
+            .into_iter()
+            .chain(DELIMITERS)
+            .filter(has_key)
+            .find_map(|delimiter| Self::split_by(line, delimiter).transpose())
+            .transpose()
+            .map_err(|problem| problem.on_line(line.number))
     }
 
-    /// Whether `line` is only words that have "key" among them, to judge by the line `below`.
-    pub(super) fn is_prose(self, line: &Line, below: &Line) -> bool {
-        if self.delimiter.is_none() {
-            return false;
-        }
-        let reads_as_words = self.name.is_none() && line.text.contains(' ');
-        let is_above_header = matches!(Self::of(below), Ok(Some(_)));
-        let text = below.uncommented();
-        let is_above_list = || match cells(text, self.delimiter).count() {
-            1 => line.is_comment() || resembles_key(text) || parse_key(text).is_ok(),
-            count => count != self.columns && parse_key(text).is_ok(),
-        };
-        (reads_as_words || line.is_comment()) && is_above_header
-            || reads_as_words && is_above_list()
-    }
-
-    fn split_by(line: &Line, delimiter: Option<char>) -> Result<Option<Self>, Problem> {
-        let headings = || cells(&line.text, delimiter).map_while(Result::ok);
-        let column = |wanted: &'static str| {
-            let is_wanted = |cell: Cell<'_>| {
-                let heading = unquote(cell.raw.trim_start_matches('#').trim_end_matches(':'));
-                heading.eq_ignore_ascii_case(wanted)
-            };
-            let mut found = headings().enumerate().filter(|&(_, cell)| is_wanted(cell));
+    fn split_by(line: &Line, delimiter: char) -> Result<Option<Self>, Problem> {
+        let cells = Splitter::new(delimiter).split(&line.text).unwrap_or_default();
+        let column = |wanted| {
+            let mut found = (0..cells.len()).filter(|&at| is_headed(cells[at].raw, wanted));
             match (found.next(), found.next()) {
-                (first, None) => Ok(first.map(|(column, _)| column)),
+                (first, None) => Ok(first),
                 _ => Err(Problem::TwoColumns(wanted)),
             }
         };
-        let Some(key) = column("key")? else { return Ok(None) };
         // "key,3:1619" is a row with no header above it, and must not be lost as one.
-        let is_key = |text: &str| {
-            text.len() > 4
-                && resembles_key(text)
-                && (has_prefix(text) || holds_long_key(text) || parse_key(text).is_ok())
+        let is_key = |&Cell { raw, .. }: &Cell| {
+            raw.len() > 4
+                && resembles_key(raw)
+                && (has_prefix(raw) || holds_long_key(raw) || parse_key(raw).is_ok())
         };
-        if headings().any(|cell| is_key(cell.raw)) {
+        let Some(key) = column("key")?.filter(|_| !cells.iter().any(is_key)) else {
             return Ok(None);
-        }
+        };
         let (name, order) = (column("name")?, column("order")?);
-        Ok(Some(Self { delimiter, columns: headings().count(), key, name, order }))
+        // NumPy puts a # before its header, and people head a column of numbers with one.
+        let has_hash_heading =
+            [Some(key), name, order].contains(&Some(0)) || cells.iter().any(|cell| cell.raw == "#");
+        let is_header = !line.is_comment() || delimiter != LINE_END && has_hash_heading;
+        let headings = cells.into_iter().map(Cell::text).collect();
+        Ok(is_header.then_some(Self { delimiter, headings, key, name, order }))
     }
+
+    /// Whether `line` is only words that have "key" among them, to judge by the line `below`.
+    pub(super) fn is_prose(&self, line: &Line, below: &Line) -> bool {
+        let reads_as_words = self.name.is_none() && line.text.contains(' ');
+        let is_above_header = matches!(Self::of(below), Ok(Some(_)));
+        let text = below.uncommented();
+        let is_above_list = || match Splitter::new(self.delimiter).split(text).map(|row| row.len())
+        {
+            Ok(1) => line.is_comment() || resembles_key(text) || parse_key(text).is_ok(),
+            Ok(count) => count != self.headings.len() && parse_key(text).is_ok(),
+            Err(_) => false,
+        };
+        self.delimiter != LINE_END
+            && ((reads_as_words || line.is_comment()) && is_above_header
+                || reads_as_words && is_above_list())
+    }
+}
+
+fn is_headed(cell: &str, wanted: &str) -> bool {
+    let heading = unquote(cell).trim_start_matches('#').trim_end_matches(':');
+    unquote(heading).eq_ignore_ascii_case(wanted)
 }

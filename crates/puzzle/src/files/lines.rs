@@ -1,20 +1,22 @@
 //! A file as numbered lines of bounded length.
 
 use std::collections::VecDeque;
-use std::io::{BufRead, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, Chain, Cursor, ErrorKind, Read};
 
-use super::decode::{Decoded, decode};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
 use crate::error::{KeyError, Problem};
 use crate::spreadsheet;
 use crate::text::{is_blank, trim};
 
-/// Enough for an order-20 key with a comma and a space after every digit.
+/// The longest line holds an order-20 key with a comma and a space after every digit.
 pub(super) const MAX_LINE_MEBIBYTES: usize = 32;
 const MAX_LINES_AHEAD: usize = 100;
-const MAX_BYTES_AHEAD: usize = 1 << 16;
+const BUFFER_BYTES: usize = 1 << 16;
 
 pub(super) struct Line {
-    /// Counted from 1.
     pub(super) number: u64,
     pub(super) text: String,
 }
@@ -37,6 +39,10 @@ impl Line {
             || text.starts_with("//")
     }
 
+    pub(super) fn is_filled(&self) -> bool {
+        !self.is_empty() && !self.is_comment()
+    }
+
     /// The text before any comment at the end of the line.
     pub(super) fn uncommented(&self) -> &str {
         let hash = memchr::memchr(b'#', self.text.as_bytes());
@@ -45,93 +51,88 @@ impl Line {
     }
 }
 
-/// A line ends at LF, CR LF or CR.
+/// Lines that end at LF, CR LF or CR, counted from 1.
 pub(super) struct Lines<R> {
-    /// The input, until the first line is asked for.
-    unread: Option<R>,
-    /// The input, from then until it ends.
-    text: Option<Decoded<R>>,
-    after_carriage_return: bool,
+    text: BufReader<Decoded<R>>,
     number: u64,
-    /// Lines that were looked at and are still to be given out.
+    /// Lines that were peeked at and are still to be given out.
     ahead: VecDeque<Line>,
 }
 
 impl<R: Read> Lines<R> {
-    pub(super) fn new(reader: R) -> Self {
-        Self {
-            unread: Some(reader),
-            text: None,
-            after_carriage_return: false,
-            number: 0,
-            ahead: VecDeque::new(),
-        }
+    pub(super) fn new(reader: R) -> Result<Self, KeyError> {
+        let text = BufReader::with_capacity(BUFFER_BYTES, decode(reader).map_err(Problem::Io)?);
+        Ok(Self { text, number: 0, ahead: VecDeque::new() })
     }
 
     pub(super) fn next_line(&mut self) -> Result<Option<Line>, KeyError> {
         self.ahead.pop_front().map_or_else(|| self.read_line(), |line| Ok(Some(line)))
     }
 
-    /// The next line that is neither empty nor a comment, if it is near. Nothing is used up.
+    /// The next filled line, if it is near. Nothing is used up.
     pub(super) fn peek_filled(&mut self) -> Result<Option<&Line>, KeyError> {
-        let mut bytes = 0;
-        for index in 0..MAX_LINES_AHEAD {
-            if index == self.ahead.len() {
-                let Some(line) = self.read_line()? else { break };
-                self.ahead.push_back(line);
-            }
-            let line = &self.ahead[index];
-            bytes += line.text.len();
-            if !line.is_empty() && !line.is_comment() {
-                return Ok(self.ahead.get(index));
-            } else if bytes > MAX_BYTES_AHEAD {
-                break;
-            }
+        let is_passed = |line: &Line| !line.is_filled() && line.text.len() < BUFFER_BYTES;
+        while self.ahead.len() < MAX_LINES_AHEAD
+            && self.ahead.back().is_none_or(is_passed)
+            && let Some(line) = self.read_line()?
+        {
+            self.ahead.push_back(line);
         }
-        Ok(None)
+        Ok(self.ahead.back().filter(|line| line.is_filled()))
     }
 
     fn read_line(&mut self) -> Result<Option<Line>, KeyError> {
-        if let Some(reader) = self.unread.take() {
-            self.text = Some(decode(reader)?);
-        }
+        self.number += 1;
         let mut bytes = Vec::new();
-        while let Some(text) = &mut self.text {
-            let rest = match text.fill_buf() {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                result => result.map_err(Problem::Io)?,
-            };
-            if rest.is_empty() {
-                self.text = None;
-                break;
-            }
-            let end = memchr::memchr2(b'\n', b'\r', rest);
-            let length = end.unwrap_or(rest.len());
-            if bytes.len() + length > MAX_LINE_MEBIBYTES << 20 {
-                let problem = Problem::TooLong { what: "line", mebibytes: MAX_LINE_MEBIBYTES };
-                return Err(KeyError::from(problem).on_line(self.number + 1));
-            }
+        let ending = loop {
+            let rest = self.buffered()?;
+            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let ending = rest.get(length).copied();
             bytes.extend_from_slice(&rest[..length]);
-            let ending = end.map(|end| rest[end]);
-            text.consume(length + usize::from(ending.is_some()));
-            let Some(ending) = ending else { continue };
-            let follows_return =
-                std::mem::replace(&mut self.after_carriage_return, ending == b'\r');
-            if !(follows_return && ending == b'\n' && matches!(bytes[..], [] | [0])) {
-                return Ok(Some(self.finish_line(bytes)));
+            self.text.consume(length + usize::from(ending.is_some()));
+            if bytes.len() > MAX_LINE_MEBIBYTES << 20 {
+                let problem = Problem::TooLong { what: "line", mebibytes: MAX_LINE_MEBIBYTES };
+                return Err(problem.on_line(self.number));
+            } else if ending.is_some() || length == 0 {
+                break ending;
             }
-            bytes.clear();
+        };
+        match ending {
+            None if bytes.is_empty() => return Ok(None),
+            Some(b'\r') if self.buffered()?.starts_with(b"\n") => self.text.consume(1),
+            _ => {}
         }
-        Ok((!bytes.is_empty()).then(|| self.finish_line(bytes)))
+        let text = String::from_utf8(bytes).ok();
+        let text = text.filter(|text| memchr::memchr(0, text.as_bytes()).is_none());
+        let text = text.ok_or_else(|| Problem::NotText.on_line(self.number))?;
+        Ok(Some(Line { number: self.number, text }))
     }
 
-    fn finish_line(&mut self, mut bytes: Vec<u8>) -> Line {
-        self.number += 1;
-        // Lone NULs are what is left of UTF-16 with no mark. A run of them is damage, and stays.
-        if memchr::memchr(0, &bytes).is_some() && memchr::memmem::find(&bytes, &[0; 3]).is_none() {
-            bytes.retain(|&byte| byte != 0);
+    /// The text that is ready, which is empty only at the end of the file.
+    fn buffered(&mut self) -> Result<&[u8], Problem> {
+        while let Err(error) = self.text.fill_buf() {
+            if error.kind() != ErrorKind::Interrupted {
+                return Err(Problem::Io(error));
+            }
         }
-        // The decoder gives only UTF-8, so nothing is lost.
-        Line { number: self.number, text: String::from_utf8(bytes).unwrap_or_default() }
+        Ok(self.text.buffer())
     }
+}
+
+type Decoded<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>;
+
+/// Bytes as UTF-8, from the encoding of their byte-order mark or the one that `chardetng` names.
+fn decode<R: Read>(mut reader: R) -> io::Result<Decoded<R>> {
+    const HEAD_BYTES: usize = 1 << 20;
+    // The detector is slow from the first byte outside ASCII, and needs only this many more.
+    const TELLING_BYTES: usize = 1 << 12;
+    let mut head = Vec::new();
+    reader.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
+    let shown = head.len().min(Encoding::ascii_valid_up_to(&head) + TELLING_BYTES);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&head[..shown], shown == head.len() && shown < HEAD_BYTES);
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(detector.guess(None, Utf8Detection::Allow)))
+        .bom_override(true)
+        .build_with_buffer(Cursor::new(head).chain(reader), vec![0; BUFFER_BYTES])
 }

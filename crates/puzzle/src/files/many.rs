@@ -7,17 +7,16 @@ use std::mem;
 
 use starmaze_core::Key;
 
-use super::header::DELIMITERS;
-use super::lines::Lines;
+use super::key_file::{KeyFile, parse_listed};
 use super::note::Note;
-use super::preamble::{Preamble, blame};
-use super::table::{Row, Table};
+use super::resemblance::DELIMITERS;
+use super::table::Row;
 use super::zeros::{LeadingZeros, Spelling};
+use crate::catalogue::known_name;
 use crate::error::{KeyError, Problem};
 use crate::text::{is_blank, trim};
-use crate::{known_name, parse_key};
 
-/// Past this, rows in doubt are given out, and any error about them comes at the end of the file.
+/// Rows in doubt are given out past this size, and any error about them comes at the end.
 const MAX_HELD_BYTES: usize = 4 << 20;
 
 /// A key from a file.
@@ -31,15 +30,14 @@ pub struct NamedKey {
     /// The key.
     pub key: Key,
     /// The row's other cells, after [`KeyReader::keeping_columns`].
-    #[doc(hidden)]
     pub others: Vec<String>,
 }
 
 /// Streams keys of any orders from a list, one a line, or from a CSV with a `key` column.
 ///
 /// Below any titles, each line is blank, a comment, a key or an error, and the first error ends
-/// the stream. Keys take any form that [`parse_key`] does, and must agree with any `order` column.
-/// The reader does its own buffering.
+/// the stream. Keys take any form that [`parse_key`](crate::parse_key) does, and must agree with any
+/// `order` column. The reader does its own buffering.
 ///
 /// ```
 /// use starmaze_puzzle::KeyReader;
@@ -50,46 +48,43 @@ pub struct NamedKey {
 /// # Ok::<(), starmaze_puzzle::KeyError>(())
 /// ```
 pub struct KeyReader<R> {
-    lines: Lines<R>,
-    preamble: Option<Preamble>,
+    /// The file, unless it could not be opened.
+    file: Option<KeyFile<R>>,
+    other_headings: Vec<String>,
     zeros: LeadingZeros,
     ready: VecDeque<Result<NamedKey, KeyError>>,
     bytes_in_doubt: usize,
     ended: bool,
-    keeps_columns: bool,
 }
 
 impl<R: Read> KeyReader<R> {
-    /// A reader that has read nothing yet.
+    /// Reads the top of the file. Any error there is the first item.
     pub fn new(reader: R) -> Self {
-        Self {
-            lines: Lines::new(reader),
-            preamble: None,
-            zeros: LeadingZeros::default(),
-            ready: VecDeque::new(),
-            bytes_in_doubt: 0,
-            ended: false,
-            keeps_columns: false,
-        }
+        let (file, ready) = match KeyFile::open(reader) {
+            Ok(file) => (Some(file), VecDeque::new()),
+            Err(error) => (None, [Err(error)].into()),
+        };
+        let zeros = LeadingZeros::default();
+        Self { file, other_headings: Vec::new(), zeros, ready, bytes_in_doubt: 0, ended: false }
     }
 
     /// Has each key bring the other cells of its row.
-    #[doc(hidden)]
-    pub fn keeping_columns(self, keeps_columns: bool) -> Self {
-        Self { keeps_columns, ..self }
+    pub fn keeping_columns(mut self, keeps_columns: bool) -> Self {
+        if keeps_columns && let Some(KeyFile { table: Some(table), .. }) = &mut self.file {
+            self.other_headings = table.keep_other_columns();
+        }
+        self
     }
 
-    /// The headings of those cells, once a key or the end has been read. A list has none.
-    #[doc(hidden)]
+    /// The headings of the cells in [`NamedKey::others`]. A list has none.
     pub fn other_headings(&self) -> Vec<String> {
-        let table = self.preamble.as_ref().and_then(|preamble| preamble.table.as_ref());
-        table.filter(|_| self.keeps_columns).map(Table::other_headings).unwrap_or_default()
+        self.other_headings.clone()
     }
 
-    /// The guesses made since the last call, to be shown to the user. Ask after each key, and
+    /// The notes made since the last call, to be shown to the user. Ask after each key, and
     /// again at the end.
     pub fn take_notes(&mut self) -> Vec<Note> {
-        self.preamble.as_mut().map(|preamble| mem::take(&mut preamble.notes)).unwrap_or_default()
+        self.file.as_mut().map(|file| mem::take(&mut file.notes)).unwrap_or_default()
     }
 
     /// Reads one more row, or finds the end.
@@ -110,8 +105,7 @@ impl<R: Read> KeyReader<R> {
             Ok(None) => {
                 self.ended = true;
                 if let Some(line) = self.zeros.lost_on() {
-                    self.ready =
-                        [Err(KeyError::from(Problem::MaybeLostZeros).on_line(line))].into();
+                    self.ready = [Err(Problem::MaybeLostZeros.on_line(line))].into();
                 }
             }
             Err(error) => {
@@ -127,29 +121,15 @@ impl<R: Read> KeyReader<R> {
     }
 
     fn next_row(&mut self) -> Result<Option<Row>, KeyError> {
-        let preamble = match &mut self.preamble {
-            Some(preamble) => preamble,
-            None => match Preamble::read(&mut self.lines)? {
-                Preamble { table: None, pending, .. } if pending.is_empty() => {
-                    return Err(Problem::Empty.into());
-                }
-                preamble => self.preamble.insert(preamble),
-            },
-        };
-        if let Some(table) = &preamble.table {
-            return table.next_row(&mut self.lines, &mut preamble.notes, self.keeps_columns);
+        let Some(file) = &mut self.file else { return Ok(None) };
+        if let Some(table) = &mut file.table {
+            return table.next_row(&mut file.lines, &mut file.notes);
         }
-        let Some(line) = preamble.next_filled_line(&mut self.lines)? else { return Ok(None) };
+        let Some(line) = file.next_filled_line()? else { return Ok(None) };
         // A spreadsheet pads a list with empty cells if any other row is wider.
         let text = line.uncommented().trim_end_matches(|c| is_blank(c) || DELIMITERS.contains(&c));
-        let key = parse_key(text).map_err(|error| blame(&line, error))?;
-        Ok(Some(Row {
-            line: line.number,
-            name: None,
-            key,
-            spelling: Spelling::of(trim(text)),
-            others: Vec::new(),
-        }))
+        let (key, spelling) = (parse_listed(&line, text)?, Spelling::of(trim(text)));
+        Ok(Some(Row { line: line.number, name: None, key, spelling, others: Vec::new() }))
     }
 }
 

@@ -1,13 +1,16 @@
 //! Keys in files, as people and their programs save them.
+//!
+//! Bytes become `lines`. A `key_file` finds the titles and any `header` at the top, and the rest is
+//! a `table` or a list, which holds `many` keys or `one`.
 
 mod cells;
-mod decode;
 mod header;
+mod key_file;
 mod lines;
 mod many;
 mod note;
 mod one;
-mod preamble;
+mod resemblance;
 mod table;
 mod zeros;
 

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use starmaze_core::Key;
 
-use super::lines::{Line, Lines};
-use super::note::{Guess, Note};
-use super::preamble::{Preamble, blame, is_title, resembles_key};
+use super::key_file::{KeyFile, parse_listed};
+use super::lines::Line;
+use super::note::Note;
+use super::resemblance::{is_title, resembles_key};
 use crate::catalogue;
 use crate::digits::{Digits, order_with_digits};
 use crate::error::{KeyError, Problem};
@@ -16,11 +17,11 @@ use crate::notation::{has_prefix, hex_length, is_mostly_digits, parse_key};
 use crate::number::MAX_UNPADDED_HEX;
 use crate::text::{trim, unquote};
 
-/// Enough for an order-20 key in UTF-16, with each digit on a line of its own.
+/// The largest file holds an order-20 key in UTF-16, with each digit on a line of its own.
 const MAX_FILE_MEBIBYTES: usize = 64;
 /// Nobody wraps lines shorter than this, so a shorter number is complete.
 const MIN_WRAP_WIDTH: usize = 32;
-/// Nor longer than this, so wider lines that are keys are meant as keys.
+/// Nobody wraps lines longer than this, so wider lines that are keys are meant as keys.
 const MAX_WRAP_WIDTH: usize = 80;
 
 /// One key, and what was guessed to find it.
@@ -29,7 +30,7 @@ const MAX_WRAP_WIDTH: usize = 80;
 pub struct FoundKey {
     /// The key.
     pub key: Key,
-    /// The guesses made in reading its file, to be shown to the user.
+    /// The notes on how its file was read, to be shown to the user.
     pub notes: Vec<Note>,
 }
 
@@ -66,10 +67,9 @@ fn resembles_path(name: &str) -> bool {
 /// many lines, or be the only row of a CSV with a `key` column.
 pub fn read_key(reader: impl Read) -> Result<FoundKey, KeyError> {
     let mut limited = reader.take((MAX_FILE_MEBIBYTES << 20) as u64 + 1);
-    let lines = &mut Lines::new(&mut limited);
-    let found = Preamble::read(lines).and_then(|mut preamble| {
-        let key = read_only_key(lines, &mut preamble)?;
-        Ok(FoundKey { key, notes: preamble.notes })
+    let found = KeyFile::open(&mut limited).and_then(|mut file| {
+        let key = read_only_key(&mut file)?;
+        Ok(FoundKey { key, notes: file.notes })
     });
     if limited.limit() == 0 {
         return Err(Problem::TooLong { what: "file", mebibytes: MAX_FILE_MEBIBYTES }.into());
@@ -77,44 +77,40 @@ pub fn read_key(reader: impl Read) -> Result<FoundKey, KeyError> {
     found
 }
 
-fn read_only_key(lines: &mut Lines<impl Read>, preamble: &mut Preamble) -> Result<Key, KeyError> {
+fn read_only_key(file: &mut KeyFile<impl Read>) -> Result<Key, KeyError> {
     // A lone "Key" may head wrapped digits, so it counts as a title.
-    if let Some(table) = preamble.table.take().filter(|table| !table.has_one_column()) {
-        let row = table.next_row(lines, &mut preamble.notes, false)?.ok_or(Problem::Empty)?;
-        return match table.next_row(lines, &mut preamble.notes, false)? {
-            Some(second) => Err(second_key(second.line)),
+    if let Some(mut table) = file.table.take().filter(|table| !table.has_one_column()) {
+        let row = table.next_row(&mut file.lines, &mut file.notes)?.ok_or(Problem::Empty)?;
+        return match table.next_row(&mut file.lines, &mut file.notes)? {
+            Some(second) => Err(Problem::SecondKey.on_line(second.line)),
             None => Ok(row.key),
         };
     }
     // "Starmaze" above digits is a title, though alone it would be a key.
-    while let [first, below @ ..] = preamble.pending.make_contiguous()
+    while let [first, below @ ..] = file.pending.make_contiguous()
         && below.iter().any(|line| resembles_key(line.uncommented()))
         && (catalogue::find(unquote(&first.text)).is_some() || is_title(&first.text))
     {
-        preamble.notes.push(Note::title(first.number));
-        preamble.pending.pop_front();
+        file.notes.push(Note::Title(first.number));
+        file.pending.pop_front();
     }
-    let first = preamble.next_filled_line(lines)?.ok_or(Problem::Empty)?;
-    let mut rest = std::iter::from_fn(|| preamble.next_filled_line(lines).transpose()).peekable();
-    let (key, guess) = if rest.peek().is_none() {
-        (parse_key(first.uncommented()).map_err(|error| blame(&first, error))?, None)
+    let first = file.next_filled_line()?.ok_or(Problem::Empty)?;
+    let mut rest = std::iter::from_fn(|| file.next_filled_line().transpose()).peekable();
+    let (key, note) = if rest.peek().is_none() {
+        (parse_listed(&first, first.uncommented())?, None)
     } else if is_mostly_digits(first.uncommented()) && !has_prefix(&first.text) {
         join_digits(first, rest)?
     } else {
         join_number(first, rest)?
     };
-    preamble.notes.extend(guess.map(Note));
+    file.notes.extend(note);
     Ok(key)
-}
-
-fn second_key(line: u64) -> KeyError {
-    KeyError::from(Problem::SecondKey).on_line(line)
 }
 
 fn join_digits(
     first: Line,
     rest: impl Iterator<Item = Result<Line, KeyError>>,
-) -> Result<(Key, Option<Guess>), KeyError> {
+) -> Result<(Key, Option<Note>), KeyError> {
     let mut digits = Digits::default();
     let (first_line, mut second_line, mut last_line) = (first.number, None, first.number);
     let (mut count, mut narrowest, mut widest) = (0, usize::MAX, 0);
@@ -123,7 +119,9 @@ fn join_digits(
         let line = line?;
         let before = digits.count();
         digits.extend(line.uncommented()).map_err(|error| match parse_key(line.uncommented()) {
-            Ok(_) if !matches!(error.problem(), Problem::TooManyDigits) => second_key(line.number),
+            Ok(_) if !matches!(error.problem(), Problem::TooManyDigits) => {
+                Problem::SecondKey.on_line(line.number)
+            }
             _ => error.on_line(line.number),
         })?;
         last_line = line.number;
@@ -140,24 +138,24 @@ fn join_digits(
     let is_common_width = narrowest == widest && narrowest >= MIN_WRAP_WIDTH;
     let may_be_wrapped = widest <= MAX_WRAP_WIDTH
         && (narrowest < 12 || is_common_width && order_with_digits(digits.count()).is_some());
-    let guess = match second_line.filter(|_| every_line_is_a_key) {
-        Some(line) if !may_be_wrapped => return Err(second_key(line)),
-        Some(_) => Some(Guess::JoinedKeys(count)),
+    let note = match second_line.filter(|_| every_line_is_a_key) {
+        Some(line) if !may_be_wrapped => return Err(Problem::SecondKey.on_line(line)),
+        Some(_) => Some(Note::JoinedKeys(count)),
         None => None,
     };
-    Ok((digits.into_key().map_err(|error| error.on_lines(first_line, last_line))?, guess))
+    Ok((digits.into_key().map_err(|error| error.on_lines(first_line, last_line))?, note))
 }
 
 fn join_number(
     first: Line,
     rest: impl Iterator<Item = Result<Line, KeyError>>,
-) -> Result<(Key, Option<Guess>), KeyError> {
+) -> Result<(Key, Option<Note>), KeyError> {
     let mut text = trim(first.uncommented()).to_owned();
     let mut hex = hex_length(&text);
     let is_wrapped = has_prefix(&text) && text.len() >= MIN_WRAP_WIDTH
         || hex.is_some_and(|hex| hex.found > MAX_UNPADDED_HEX);
     if !is_wrapped {
-        parse_key(first.uncommented()).map_err(|error| blame(&first, error))?;
+        parse_listed(&first, first.uncommented())?;
     }
     let (mut count, mut last_line) = (1, first.number);
     for line in rest {
@@ -167,7 +165,7 @@ fn join_number(
         let continues = part.len() <= first.text.len() && !part.contains(':');
         let is_complete = !is_wrapped || hex.is_some_and(|hex| hex.is_full());
         if is_complete || !continues || catalogue::find(part).is_some() {
-            return Err(second_key(line.number));
+            return Err(Problem::SecondKey.on_line(line.number));
         }
         text.push_str(part);
         hex = hex.map(|hex| hex.and(part));
@@ -177,6 +175,6 @@ fn join_number(
     let key = parse_key(&text).map_err(placed)?;
     match hex {
         Some(hex) => hex.check().map(|()| (key, None)).map_err(|problem| placed(problem.into())),
-        None => Ok((key, Some(Guess::JoinedNumber(count)))),
+        None => Ok((key, Some(Note::JoinedNumber(count)))),
     }
 }

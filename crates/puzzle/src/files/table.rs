@@ -1,201 +1,154 @@
-//! Tables with a `key` column.
+//! The rows of a table with a `key` column.
 
 use std::io::Read;
 
 use starmaze_core::Key;
 
-use super::cells::{BadQuote, Cell, cells, ends_open, stays_open};
-use super::header::{DELIMITERS, Header};
+use super::cells::{BadQuote, Cell, Splitter};
+use super::header::{Header, LINE_END};
 use super::lines::{Line, Lines, MAX_LINE_MEBIBYTES};
 use super::note::Note;
-use super::preamble::resembles_key;
+use super::resemblance::{DELIMITERS, is_plainly_key, resembles_key};
 use super::zeros::Spelling;
+use crate::catalogue;
 use crate::error::{KeyError, Problem};
+use crate::notation::parse_key;
 use crate::text::{is_blank, is_decimal, trim, unquote};
-use crate::{catalogue, parse_key};
 
 /// A quote that is still open after this many lines is taken for a mistake.
-const MAX_ROW_LINES: usize = 1000;
+const MAX_ROW_LINES: u64 = 1000;
 
-/// A key, the line where it starts, and the name that the file gives it.
+/// A key, the line where it starts, and what else its row says.
 pub(super) struct Row {
     pub(super) line: u64,
     pub(super) name: Option<String>,
     pub(super) key: Key,
     pub(super) spelling: Spelling,
-    /// Its cells under the other headings, if they were asked for.
     pub(super) others: Vec<String>,
-}
-
-/// The cells of a row that matter.
-#[derive(Default)]
-struct Picked<'a> {
-    key: &'a str,
-    name: Option<Cell<'a>>,
-    order: &'a str,
-    /// The number of cells up to the last that is not empty.
-    filled: usize,
 }
 
 pub(super) struct Table {
     header: Header,
-    heading: String,
+    /// The header as it was written. Files that were joined end to end repeat it.
+    header_line: String,
+    splitter: Splitter,
+    /// The columns whose cells go into [`Row::others`].
+    kept: Vec<usize>,
 }
 
 impl Table {
-    /// The table that starts here, if the line is a header with a `key` column.
-    pub(super) fn under(
-        line: &Line,
-        lines: &mut Lines<impl Read>,
-    ) -> Result<Option<Self>, KeyError> {
-        let header =
-            Header::of(line).map_err(|problem| KeyError::from(problem).on_line(line.number));
-        let Some(header) = header? else { return Ok(None) };
-        let is_prose = lines.peek_filled()?.is_some_and(|below| header.is_prose(line, below));
-        Ok((!is_prose).then(|| Self { header, heading: line.text.clone() }))
-    }
-
-    /// Whether a line above the header holds a key. A lone "Starmaze" may still be a title.
-    pub(super) fn would_lose(&self, line: &Line) -> bool {
-        let is_row = |picked: Picked| picked.filled > 1 && parse_key(picked.key).is_ok();
-        let is_plainly_key = |cell: &str| {
-            catalogue::is_exact_name(cell)
-                || cell.len() > 1 && resembles_key(cell) && parse_key(cell).is_ok()
-        };
-        self.pick(&line.text).is_ok_and(is_row)
-            || line.uncommented().split(DELIMITERS).map(unquote).any(is_plainly_key)
+    pub(super) fn new(header: Header, line: &Line) -> Self {
+        let splitter = Splitter::new(header.delimiter);
+        Self { header, header_line: trim(&line.text).into(), splitter, kept: Vec::new() }
     }
 
     pub(super) fn has_one_column(&self) -> bool {
-        self.header.delimiter.is_none()
+        self.header.delimiter == LINE_END
+    }
+
+    /// Keeps every column but `key` and `name`, and returns their headings.
+    pub(super) fn keep_other_columns(&mut self) -> Vec<String> {
+        let Header { headings, key, name, .. } = &self.header;
+        self.kept = (0..headings.len()).filter(|&at| at != *key && Some(at) != *name).collect();
+        self.kept.iter().map(|&at| headings[at].clone()).collect()
+    }
+
+    /// Whether a line above the header holds a key. A lone "Starmaze" may still be a title.
+    pub(super) fn would_lose(&mut self, line: &Line) -> bool {
+        let row = self.splitter.split(&line.text).unwrap_or_default();
+        let mut parts = line.uncommented().split(DELIMITERS).map(unquote);
+        filled_width(&row) > 1 && parse_key(cell(&row, self.header.key).raw).is_ok()
+            || parts.any(|part| part.len() > 1 && is_plainly_key(part))
     }
 
     pub(super) fn next_row(
-        &self,
+        &mut self,
         lines: &mut Lines<impl Read>,
         notes: &mut Vec<Note>,
-        keeps_others: bool,
     ) -> Result<Option<Row>, KeyError> {
         while let Some(mut line) = lines.next_line()? {
             self.close_quotes(&mut line, lines)?;
-            if line.is_empty() || self.repeats_header(&line) {
+            if line.is_empty() || trim(&line.text).eq_ignore_ascii_case(&self.header_line) {
                 continue;
             }
-            if self.is_comment(&line) {
-                if self.has_cells_of_row(&line) {
-                    Note::add_comment(notes, line.number);
-                }
-                continue;
+            if !self.is_comment(&line) {
+                return self.parse_row(&line).map(Some).map_err(|error| error.on_line(line.number));
             }
-            let mut row = self.parse_row(&line).map_err(|error| error.on_line(line.number))?;
-            if keeps_others {
-                row.others = self.other_cells(&line.text);
+            // A comment could be a row if it reaches the key column and has two cells.
+            if line.text.split(self.header.delimiter).count() > self.header.key.max(1) {
+                Note::add_comment(notes, line.number);
             }
-            return Ok(Some(row));
         }
         Ok(None)
     }
 
-    /// The headings of all the columns but `key` and `name`.
-    pub(super) fn other_headings(&self) -> Vec<String> {
-        self.other_cells(&self.heading)
-    }
-
-    /// One for each of those columns, even if the row stops short.
-    fn other_cells(&self, row: &str) -> Vec<String> {
-        let Header { delimiter, columns, key, name, .. } = self.header;
-        let texts = cells(row, delimiter).flatten().map(|cell| cell.text().into_owned());
-        let texts = texts.chain(std::iter::repeat(String::new())).take(columns).enumerate();
-        texts.filter(|&(at, _)| at != key && Some(at) != name).map(|(_, text)| text).collect()
-    }
-
-    /// As happens when files are joined end to end.
-    fn repeats_header(&self, line: &Line) -> bool {
-        trim(&line.text).eq_ignore_ascii_case(trim(&self.heading))
+    /// Appends the lines that a quoted cell runs over.
+    fn close_quotes(
+        &mut self,
+        row: &mut Line,
+        lines: &mut Lines<impl Read>,
+    ) -> Result<(), KeyError> {
+        let mut is_open = self.splitter.ends_open(&row.text);
+        while is_open
+            && row.text.len() <= MAX_LINE_MEBIBYTES << 20
+            && let Some(next) = lines.next_line()?
+        {
+            // A quote in front stands for the row so far, which would be slow to split again.
+            is_open = next.number - row.number < MAX_ROW_LINES
+                && self.splitter.ends_open(&format!("\"{}", next.text));
+            row.text.extend(["\n", &next.text]);
+        }
+        Ok(())
     }
 
     /// A name may start with `#` too, so a line with something like a key in its place is a row.
-    fn is_comment(&self, line: &Line) -> bool {
+    fn is_comment(&mut self, line: &Line) -> bool {
         if !line.is_comment() || line.text.contains('\n') {
             return false;
         }
-        let key = match self.pick(&line.text) {
-            Ok(picked) if self.header.key > 0 => picked.key,
+        let key = match self.splitter.split(&line.text) {
+            Ok(row) if self.header.key > 0 => cell(&row, self.header.key).raw,
             Err(BadQuote::Open) => return false,
             _ => return true,
         };
         let after_mark = trim(&line.text).trim_start_matches(['"', '#', '/']);
-        let reads_as_remark = key.is_empty() || after_mark.starts_with(is_blank);
-        reads_as_remark
+        (key.is_empty() || after_mark.starts_with(is_blank))
             && !resembles_key(key)
             && parse_key(key).is_err()
             && catalogue::similar_name(key).is_none()
     }
 
-    /// A row may leave out the cells after its key.
-    fn has_cells_of_row(&self, line: &Line) -> bool {
-        let Header { delimiter, key, .. } = self.header;
-        delimiter.is_some_and(|delimiter| line.text.split(delimiter).count() > key.max(1))
-    }
-
-    /// Appends the lines that a quoted cell runs over.
-    fn close_quotes(&self, line: &mut Line, lines: &mut Lines<impl Read>) -> Result<(), KeyError> {
-        let mut is_open = ends_open(&line.text, self.header.delimiter);
-        for _ in 0..MAX_ROW_LINES {
-            if !is_open || line.text.len() > MAX_LINE_MEBIBYTES << 20 {
-                break;
-            }
-            let Some(next) = lines.next_line()? else { break };
-            is_open = stays_open(&next.text, self.header.delimiter);
-            line.text.extend(["\n", &next.text]);
-        }
-        Ok(())
-    }
-
-    fn pick<'a>(&self, row: &'a str) -> Result<Picked<'a>, BadQuote> {
-        let mut picked = Picked::default();
-        for (column, cell) in cells(row, self.header.delimiter).enumerate() {
-            let cell = cell?;
-            if cell.raw.is_empty() {
-                continue;
-            }
-            picked.filled = column + 1;
-            if column == self.header.key {
-                picked.key = cell.raw;
-            } else if Some(column) == self.header.name {
-                picked.name = Some(cell);
-            } else if Some(column) == self.header.order {
-                picked.order = cell.raw;
-            }
-        }
-        Ok(picked)
-    }
-
-    fn parse_row(&self, line: &Line) -> Result<Row, KeyError> {
-        let Header { delimiter, columns: expected, .. } = self.header;
-        let row = if delimiter.is_none() { line.uncommented() } else { &line.text };
-        let picked = self.pick(row).map_err(|_| Problem::Quote)?;
-        if let Some(delimiter) = delimiter
-            && picked.filled > expected
-        {
-            return Err(Problem::ExtraCells { found: picked.filled, expected, delimiter }.into());
-        }
-        if picked.key.is_empty() {
+    fn parse_row(&mut self, line: &Line) -> Result<Row, KeyError> {
+        let text = if self.has_one_column() { line.uncommented() } else { &line.text };
+        let row = self.splitter.split(text).map_err(|_| Problem::Quote)?;
+        let Header { delimiter, ref headings, key: key_column, name, order } = self.header;
+        let (found, expected) = (filled_width(&row), headings.len());
+        let written = cell(&row, key_column).raw;
+        if found > expected {
+            return Err(Problem::ExtraCells { found, expected, delimiter }.into());
+        } else if written.is_empty() {
             return Err(Problem::MissingKey.into());
-        }
-        if let Some(delimiter) = delimiter
-            && picked.filled > self.header.key + 1
-            && runs_on(cells(row, Some(delimiter)).flatten().skip(self.header.key), delimiter)
-        {
+        } else if runs_on(row[key_column], &row[key_column + 1..found], delimiter) {
             return Err(Problem::SplitKey(delimiter).into());
         }
         // A cell that held ="0110" is saved with those quotes doubled.
-        let text = picked.key.strip_prefix("=\"\"").unwrap_or(picked.key);
-        let key = parse_key(text).map_err(|error| error.within(row, text))?;
-        let name = picked.name.map(|cell| cell.text().into());
-        let spelling = check_order(picked.order, &key, text)?;
-        Ok(Row { line: line.number, name, key, spelling, others: Vec::new() })
+        let written = written.strip_prefix("=\"\"").unwrap_or(written);
+        let key = parse_key(written).map_err(|error| error.within(text, written))?;
+        let spelling = check_order(order.map_or("", |at| cell(&row, at).raw), &key, written)?;
+        let name = name.map(|at| cell(&row, at).text()).filter(|name| !name.is_empty());
+        let others = self.kept.iter().map(|&at| cell(&row, at).text()).collect();
+        Ok(Row { line: line.number, name, key, spelling, others })
     }
+}
+
+/// A row may leave out its last cells, which are then empty.
+fn cell<'a>(row: &[Cell<'a>], column: usize) -> Cell<'a> {
+    row.get(column).copied().unwrap_or_default()
+}
+
+/// The number of cells up to the last that is not empty.
+fn filled_width(row: &[Cell]) -> usize {
+    row.iter().rposition(|cell| !cell.raw.is_empty()).map_or(0, |last| last + 1)
 }
 
 /// Holds a key, written as `text`, against its row's `order` cell. Says what doubt that leaves
@@ -220,10 +173,13 @@ fn check_order(cell: &str, key: &Key, text: &str) -> Result<Spelling, Problem> {
     }
 }
 
-/// Whether the first of these cells is only the start of a key that has the delimiter in it.
-fn runs_on<'a>(mut cells: impl Iterator<Item = Cell<'a>>, delimiter: char) -> bool {
-    let Some(Cell { raw: key, quoted: false }) = cells.next() else { return false };
-    let mut later = cells.map(|cell| if cell.quoted { "" } else { cell.raw });
+/// Whether a cell is only the start of a key that has the delimiter in it.
+fn runs_on(start: Cell, later: &[Cell], delimiter: char) -> bool {
+    if start.quoted || later.is_empty() {
+        return false;
+    }
+    let key = start.raw;
+    let mut later = later.iter().map(|cell| if cell.quoted { "" } else { cell.raw });
     let is_binary = |text: &str| !text.is_empty() && text.bytes().all(|byte| b"01".contains(&byte));
     match unquote(key).split_once(':') {
         Some((recipe, masks)) if trim(recipe).eq_ignore_ascii_case("rules") => {

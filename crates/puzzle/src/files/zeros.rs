@@ -24,7 +24,7 @@ impl Spelling {
     }
 }
 
-/// The evidence from all rows, which is the same in any order.
+/// What all rows say about leading zeros, whatever order they come in.
 #[derive(Default)]
 pub(super) struct LeadingZeros {
     first_short: Option<u64>,
