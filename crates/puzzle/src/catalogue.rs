@@ -4,8 +4,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use starmaze_core::{Block, Dice, InputError, Key, Order, Probability};
 
-use crate::maze;
-use crate::recipes::{minimum, neutral, repeat, starmaze};
+use crate::maze::ring::{self, starmaze_key};
+use crate::recipes::{minimum, neutral, repeat};
 
 /// A key of order 9 that can be asked for by name.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub fn known_name(key: &Key) -> Option<String> {
         return Some(entry.name.into());
     }
     let (order, cells) = (key.order(), key.order().get() as usize);
-    let is_maze = maze::exists(cells) && MAZES[cells].get_or_init(|| starmaze(order)) == key;
+    let is_maze = ring::exists(cells) && MAZES[cells].get_or_init(|| starmaze_key(order)) == key;
     is_maze.then(|| format!("starmaze:{order}"))
 }
 
@@ -69,14 +69,14 @@ fn build() -> Result<Vec<CatalogueEntry>, InputError> {
     let repeating = |unit: &str| repeat(order, &unit.chars().map(|c| c == '1').collect::<Vec<_>>());
     let by_dimension =
         |digit: &dyn Fn(usize, usize) -> bool| Key::from_fn(order, |j| digit(j / edges, j % edges));
-    let maze: Vec<bool> = starmaze(order).digits().collect();
+    let maze: Vec<bool> = starmaze_key(order).digits().collect();
     // Cartan's own random keys cannot be recovered, so these are drawn afresh from one seed.
     let dice = |p| Probability::new(p).map(|p| Dice::new(order, p, 1));
     let quartets = dice(0.5)?.with_base(repeating("0110"))?.with_block(Block::new(4)?);
 
     #[rustfmt::skip]
     let entries = [
-        ("starmaze", "Cartan's original puzzle: fixed rules that reach every pattern", starmaze(order)),
+        ("starmaze", "Cartan's original puzzle: fixed rules that reach every pattern", starmaze_key(order)),
         ("all-zeros", "Neutral, origin 0: each cell flips only itself", neutral(order, 0)),
         ("all-ones", "Neutral, origin 511: all-zeros with every edge reversed", neutral(order, 511)),
         ("even-bars", "Neutral, origin 170: ones along the even cells", neutral(order, 170)),

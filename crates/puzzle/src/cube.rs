@@ -2,7 +2,8 @@
 
 use starmaze_core::Order;
 
-use crate::maze::LO_SHU;
+/// The Lo Shu magic square, which numbers the cells of order 9 from 1.
+pub(crate) const LO_SHU: [[usize; 3]; 3] = [[4, 9, 2], [3, 5, 7], [8, 1, 6]];
 
 /// The lower corner of each edge along dimension `d`, in the order of the key's digits.
 pub(crate) fn lower_corners(order: Order, d: u32) -> impl Iterator<Item = usize> {

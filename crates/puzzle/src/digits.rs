@@ -26,9 +26,9 @@ pub(crate) fn without_array(text: &str) -> &str {
         return text;
     }
     let end = text.rsplit_once(']').map_or(text, |(_, end)| end);
-    let remark = end.trim_start_matches(is_separator);
-    let is_remark = remark.starts_with("dtype=") || remark.starts_with("shape=");
-    if is_remark { &text[..text.len() - end.len()] } else { text }
+    let suffix = end.trim_start_matches(is_separator);
+    let is_attribute = suffix.starts_with("dtype=") || suffix.starts_with("shape=");
+    if is_attribute { &text[..text.len() - end.len()] } else { text }
 }
 
 /// Digits gathered so far, packed as in [`Key::words`].
@@ -104,8 +104,8 @@ impl Digits {
     fn push_run(&mut self, bytes: &[u8]) -> usize {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
         let mut taken = 0;
-        // The same as the plain loop below, eight at a time: the product moves the low bit of
-        // byte i to bit 56 + i.
+        // This loop does what the plain one below does, eight digits at a time: the product moves
+        // the low bit of byte i to bit 56 + i.
         for &eight in bytes.as_chunks::<8>().0 {
             let eight = u64::from_le_bytes(eight);
             if eight & !LOW_BITS != u64::from(b'0') * LOW_BITS {

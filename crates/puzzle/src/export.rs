@@ -49,14 +49,12 @@ pub enum ExportError {
 
 impl Format {
     /// Every format.
-    #[doc(hidden)]
     pub const ALL: [Self; 7] = {
         use Format::*;
         [Digits, Hex, Decimal, Patterns, Edges, Dot, Digraph6]
     };
 
     /// The name used in flags.
-    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         match self {
             Self::Digits => "digits",

@@ -4,7 +4,8 @@ use std::mem;
 
 use starmaze_core::{Key, Order};
 
-use crate::{MazeError, Spot, Starmaze, Way};
+use crate::maze::{MazeError, Starmaze};
+use crate::way::{Spot, Way};
 
 /// A puzzle being played. Cells count from 1.
 ///
@@ -94,7 +95,7 @@ impl Game {
         self.trail.len()
     }
 
-    /// Those moves.
+    /// The moves made and not undone.
     pub fn way(&self) -> Way {
         Way::through([&self.trail[..], &[self.corner]].concat(), &self.patterns)
     }

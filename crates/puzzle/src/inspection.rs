@@ -2,8 +2,8 @@
 
 use starmaze_core::{Key, Measure, Measures, Order, Score};
 
-use crate::Rules;
 use crate::cube::{lower_corners, set_bits};
+use crate::rules::Rules;
 
 /// A key's measures, and where in the cube they come from.
 ///

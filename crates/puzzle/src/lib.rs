@@ -32,7 +32,6 @@ mod export;
 mod files;
 mod game;
 mod inspection;
-#[doc(hidden)]
 pub mod maps;
 mod maze;
 mod notation;
@@ -43,22 +42,15 @@ mod spreadsheet;
 mod text;
 mod way;
 
-pub use catalogue::{CatalogueEntry, catalogue};
+pub use catalogue::{CatalogueEntry, catalogue, known_name};
+pub use cube::{cell_layout, open_cells};
 pub use error::KeyError;
 pub use export::{ExportError, Format};
-pub use files::{FoundKey, KeyReader, NamedKey, Note, read_key};
+pub use files::{FoundKey, KeyReader, NamedKey, Note, read_key, resolve_key};
+pub use game::Game;
 pub use inspection::Inspection;
-pub use maze::{MazeError, Phase, RandomWalk, Search, Starmaze};
+pub use maze::{MazeError, Phase, RandomWalk, ShortestSolutions, Starmaze};
 pub use notation::parse_key;
 pub use rules::Rules;
+pub use spreadsheet::spreadsheet_text;
 pub use way::{Spot, Way};
-
-// For starmaze's own crates, as is `maps`. Hidden items may change in any release.
-#[doc(hidden)]
-pub use {
-    catalogue::known_name,
-    cube::{cell_layout, open_cells},
-    files::resolve_key,
-    game::Game,
-    spreadsheet::spreadsheet_text,
-};

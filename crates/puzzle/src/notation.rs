@@ -4,10 +4,11 @@ use starmaze_core::{Key, Order};
 
 use crate::digits::{Digits, is_separator, without_array};
 use crate::error::{KeyError, Problem};
+use crate::maze::ring;
 use crate::number::{HexLength, parse_number, strip_hex_prefix};
 use crate::rules::{Rules, order_of_masks};
 use crate::text::{is_blank, is_decimal, trim, unquote};
-use crate::{catalogue, maze, recipes, spreadsheet};
+use crate::{catalogue, recipes, spreadsheet};
 
 /// Reads a key from text. [`read_key`](crate::read_key) reads one from a file.
 ///
@@ -116,7 +117,7 @@ fn parse_small(text: &str) -> Option<u32> {
     }
 }
 
-/// Such a number is more likely binary than decimal, so it is refused.
+/// A number with a leading zero is more likely binary than decimal, so it is refused.
 fn has_leading_zero(text: &str) -> bool {
     text.len() > 1 && text.starts_with('0') && is_decimal(text)
 }
@@ -151,7 +152,7 @@ impl Recipe {
         match self {
             _ if arguments.is_empty() => Err(self.misuse(text)),
             Self::Starmaze => match parse_order(arguments) {
-                Ok(order) if maze::exists(order.get() as usize) => Ok(recipes::starmaze(order)),
+                Ok(order) if ring::exists(order.get() as usize) => Ok(ring::starmaze_key(order)),
                 _ => Err(Problem::MazeOrder(arguments.into()).into()),
             },
             Self::Neutral => {

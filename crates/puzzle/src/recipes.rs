@@ -2,7 +2,6 @@
 
 use starmaze_core::{Key, Order};
 
-use crate::maze;
 use crate::rules::key_from_rules;
 
 /// Each cell flips only itself, so each dimension is all 0s or all 1s.
@@ -18,10 +17,4 @@ pub(crate) fn minimum(order: Order, origin: u32) -> Key {
 /// `unit`, which is not empty, over and over until the key ends.
 pub(crate) fn repeat(order: Order, unit: &[bool]) -> Key {
     Key::from_fn(order, |j| unit[j % unit.len()])
-}
-
-/// The starmaze of an order for which [`maze::exists`].
-pub(crate) fn starmaze(order: Order) -> Key {
-    let flips = maze::flips(order.get() as usize);
-    key_from_rules(order, 0, |d| flips[d].iter().fold(0, |mask, cell| mask | 1 << cell))
 }

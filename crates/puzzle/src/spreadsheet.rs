@@ -55,7 +55,7 @@ fn is_cut_hex(text: &str) -> bool {
     text.split_once(':').is_some_and(|(_, number)| strip_hex_prefix(number).is_some())
 }
 
-/// As in `1.1001E+10`, `1,1001E+10` or `11001010011.0`.
+/// Whether `text` is a number such as `1.1001E+10`, `1,1001E+10` or `11001010011.0`.
 fn is_float(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
         && text.contains(['.', 'e', 'E'])

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use starmaze_core::Key;
 
-use crate::MazeError;
 use crate::cube::set_bits;
+use crate::maze::MazeError;
 
 /// A place in a puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Spot {
 }
 
 impl Spot {
-    /// Its corners, of which there is at least one.
+    /// The corners at this spot, of which there is at least one.
     pub(crate) fn corners(self, patterns: &[u32]) -> Result<Vec<u32>, MazeError> {
         let order = patterns.len().ilog2();
         let corners: Vec<u32> =

@@ -1,8 +1,8 @@
 //! Both floorplans, turned through 45 degrees and woven into a chessboard.
 
-use super::Map;
 use super::cube::{Cube, OUTER, moves};
 use super::floorplans::inner_address;
+use super::map::Map;
 
 const SIDE: u32 = 8;
 
@@ -19,7 +19,7 @@ impl Map {
             let ((down, right), wraps) = from.offset_on_torus(to, SIDE);
             (down.abs() <= 1 && right.abs() <= 1).then_some(((down, right), wraps))
         });
-        Self::solved(&cube, rooms, moves)
+        cube.solved_map(rooms, moves)
     }
 }
 

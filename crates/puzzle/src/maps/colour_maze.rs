@@ -2,7 +2,7 @@
 
 use super::cube::{Cube, OUTER, moves};
 use super::floorplans::{SIDE, inner_address};
-use super::{Corner, Landmark, Map, Room, Step};
+use super::map::{Corner, Landmark, Map, Room, Step};
 
 /// The colour of a pipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,9 +19,9 @@ pub enum Colour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FusedRoom {
-    /// From the top, from 0.
+    /// The row from the top, counted from 0.
     pub row: u32,
-    /// From the left, from 0.
+    /// The column from the left, counted from 0.
     pub column: u32,
     /// Where a player stands who came in by a red pipe.
     pub by_red: Corner,
@@ -33,9 +33,9 @@ pub struct FusedRoom {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pipe {
-    /// The way through it.
+    /// The way through the pipe.
     pub step: Step,
-    /// Its colour from end to end.
+    /// The pipe's colour from end to end.
     pub colour: Colour,
 }
 
@@ -43,7 +43,7 @@ pub struct Pipe {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ColourMaze {
-    /// Row by row from the top left.
+    /// The rooms, row by row from the top left.
     pub rooms: Vec<FusedRoom>,
     /// Each pipe once, running down or right.
     pub pipes: Vec<Pipe>,
@@ -69,7 +69,7 @@ impl ColourMaze {
                 from.offset_on_torus(to, SIDE)
             })
         });
-        let Map { rooms: layers, moves, solution } = Map::solved(&cube, layers, moves);
+        let Map { rooms: layers, moves, solution } = cube.solved_map(layers, moves);
 
         let pipe = |step: Step| Pipe {
             step: Step { from: step.from % count, to: step.to % count, ..step },

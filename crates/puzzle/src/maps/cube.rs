@@ -1,8 +1,8 @@
 //! The maze of order 5, which every map lays out in its own way.
 
-use super::{Corner, Landmark, Room, Step};
-use crate::Starmaze;
+use super::map::{Corner, Landmark, Map, Room, Step};
 use crate::cube::set_bits;
+use crate::maze::Starmaze;
 
 const ORDER: u32 = 5;
 pub(super) const CORNERS: u32 = 1 << ORDER;
@@ -13,7 +13,7 @@ pub(super) struct Cube {
     patterns: Vec<u32>,
     ends: Option<(u32, u32)>,
     /// The cells of the seven-phase solution.
-    pub(super) solution: Vec<u32>,
+    solution: Vec<u32>,
 }
 
 impl Cube {
@@ -27,7 +27,7 @@ impl Cube {
         }
     }
 
-    pub(super) fn corner(&self, address: u32) -> Corner {
+    fn corner(&self, address: u32) -> Corner {
         let pattern = self.patterns[address as usize];
         let landmark = Landmark::of(pattern, ORDER, self.ends);
         Corner { address, pattern, landmark }
@@ -43,6 +43,18 @@ impl Cube {
         let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
         let room = |(row, column)| Room { row, column, corner: self.corner(address(row, column)) };
         places.map(room).collect()
+    }
+
+    /// A map with its solution, from the first room that holds the start.
+    pub(super) fn solved_map(&self, rooms: Vec<Room>, moves: Vec<Step>) -> Map {
+        let mut at = rooms.iter().position(|room| room.corner.landmark == Some(Landmark::Start));
+        let follow = |&cell: &u32| {
+            let step = *moves.iter().find(|step| Some(step.from) == at && step.cell == cell)?;
+            at = Some(step.to);
+            Some(step)
+        };
+        let solution = self.solution.iter().map_while(follow).collect();
+        Map { rooms, moves, solution }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Each tesseract as a 4×4 torus.
 
-use super::Map;
 use super::cube::{Cube, OUTER, moves};
+use super::map::Map;
 
 pub(super) const SIDE: u32 = 4;
 
@@ -25,6 +25,6 @@ impl Map {
             let hops = from.column / SIDE != to.column / SIDE;
             Some(if hops { (to.offset_from(from), false) } else { from.offset_on_torus(to, SIDE) })
         });
-        Self::solved(&cube, rooms, moves)
+        cube.solved_map(rooms, moves)
     }
 }

@@ -1,6 +1,6 @@
 //! Why a maze could not be built, searched or played.
 
-use super::Starmaze;
+use super::limits::{MAX_ORDER, MAX_SEARCH_ORDER, MAX_WALK_ORDER};
 use crate::cube::open_cells;
 
 /// Why a maze could not be built, searched or played. It displays as one line: cause, then fix.
@@ -8,10 +8,7 @@ use crate::cube::open_cells;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum MazeError {
-    #[error(
-        "there is no starmaze of order {0}; use an odd order from 3 to {max}",
-        max = Starmaze::MAX_ORDER
-    )]
+    #[error("there is no starmaze of order {0}; use an odd order from 3 to {MAX_ORDER}")]
     Order(u32),
     #[error(
         "a starmaze has an odd order, since its ring pairs each yin with a yang round one centre; use {} or {}, not {}",
@@ -25,14 +22,10 @@ pub enum MazeError {
     Improper(u32),
     #[error("the seven phases break the rules at order {0}; please report this as a bug")]
     BrokenMethod(u32),
-    #[error(
-        "order {0} has too many patterns to search; use an order up to {max}",
-        max = Starmaze::MAX_SEARCH_ORDER
-    )]
+    #[error("order {0} has too many patterns to search; use an order up to {MAX_SEARCH_ORDER}")]
     SearchOrder(u32),
     #[error(
-        "order {0} has too many patterns for the Markov chain; use an odd order from 3 to {max}",
-        max = Starmaze::MAX_WALK_ORDER
+        "order {0} has too many patterns for the Markov chain; use an odd order from 3 to {MAX_WALK_ORDER}"
     )]
     WalkOrder(u32),
     #[error("the Markov chain of order {0} did not converge; please report this as a bug")]

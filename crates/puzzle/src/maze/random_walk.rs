@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use sprs::linalg::bicgstab::BiCGSTAB;
 use sprs::{CsMat, CsVec, TriMat};
 
+use super::error::MazeError;
+use super::limits::MAX_WALK_ORDER;
+use super::starmaze::Starmaze;
 use super::wheel::Wheel;
-use super::{MazeError, Starmaze};
 
 const SINK: u32 = 0;
 
@@ -21,17 +23,15 @@ pub struct RandomWalk {
 }
 
 impl Starmaze {
-    pub(super) const MAX_WALK_ORDER: u32 = 19;
-
     /// Solves the Markov chains of random play, to nine significant digits or more, up to order 19.
     pub fn random_walk(self) -> Result<RandomWalk, MazeError> {
-        if self.order > Self::MAX_WALK_ORDER {
-            return Err(MazeError::WalkOrder(self.order));
+        if self.order() > MAX_WALK_ORDER {
+            return Err(MazeError::WalkOrder(self.order()));
         }
         let wheel = Wheel::new(self);
         let careful = Chain::new(&wheel, |next| next != SINK);
         let blind = Chain::new(&wheel, |_| true);
-        let unsolved = || MazeError::Unsolved(self.order);
+        let unsolved = || MazeError::Unsolved(self.order());
         Ok(RandomWalk {
             expected_moves: careful.total(vec![1.0; careful.wins.len()]).ok_or_else(unsolved)?,
             win_probability: blind.total(blind.wins.clone()).ok_or_else(unsolved)?,

@@ -4,46 +4,40 @@ use std::collections::HashMap;
 
 use num_bigint::BigUint;
 
+use super::error::MazeError;
+use super::limits;
+use super::starmaze::Starmaze;
 use super::wheel::Wheel;
-use super::{MazeError, Starmaze};
 
 const UNREACHED: u8 = u8::MAX;
 
 /// What an exhaustive search of a starmaze finds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Search {
+pub struct ShortestSolutions {
     /// The cells of one shortest solution.
     pub path: Vec<u32>,
-    // Hidden so that `num-bigint` is no part of the interface.
-    #[doc(hidden)]
+    /// How many sequences of cells solve the maze in the fewest moves.
     pub solutions: BigUint,
     /// How many patterns a player can come to, the start and the sink included.
     pub reachable: u64,
 }
 
-impl Search {
-    /// How many sequences of cells solve the maze in the fewest moves, as a decimal number.
+impl Starmaze {
+    /// The largest order for [`Starmaze::search`], which keeps a byte for each pattern.
+    pub const MAX_SEARCH_ORDER: u32 = limits::MAX_SEARCH_ORDER;
+
+    /// Finds the shortest solutions by visiting every pattern that can be reached.
     ///
     /// ```
     /// let found = starmaze_puzzle::Starmaze::new(9)?.search()?;
     /// assert_eq!(found.path.len(), 11);
-    /// assert_eq!(found.solutions_in_decimal(), "960");
+    /// assert_eq!(found.solutions.to_string(), "960");
     /// # Ok::<(), starmaze_puzzle::MazeError>(())
     /// ```
-    pub fn solutions_in_decimal(&self) -> String {
-        self.solutions.to_string()
-    }
-}
-
-impl Starmaze {
-    /// The largest order for [`Starmaze::search`], which keeps a byte for each pattern.
-    pub const MAX_SEARCH_ORDER: u32 = 25;
-
-    /// Finds the shortest solutions by visiting every pattern that can be reached.
-    pub fn search(self) -> Result<Search, MazeError> {
-        if self.order > Self::MAX_SEARCH_ORDER {
-            return Err(MazeError::SearchOrder(self.order));
+    pub fn search(self) -> Result<ShortestSolutions, MazeError> {
+        if self.order() > Self::MAX_SEARCH_ORDER {
+            return Err(MazeError::SearchOrder(self.order()));
         }
         let distances = Distances::from_start(Wheel::new(self));
         let goal = distances.wheel.goal();
@@ -56,7 +50,7 @@ impl Starmaze {
         path.reverse();
         let mut counted = HashMap::from([(distances.wheel.start(), BigUint::from(1_u8))]);
         let solutions = distances.count_ways(goal, &mut counted);
-        Ok(Search { path, solutions, reachable: distances.reached })
+        Ok(ShortestSolutions { path, solutions, reachable: distances.reached })
     }
 }
 
@@ -79,7 +73,7 @@ impl Distances {
                     if moves[next as usize] != UNREACHED {
                         continue;
                     }
-                    // Its turns are as far away, and lead only to turns of what it leads to.
+                    // A pattern's turns are as far away, and lead only to turns of what it leads to.
                     frontier.push(next);
                     for turned in wheel.turns(next) {
                         reached += u64::from(moves[turned as usize] == UNREACHED);

@@ -1,12 +1,14 @@
 //! Cartan's method, which solves every proper starmaze of order n in n + 2 moves.
 
-use super::{MazeError, Starmaze, flips, ring_and_centre};
+use super::error::MazeError;
+use super::ring::{flips, ring_and_centre};
+use super::starmaze::Starmaze;
 
 /// One of the seven phases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Phase {
-    /// Which cells it chooses, in words.
+    /// The cells that the phase chooses, in words.
     pub action: &'static str,
     /// The cells to choose, in order.
     pub cells: Vec<u32>,
@@ -16,7 +18,7 @@ impl Starmaze {
     /// The seven-phase solution of a proper maze. It has been played through by the rules.
     pub fn seven_phase(self) -> Result<[Phase; 7], MazeError> {
         if !self.is_proper() {
-            return Err(MazeError::Improper(self.order));
+            return Err(MazeError::Improper(self.order()));
         }
         let (ring, centre) = (self.ring(), self.centre());
         let from_place = |first: usize, step| ring[first..].iter().copied().step_by(step).collect();
@@ -34,13 +36,13 @@ impl Starmaze {
         if self.is_solved_by(phases.iter().flat_map(|phase| phase.cells.iter().copied())) {
             Ok(phases)
         } else {
-            Err(MazeError::BrokenMethod(self.order))
+            Err(MazeError::BrokenMethod(self.order()))
         }
     }
 
     /// Whether each cell is open when its turn comes, and the last one reaches the goal.
     fn is_solved_by(self, cells: impl IntoIterator<Item = u32>) -> bool {
-        let order = self.order as usize;
+        let order = self.order() as usize;
         let (flips, centre) = (flips(order), ring_and_centre(order).1);
         let mut open: Vec<bool> = (0..order).map(|cell| cell == centre).collect();
         for chosen in cells.into_iter().map(|cell| cell as usize - 1) {
@@ -63,7 +65,7 @@ mod tests {
     fn the_check_refuses_closed_cells_and_unfinished_games() {
         let maze = Starmaze::new(5).unwrap();
         assert!(maze.is_solved_by([5, 4, 3, 5, 1, 4, 5]));
-        // The same cells flip in the end, but cell 4 is closed at the start.
+        // Swapping two moves flips the same cells in the end, but cell 4 is closed at the start.
         assert!(!maze.is_solved_by([4, 5, 3, 5, 1, 4, 5]));
         assert!(!maze.is_solved_by([5, 4, 3, 5, 1, 4]));
     }

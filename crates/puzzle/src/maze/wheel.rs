@@ -3,7 +3,8 @@
 //! A turn by two places leaves the rules, the start and the goal as they were. Searches therefore
 //! need to follow only one pattern from each set of turns.
 
-use super::{Starmaze, flips, ring_and_centre};
+use super::ring::{flips, ring_and_centre};
+use super::starmaze::Starmaze;
 use crate::cube::set_bits;
 
 /// Bit `i` of a pattern is place `i` of the ring, and the top bit is the centre.
@@ -17,7 +18,7 @@ pub(super) struct Wheel {
 impl Wheel {
     /// The maze's patterns must fit 31 bits.
     pub(super) fn new(maze: Starmaze) -> Self {
-        let (mut cells, centre) = ring_and_centre(maze.order as usize);
+        let (mut cells, centre) = ring_and_centre(maze.order() as usize);
         cells.push(centre);
         let flips = flips(cells.len());
         let mask = |&chosen: &usize| {
