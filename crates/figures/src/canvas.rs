@@ -1,9 +1,8 @@
-//! A page that collects shapes and text, and becomes a [`Figure`].
+//! A page that collects shapes and text, and becomes a [`Sheet`].
 
-use crate::Figure;
 use crate::font::{self, CAP_HEIGHT, EM};
 use crate::palette::{Colour, INK};
-use crate::shape::{Point, Shape};
+use crate::shape::{Shape, Xy};
 
 /// The lengths of a dash and of a gap.
 pub(crate) const DASHES: [f64; 2] = [2.5, 2.0];
@@ -40,7 +39,7 @@ impl Paint {
         Self { dashed: true, ..self }
     }
 
-    /// Without smoothed edges, which would leave pale seams between shapes that touch.
+    /// The paint without smoothed edges, which would leave pale seams between shapes that touch.
     pub(crate) const fn crisp(self) -> Self {
         Self { crisp: true, ..self }
     }
@@ -76,28 +75,28 @@ impl TextStyle {
 /// One thing on the page. Its `class` says what it shows, for whoever edits the file.
 #[derive(Clone, Debug)]
 pub(crate) enum Mark {
-    /// With a grid, the shape's coordinates count cells of the second size from the first point.
+    /// With a grid, the shape's coordinates count cells of the second size from the first position.
     Shape {
         class: String,
         shape: Shape,
         paint: Paint,
-        grid: Option<(Point, Point)>,
+        grid: Option<(Xy, Xy)>,
     },
-    Line(Line),
+    Text(TextLine),
 }
 
 /// A line of text, with its capitals centred on the height of its position.
 #[derive(Clone, Debug)]
-pub(crate) struct Line {
+pub(crate) struct TextLine {
     pub(crate) class: String,
     pub(crate) text: String,
-    pub(crate) position: Point,
+    pub(crate) position: Xy,
     pub(crate) style: TextStyle,
 }
 
-impl Line {
-    /// Where its baseline starts, in the font's units from its position.
-    pub(crate) fn start(&self) -> Point {
+impl TextLine {
+    /// Where the line's baseline starts, in the font's units from its position.
+    pub(crate) fn start(&self) -> Xy {
         let along = match self.style.anchor {
             Anchor::Start => 0.0,
             Anchor::Middle => -font::width(&self.text, EM) / 2.0,
@@ -113,19 +112,19 @@ pub(crate) struct Sheet {
     pub(crate) title: String,
     pub(crate) marks: Vec<Mark>,
     /// Width and height, in the marks' units.
-    pub(crate) size: Point,
-    /// Points for each of those units.
+    pub(crate) size: Xy,
+    /// The printed size of one of the marks' units, in points.
     pub(crate) scale: f64,
 }
 
 impl Sheet {
     /// Width and height, in points.
-    pub(crate) fn printed_size(&self) -> Point {
+    pub(crate) fn printed_size(&self) -> Xy {
         (self.size.0 * self.scale, self.size.1 * self.scale)
     }
 }
 
-/// Later things cover earlier ones.
+/// Marks in the order that they were made. Later ones cover earlier ones.
 #[derive(Default)]
 pub(crate) struct Canvas(Vec<Mark>);
 
@@ -136,37 +135,27 @@ impl Canvas {
 
     /// Draws a shape whose coordinates count cells of size `cell` from `origin`. Whole numbers
     /// keep a file with many cells small.
-    pub(crate) fn draw_on_grid(&mut self, shape: &Shape, paint: Paint, origin: Point, cell: Point) {
+    pub(crate) fn draw_on_grid(&mut self, shape: &Shape, paint: Paint, origin: Xy, cell: Xy) {
         self.add_shape("cells", shape, paint, Some((origin, cell)));
     }
 
-    fn add_shape(
-        &mut self,
-        class: &str,
-        shape: &Shape,
-        paint: Paint,
-        grid: Option<(Point, Point)>,
-    ) {
+    fn add_shape(&mut self, class: &str, shape: &Shape, paint: Paint, grid: Option<(Xy, Xy)>) {
         if !shape.data().is_empty() {
             self.0.push(Mark::Shape { class: class.into(), shape: shape.clone(), paint, grid });
         }
     }
 
     /// Writes one line, with its capitals centred on the height of the position.
-    pub(crate) fn write(&mut self, class: &str, text: &str, position: Point, style: TextStyle) {
+    pub(crate) fn write(&mut self, class: &str, text: &str, position: Xy, style: TextStyle) {
         let text = font::printable(text);
         if !text.is_empty() {
-            self.0.push(Mark::Line(Line { class: class.into(), text, position, style }));
+            self.0.push(Mark::Text(TextLine { class: class.into(), text, position, style }));
         }
     }
 
-    /// The figure on white paper of this size, in points.
-    pub(crate) fn finish(self, title: &str, width: f64, height: f64) -> Figure {
-        self.finish_scaled(title, (width, height), 1.0)
-    }
-
-    pub(crate) fn finish_scaled(self, title: &str, (width, height): Point, scale: f64) -> Figure {
+    /// The marks on white paper of this size, printed at `scale` points for each unit.
+    pub(crate) fn into_sheet(self, title: &str, (width, height): Xy, scale: f64) -> Sheet {
         let size = (width.ceil(), height.ceil());
-        Figure::new(Sheet { title: font::printable(title), marks: self.0, size, scale })
+        Sheet { title: font::printable(title), marks: self.0, size, scale }
     }
 }

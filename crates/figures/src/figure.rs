@@ -1,9 +1,9 @@
 //! A finished figure.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use crate::canvas::Sheet;
+use crate::error::FigureError;
 use crate::formats::{pdf, png, svg};
 
 /// A plot or drawing, ready to be saved.
@@ -22,34 +22,6 @@ impl PartialEq for Figure {
 impl fmt::Debug for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Figure").field(&self.svg).finish()
-    }
-}
-
-/// Why there is no figure, or no PNG of it.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum FigureError {
-    /// The image would have over 100 million pixels.
-    #[error("the figure is too large for a PNG; save it as SVG or PDF")]
-    TooLarge,
-    /// The renderer or the encoder refused the figure.
-    #[error("cannot make a PNG of the figure: {0}")]
-    Render(String),
-    /// The key's order is not one that this kind of drawing takes.
-    #[error("the key has order {order}, but this drawing {}", describe_orders(orders))]
-    #[allow(missing_docs)]
-    Order { order: u32, orders: RangeInclusive<u32> },
-    /// A solution was asked for, but the key has no start or goal.
-    #[error("only a starmaze has a start and a goal; draw starmaze:3, or leave out the solution")]
-    NoSolution,
-}
-
-fn describe_orders(orders: &RangeInclusive<u32>) -> String {
-    match (orders.start(), orders.end()) {
-        (only, last) if only == last => {
-            format!("needs order {only}; use such a key, or draw this one's grid or circles")
-        }
-        (_, last) => format!("goes up to order {last}; use a smaller key"),
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) const EM: f64 = 2048.0;
 pub(crate) const CAP_HEIGHT: f64 = 0.69;
 /// The size of an exponent beside its base.
 pub(crate) const RAISED_SCALE: f64 = 0.72;
-/// Its baseline, in the font's units below the middle of the line.
+/// An exponent's baseline, in the font's units below the middle of the line.
 pub(crate) const RAISED_BASELINE: f64 = -100.0;
 pub(crate) const FILE: &[u8] = include_bytes!("../fonts/Arimo-subset.ttf");
 
@@ -27,10 +27,10 @@ static FONT: LazyLock<FontRef> =
 /// One letter of a line.
 pub(crate) struct Glyph {
     pub(crate) id: u32,
-    /// How far it moves the pen, in the font's units.
+    /// How far the letter moves the pen, in the font's units.
     pub(crate) advance: f64,
     pub(crate) raised: bool,
-    /// Its character, or the plain form of a raised one.
+    /// The letter's character, or the plain form of a raised one.
     pub(crate) plain: char,
 }
 

@@ -1,7 +1,7 @@
-//! Drawings of hypercube puzzles for papers, as SVG, PNG and PDF.
+//! Charts and drawings of hypercube puzzles for papers, as SVG, PNG and PDF.
 //!
-//! Each constructor of [`Figure`] draws a key, or maps the starmaze of order 5. Letters are
-//! outlines from a bundled font, so a figure looks the same on every machine.
+//! Each constructor of [`Figure`] plots results, draws a key, or maps the starmaze of order 5.
+//! Letters are outlines from a bundled font, so a figure looks the same on every machine.
 //!
 //! ```
 //! use starmaze_figures::Figure;
@@ -15,17 +15,17 @@
 mod canvas;
 mod chart;
 mod drawing;
+mod error;
 mod figure;
 mod font;
 mod formats;
 mod palette;
 mod shape;
 
-#[doc(hidden)]
 pub use chart::{
-    Along, Curves, Frequency, Heading, Highlight, Sampled, Scale, Series, Speed, TailPoint, Value,
-    Walked,
+    Along, Curves, Frequency, Heading, Highlight, SampleBins, Scale, Series, Speed, TailEstimate,
+    Value, WalkEstimates,
 };
-pub use figure::{Figure, FigureError};
-#[doc(hidden)]
+pub use error::FigureError;
+pub use figure::Figure;
 pub use font::missing_letters;

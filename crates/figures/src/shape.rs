@@ -3,7 +3,8 @@
 use std::f64::consts::FRAC_PI_2;
 use std::fmt;
 
-pub(crate) type Point = (f64, f64);
+/// A position, a direction or a size on the page.
+pub(crate) type Xy = (f64, f64);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rect {
@@ -14,7 +15,7 @@ pub(crate) struct Rect {
 }
 
 impl Rect {
-    pub(crate) fn around((x, y): Point, width: f64, height: f64) -> Self {
+    pub(crate) fn around((x, y): Xy, width: f64, height: f64) -> Self {
         let (dx, dy) = (width / 2.0, height / 2.0);
         Self { left: x - dx, top: y - dy, right: x + dx, bottom: y + dy }
     }
@@ -27,7 +28,7 @@ impl Rect {
         self.bottom - self.top
     }
 
-    pub(crate) fn centre(self) -> Point {
+    pub(crate) fn centre(self) -> Xy {
         ((self.left + self.right) / 2.0, (self.top + self.bottom) / 2.0)
     }
 }
@@ -43,7 +44,7 @@ impl fmt::Display for Length {
 }
 
 /// The point at an angle in radians, clockwise from twelve o'clock.
-pub(crate) fn clock((x, y): Point, radius: f64, angle: f64) -> Point {
+pub(crate) fn clock((x, y): Xy, radius: f64, angle: f64) -> Xy {
     (x + radius * libm::sin(angle), y - radius * libm::cos(angle))
 }
 
@@ -78,7 +79,7 @@ impl Shape {
         &self.0
     }
 
-    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Xy>) -> &mut Self {
         for (i, (x, y)) in points.into_iter().enumerate() {
             let command = if i == 0 { 'M' } else { 'L' };
             self.0 += &format!("{command}{} {}", Length(x), Length(y));
@@ -87,32 +88,37 @@ impl Shape {
     }
 
     /// Carries the last outline on in a straight line.
-    pub(crate) fn line_on(&mut self, (x, y): Point) -> &mut Self {
+    pub(crate) fn line_on(&mut self, (x, y): Xy) -> &mut Self {
         self.0 += &format!("L{} {}", Length(x), Length(y));
         self
     }
 
     /// A cubic Bézier curve: its start, two control points, and its end.
-    pub(crate) fn curve(&mut self, [start, rest @ ..]: [Point; 4]) -> &mut Self {
+    pub(crate) fn curve(&mut self, [start, rest @ ..]: [Xy; 4]) -> &mut Self {
         self.line([start]).curve_on(rest)
     }
 
     /// Carries the last outline on in a curve.
-    pub(crate) fn curve_on(&mut self, points: [Point; 3]) -> &mut Self {
+    pub(crate) fn curve_on(&mut self, points: [Xy; 3]) -> &mut Self {
         let points = points.map(|(x, y)| format!("{} {}", Length(x), Length(y)));
         self.0 += &format!("C{}", points.join(" "));
         self
     }
 
     /// Carries the last outline on in an arc of at most half a circle.
-    fn arc_on(&mut self, (x, y): Point, radius: f64, clockwise: bool) -> &mut Self {
+    fn arc_on(&mut self, (x, y): Xy, radius: f64, clockwise: bool) -> &mut Self {
         let [x, y, r] = [x, y, radius].map(Length);
         self.0 += &format!("A{r} {r} 0 0 {} {x} {y}", u8::from(clockwise));
         self
     }
 
     /// The part of a ring between two radii and two angles, as for [`clock`].
-    pub(crate) fn sector(&mut self, centre: Point, radii: Point, angles: Point) -> &mut Self {
+    pub(crate) fn sector(
+        &mut self,
+        centre: Xy,
+        radii: (f64, f64),
+        angles: (f64, f64),
+    ) -> &mut Self {
         let ((inner, outer), (first, last)) = (radii, angles);
         // The ends of a long arc fix its middle badly once they are rounded, so arcs are short.
         let arcs = ((last - first) / FRAC_PI_2).ceil() as u32;
@@ -141,7 +147,7 @@ impl Shape {
         self
     }
 
-    pub(crate) fn polygon(&mut self, points: impl IntoIterator<Item = Point>) -> &mut Self {
+    pub(crate) fn polygon(&mut self, points: impl IntoIterator<Item = Xy>) -> &mut Self {
         let before = self.0.len();
         if self.line(points).0.len() > before {
             self.0.push('Z');
@@ -155,7 +161,7 @@ impl Shape {
         self
     }
 
-    pub(crate) fn circle(&mut self, (x, y): Point, radius: f64) -> &mut Self {
+    pub(crate) fn circle(&mut self, (x, y): Xy, radius: f64) -> &mut Self {
         // A radius that is rounded to more than half the diameter would flatten the circle.
         let radius = (radius * 100.0).round() / 100.0;
         let [left, y, r, across] = [x - radius, y, radius, 2.0 * radius].map(Length);
@@ -164,8 +170,8 @@ impl Shape {
     }
 
     /// A marker that looks as large as a circle of this radius.
-    pub(crate) fn marker(&mut self, marker: Marker, (x, y): Point, radius: f64) -> &mut Self {
-        let corners: &[Point] = match marker {
+    pub(crate) fn marker(&mut self, marker: Marker, (x, y): Xy, radius: f64) -> &mut Self {
+        let corners: &[Xy] = match marker {
             Marker::Circle => return self.circle((x, y), radius),
             Marker::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
             Marker::Triangle => &[(0.0, -1.4), (1.2, 0.75), (-1.2, 0.75)],
@@ -176,7 +182,7 @@ impl Shape {
     }
 
     /// An upright or level line, with a cap of this length across each end.
-    pub(crate) fn whisker(&mut self, from: Point, to: Point, cap: f64) -> &mut Self {
+    pub(crate) fn whisker(&mut self, from: Xy, to: Xy, cap: f64) -> &mut Self {
         let (dx, dy) = if from.0 == to.0 { (cap / 2.0, 0.0) } else { (0.0, cap / 2.0) };
         for (x, y) in [from, to] {
             self.line([(x - dx, y - dy), (x + dx, y + dy)]);

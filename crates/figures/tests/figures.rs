@@ -5,8 +5,8 @@ use std::io::Cursor;
 use resvg::usvg::roxmltree::{Document, Node};
 use starmaze_core::Measure;
 use starmaze_figures::{
-    Along, Curves, Figure, FigureError, Frequency, Heading, Highlight, Sampled, Scale, Series,
-    Speed, TailPoint, Value, Walked,
+    Along, Curves, Figure, FigureError, Frequency, Heading, Highlight, SampleBins, Scale, Series,
+    Speed, TailEstimate, Value, WalkEstimates,
 };
 
 fn of_class<T>(figure: &Figure, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
@@ -310,10 +310,12 @@ fn a_figure_too_tall_for_a_png_is_refused() {
 
 #[test]
 fn a_tail_runs_past_the_least_float_and_breaks_where_it_has_no_estimate() {
-    let point = |(value, log10_probability)| TailPoint { value, log10_probability, se: Some(5.0) };
-    let points = [(10, -2.0), (11, -300.0), (12, -598.0), (14, -690.0), (15, f64::NAN)].map(point);
-    let sample = Sampled { label: "Plain".into(), bins: vec![bin(10, 0.01), bin(11, 0.0)] };
-    let walk = Walked { label: "Walk".into(), points: points.into(), full: Some(14) };
+    let estimate =
+        |(value, log10_probability)| TailEstimate { value, log10_probability, se: Some(5.0) };
+    let estimates =
+        [(10, -2.0), (11, -300.0), (12, -598.0), (14, -690.0), (15, f64::NAN)].map(estimate);
+    let sample = SampleBins { label: "Plain".into(), bins: vec![bin(10, 0.01), bin(11, 0.0)] };
+    let walk = WalkEstimates { label: "Walk".into(), estimates: estimates.into(), full: Some(14) };
     let figure = Figure::tails(&Heading::default(), Measure::Cycles, &[walk], &[sample]);
     assert_eq!(texts(&figure, "full-label"), ["Full coverage: 1.0 × 10⁻⁶⁹⁰"]);
     let curves = outlines(&figure, "curve");

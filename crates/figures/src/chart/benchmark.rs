@@ -2,12 +2,13 @@
 
 use super::axis::{Axis, Scale};
 use super::frame::{Frame, Heading, LABEL_GAP, LABEL_SIZE, Layout};
-use super::legend::{Entry, Sample};
+use super::legend::{Entry, Swatch};
 use super::number;
 use crate::canvas::{Anchor, Paint, TextStyle};
+use crate::figure::Figure;
+use crate::font;
 use crate::palette::{BLUE, GREY, INK, PAPER, RULE, VERMILION};
 use crate::shape::{Marker, Rect, Shape};
-use crate::{Figure, font};
 
 const ROW_HEIGHT: f64 = 14.0;
 const MAX_LABEL_WIDTH: f64 = 205.0;
@@ -51,7 +52,6 @@ enum Row<'a> {
     Engine(&'a Speed),
 }
 
-#[doc(hidden)]
 impl Figure {
     /// A row for each speed on a log axis, grouped by case in the order that cases first appear.
     ///
@@ -105,12 +105,12 @@ fn rows<'a>(speeds: &[&'a Speed]) -> Vec<Row<'a>> {
 }
 
 fn legend(speeds: &[&Speed]) -> Vec<Entry> {
-    let dot = |paint| [Sample::Marker(Marker::Circle, DOT_RADIUS, paint)];
+    let dot = |paint| [Swatch::Marker(Marker::Circle, DOT_RADIUS, paint)];
     let mut entries = vec![Entry::new("median", dot(HARDWARE))];
     if speeds.iter().any(|speed| speed.software) {
         entries.push(Entry::new("median of a software adapter (runs on the CPU)", dot(SOFTWARE)));
     }
-    entries.push(Entry::new("slowest to fastest run", [Sample::Whisker(WHISKER)]));
+    entries.push(Entry::new("slowest to fastest run", [Swatch::Whisker(WHISKER)]));
     entries
 }
 

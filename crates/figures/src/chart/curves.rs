@@ -5,16 +5,16 @@ use starmaze_core::Measure;
 use super::axis::{Axis, Scale};
 use super::frame::{Frame, Heading, Layout};
 use super::histogram::axis_title;
-use super::legend::{Entry, MARKER_RADIUS, Sample};
-use crate::Figure;
+use super::legend::{Entry, MARKER_RADIUS, Swatch};
 use crate::canvas::Paint;
+use crate::figure::Figure;
 use crate::palette::{self, Colour, GREY, INK};
-use crate::shape::{Marker, Point, Shape};
+use crate::shape::{Marker, Shape, Xy};
 
-// Beyond these, each kind of detail would hide more than it shows.
+// Beyond these counts, each kind of detail would hide more than it shows.
 const MAX_SERIES_WITH_BANDS: usize = 6;
 const MAX_SERIES_NAMED: usize = 12;
-const MAX_POINTS_WITH_MARKERS: usize = 45;
+const MAX_VALUES_WITH_MARKERS: usize = 45;
 
 const RING_RADIUS: f64 = 3.8;
 const THEORY_OVER_A_LINE: Paint = Paint::stroke(INK, 0.7).dashed();
@@ -37,20 +37,20 @@ pub enum Along {
     Measure(Measure),
 }
 
-/// One point of a series.
+/// One value of a series.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Value {
     pub x: f64,
     pub y: f64,
-    /// The ends of its spread or its interval. Both are `y` if it has none.
+    /// The ends of the spread or the interval. Both are `y` if there is none.
     pub band: (f64, f64),
-    /// The same for its extremes, which only a lone series shows.
+    /// The least and the greatest of the quantity, which only a lone series shows.
     pub range: (f64, f64),
 }
 
 impl Value {
-    /// With no band or range.
+    /// A value with no band or range.
     pub fn at(x: f64, y: f64) -> Self {
         Self { x, y, band: (y, y), range: (y, y) }
     }
@@ -59,12 +59,12 @@ impl Value {
 /// One curve, and what theory says of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Series {
-    /// What the legend calls it, such as `order 9`.
+    /// What the legend calls the series, such as `order 9`.
     pub label: String,
-    /// In any order.
+    /// The values, in any order.
     pub values: Vec<Value>,
     /// Places by rising x, as close as a smooth curve needs. A y that is NaN leaves a gap.
-    pub theory: Vec<Point>,
+    pub theory: Vec<(f64, f64)>,
 }
 
 /// A chart of several series.
@@ -83,7 +83,6 @@ pub struct Curves {
     pub level: Option<(f64, String)>,
 }
 
-#[doc(hidden)]
 impl Figure {
     /// Each series as a line in its band. Where theory gives the line, the values are markers on it.
     ///
@@ -148,7 +147,7 @@ impl<'a> Curve<'a> {
         let (series, mut values) = (&all[index], all[index].values.clone());
         values.retain(|value| value.x.is_finite());
         values.sort_by(|a, b| a.x.total_cmp(&b.x));
-        let is_sparse = values.len() <= MAX_POINTS_WITH_MARKERS && all.len() <= MAX_SERIES_NAMED;
+        let is_sparse = values.len() <= MAX_VALUES_WITH_MARKERS && all.len() <= MAX_SERIES_NAMED;
         let has =
             |ends: fn(&Value) -> (f64, f64)| values.iter().map(ends).any(|(low, high)| low < high);
         let is_whole =
@@ -184,7 +183,7 @@ impl<'a> Curve<'a> {
         self.values.split(|value| !self.scale.can_show(value.y)).filter(|run| !run.is_empty())
     }
 
-    fn theory_runs(&self) -> impl Iterator<Item = &[Point]> {
+    fn theory_runs(&self) -> impl Iterator<Item = &[(f64, f64)]> {
         self.series
             .theory
             .split(|place| !self.scale.can_show(place.1))
@@ -219,10 +218,10 @@ impl<'a> Curve<'a> {
     fn draw_values(&self, frame: &mut Frame) {
         let (mut line, mut markers) = (Shape::new(), Shape::new());
         for run in self.runs() {
-            let places: Vec<Point> =
-                run.iter().map(|value| frame.point(value.x, value.y)).collect();
+            let places: Vec<Xy> =
+                run.iter().map(|value| frame.position(value.x, value.y)).collect();
             if let Some(marker) = self.marker.or((run.len() == 1).then_some(Marker::Circle)) {
-                // They shrink rather than run together.
+                // Markers shrink rather than run together.
                 let radius = MARKER_RADIUS
                     .min(0.35 * frame.plot.width() / self.values.len() as f64)
                     .max(1.2);
@@ -243,8 +242,8 @@ impl<'a> Curve<'a> {
         let (mut line, mut rings) = (Shape::new(), Shape::new());
         for run in self.theory_runs() {
             match run {
-                &[(x, y)] => rings.circle(frame.point(x, y), RING_RADIUS),
-                run => line.line(run.iter().map(|&(x, y)| frame.point(x, y))),
+                &[(x, y)] => rings.circle(frame.position(x, y), RING_RADIUS),
+                run => line.line(run.iter().map(|&(x, y)| frame.position(x, y))),
             };
         }
         frame.canvas.draw("theory", &line, self.theory_paint(self.colour));
@@ -256,9 +255,9 @@ impl<'a> Curve<'a> {
     }
 
     fn entry(&self) -> Entry {
-        let line = (!self.follows_theory).then(|| Sample::Line(line_paint(self.colour)));
+        let line = (!self.follows_theory).then(|| Swatch::Line(line_paint(self.colour)));
         let marker =
-            self.marker.map(|m| Sample::Marker(m, MARKER_RADIUS, Paint::fill(self.colour)));
+            self.marker.map(|m| Swatch::Marker(m, MARKER_RADIUS, Paint::fill(self.colour)));
         Entry::new(&self.series.label, line.into_iter().chain(marker))
     }
 }
@@ -292,22 +291,22 @@ fn legend(chart: &Curves, curves: &[Curve]) -> Vec<Vec<Entry>> {
     };
     if stride > 1 {
         let note = format!("{} of {} series are named", names.len(), curves.len());
-        marks.push(Entry::new(&note, [Sample::Line(line_paint(colour))]));
+        marks.push(Entry::new(&note, [Swatch::Line(line_paint(colour))]));
     }
     if let Some(curve) = curves.iter().find(|curve| curve.shows_band) {
-        marks.push(Entry::new(&chart.band, [Sample::Patch(band_paint(colour, curve.is_alone))]));
+        marks.push(Entry::new(&chart.band, [Swatch::Patch(band_paint(colour, curve.is_alone))]));
     }
     if curves.iter().any(|curve| curve.shows_range) {
-        marks.push(Entry::new("min to max", [Sample::Patch(range_paint(colour))]));
+        marks.push(Entry::new("min to max", [Swatch::Patch(range_paint(colour))]));
     }
     let with_run = |is_ring| {
         curves.iter().find(|curve| curve.theory_runs().any(|run| (run.len() == 1) == is_ring))
     };
-    let line = with_run(false).map(|curve| Sample::Line(curve.theory_paint(colour)));
-    let ring = with_run(true).map(|_| Sample::Marker(Marker::Circle, RING_RADIUS, ring_paint()));
+    let line = with_run(false).map(|curve| Swatch::Line(curve.theory_paint(colour)));
+    let ring = with_run(true).map(|_| Swatch::Marker(Marker::Circle, RING_RADIUS, ring_paint()));
     if line.or(ring).is_some() {
         marks.push(Entry::new("theory", line.into_iter().chain(ring)));
     }
-    marks.extend(chart.level.as_ref().map(|(_, name)| Entry::new(name, [Sample::Line(LEVEL)])));
+    marks.extend(chart.level.as_ref().map(|(_, name)| Entry::new(name, [Swatch::Line(LEVEL)])));
     vec![names, marks]
 }

@@ -3,17 +3,18 @@
 use super::axis::Axis;
 use super::legend::{self, Entry};
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
+use crate::figure::Figure;
+use crate::font;
 use crate::palette::{GREY, INK, RULE};
-use crate::shape::{Point, Rect, Shape};
-use crate::{Figure, font};
+use crate::shape::{Rect, Shape, Xy};
 
-/// 6.5 inches, the text width of a letter page with one-inch margins.
+/// The usual width of a chart: 6.5 inches, the text width of a letter page with one-inch margins.
 const PAGE_WIDTH: f64 = 468.0;
 /// A narrower chart is laid out afresh, and shrinks only to this, which keeps its words near 8 points.
 const LEAST_SCALE: f64 = 0.88;
 const MARGIN: f64 = 10.0;
 const TICK_LENGTH: f64 = 3.5;
-/// From an axis to its labels.
+/// The gap from an axis to its labels.
 pub(super) const LABEL_GAP: f64 = 6.0;
 pub(super) const LABEL_SIZE: f64 = 9.0;
 const TITLE_SIZE: f64 = 10.0;
@@ -36,7 +37,7 @@ impl Heading {
         Self { title: title.into(), subtitle: subtitle.into(), width: None }
     }
 
-    /// For a chart that is to be printed this many points wide.
+    /// The heading of a chart that is to be printed this many points wide.
     pub fn at_width(self, width: Option<f64>) -> Self {
         Self { width, ..self }
     }
@@ -49,7 +50,7 @@ impl Heading {
     }
 
     /// Writes the heading from the top left `corner`, and returns the height that it takes.
-    pub(crate) fn draw(&self, canvas: &mut Canvas, corner: Point, width: f64) -> f64 {
+    pub(crate) fn draw(&self, canvas: &mut Canvas, corner: Xy, width: f64) -> f64 {
         let title = TextStyle::new(12.0, Anchor::Start);
         let subtitle = TextStyle { size: 9.0, colour: GREY, ..title };
         let mut height = 0.0;
@@ -119,7 +120,7 @@ impl Frame {
         self.plot.bottom - self.plot.height() * self.y_axis.position(value)
     }
 
-    pub(super) fn point(&self, x: f64, y: f64) -> Point {
+    pub(super) fn position(&self, x: f64, y: f64) -> Xy {
         (self.x(x), self.y(y))
     }
 
@@ -154,11 +155,8 @@ impl Frame {
         }
         self.draw_x_axis();
         let (width, scale) = self.heading.page();
-        self.canvas.finish_scaled(
-            &self.heading.title,
-            (width, self.plot.bottom + 32.0 + MARGIN),
-            scale,
-        )
+        let size = (width, self.plot.bottom + 32.0 + MARGIN);
+        Figure::new(self.canvas.into_sheet(&self.heading.title, size, scale))
     }
 
     fn draw_x_axis(&mut self) {

@@ -7,12 +7,12 @@ use super::frame::{self, Frame, Heading, Layout, Side};
 use super::histogram::axis_title;
 use super::lattice::Lattice;
 use super::number::{self, decade, power_of_ten};
-use crate::Figure;
 use crate::canvas::Paint;
+use crate::figure::Figure;
 use crate::palette;
 use crate::shape::{Rect, Shape};
 
-// These bound the size of the file, whatever the size of the data.
+// These limits bound the size of the file, whatever the size of the data.
 const MAX_COLUMNS: u64 = 128;
 const MAX_ROWS: u64 = 100;
 const SHADES: usize = 64;
@@ -20,7 +20,6 @@ const SHADES: usize = 64;
 const BAR_GAP: f64 = 10.0;
 const BAR_WIDTH: f64 = 10.0;
 
-#[doc(hidden)]
 impl Figure {
     /// A heat map of `(coverage, cycles, keys)` triples, in any order, on a log colour scale.
     ///
@@ -46,8 +45,8 @@ impl Figure {
             frame.note_no_data();
         }
 
-        let origin = frame.point(columns.edge(0), rows.edge(0));
-        let next = frame.point(columns.edge(1), rows.edge(1));
+        let origin = frame.position(columns.edge(0), rows.edge(0));
+        let next = frame.position(columns.edge(1), rows.edge(1));
         let cell = (next.0 - origin.0, next.1 - origin.1);
         for (shade, shape) in shapes_by_shade(&counts, &colour_axis).iter().enumerate() {
             frame.canvas.draw_on_grid(shape, paint(shade), origin, cell);

@@ -5,9 +5,9 @@ use starmaze_core::Measure;
 use super::axis::{Axis, Scale};
 use super::frame::{Frame, Heading, Layout};
 use super::lattice::Lattice;
-use super::legend::{Entry, Sample};
-use crate::Figure;
+use super::legend::{Entry, Swatch};
 use crate::canvas::Paint;
+use crate::figure::Figure;
 use crate::palette::{INK, ORANGE, SKY, VERMILION};
 use crate::shape::{Rect, Shape};
 
@@ -42,7 +42,7 @@ pub struct Highlight {
     pub low: u32,
     /// The last value in the highlight.
     pub high: u32,
-    /// What the legend calls it.
+    /// What the legend calls the highlight.
     pub label: String,
 }
 
@@ -52,7 +52,6 @@ impl Highlight {
     }
 }
 
-#[doc(hidden)]
 impl Figure {
     /// A bar for each bin, with its interval. `scale` is that of the shares.
     ///
@@ -77,11 +76,11 @@ impl Figure {
 
         let mut entries = Vec::new();
         if bins.iter().any(has_interval) {
-            let sample = if is_separate { Sample::Whisker(WHISKER) } else { Sample::Patch(STRIP) };
-            entries.push(Entry::new("95% interval", [sample]));
+            let swatch = if is_separate { Swatch::Whisker(WHISKER) } else { Swatch::Patch(STRIP) };
+            entries.push(Entry::new("95% interval", [swatch]));
         }
         entries.extend(highlight.map(|highlight| {
-            Entry::new(&highlight.label, [HIGHLIGHT, HIGHLIGHT_EDGE].map(Sample::Patch))
+            Entry::new(&highlight.label, [HIGHLIGHT, HIGHLIGHT_EDGE].map(Swatch::Patch))
         }));
         let x_axis = if measure.is_yes_or_no() && high < 2.0 {
             Axis::named(&axis_title(measure), vec!["no".into(), "yes".into()])
@@ -172,7 +171,8 @@ fn draw_bars(frame: &mut Frame, bins: &[Frequency], step: f64) {
             bars.rect(Rect { left, right, top: frame.y(bin.fraction), ..frame.plot });
         }
         if has_interval(bin) {
-            let (low, high) = (frame.point(value, bin.ci_low), frame.point(value, bin.ci_high));
+            let (low, high) =
+                (frame.position(value, bin.ci_low), frame.position(value, bin.ci_high));
             whiskers.whisker(low, high, ((right - left) * 0.7).min(8.0));
         }
     }

@@ -1,31 +1,31 @@
-//! The key to a chart or a drawing. It lies outside the picture, where it can cover no data.
+//! The legend of a chart or a drawing. It lies outside the picture, where it can cover no data.
 
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
 use crate::font;
-use crate::shape::{Marker, Point, Rect, Shape};
+use crate::shape::{Marker, Rect, Shape, Xy};
 
 const TEXT: TextStyle = TextStyle::new(8.5, Anchor::Start);
-const SAMPLE_WIDTH: f64 = 14.0;
+const SWATCH_WIDTH: f64 = 14.0;
 const ROW_HEIGHT: f64 = 13.0;
 pub(super) const MARKER_RADIUS: f64 = 2.2;
 
-/// A sample of one way of drawing.
+/// A small example of one way of drawing.
 #[derive(Clone, Copy)]
-pub(crate) enum Sample {
+pub(crate) enum Swatch {
     Patch(Paint),
     Line(Paint),
     Whisker(Paint),
     Marker(Marker, f64, Paint),
     Pair([(Marker, Paint); 2]),
-    Drawn(fn(&mut Canvas, Point)),
+    Drawn(fn(&mut Canvas, Xy)),
 }
 
-impl Sample {
-    fn draw(self, canvas: &mut Canvas, (x, y): Point) {
-        let ends = [(x - SAMPLE_WIDTH / 2.0, y), (x + SAMPLE_WIDTH / 2.0, y)];
+impl Swatch {
+    fn draw(self, canvas: &mut Canvas, (x, y): Xy) {
+        let ends = [(x - SWATCH_WIDTH / 2.0, y), (x + SWATCH_WIDTH / 2.0, y)];
         let mut shape = Shape::new();
         let (shape, paint) = match self {
-            Self::Patch(paint) => (shape.rect(Rect::around((x, y), SAMPLE_WIDTH, 8.0)), paint),
+            Self::Patch(paint) => (shape.rect(Rect::around((x, y), SWATCH_WIDTH, 8.0)), paint),
             Self::Line(paint) => (shape.line(ends), paint),
             Self::Whisker(paint) => (shape.whisker(ends[0], ends[1], 4.0), paint),
             Self::Marker(marker, radius, paint) => (shape.marker(marker, (x, y), radius), paint),
@@ -41,21 +41,21 @@ impl Sample {
     }
 }
 
-/// Samples, one over another, and what they stand for.
+/// Swatches, one over another, and what they stand for.
 pub(crate) struct Entry {
-    samples: Vec<Sample>,
+    swatches: Vec<Swatch>,
     label: String,
 }
 
 impl Entry {
-    pub(crate) fn new(label: &str, samples: impl IntoIterator<Item = Sample>) -> Self {
-        Self { samples: samples.into_iter().collect(), label: label.into() }
+    pub(crate) fn new(label: &str, swatches: impl IntoIterator<Item = Swatch>) -> Self {
+        Self { swatches: swatches.into_iter().collect(), label: label.into() }
     }
 }
 
 /// Sets the entries in rows from the top left `corner`, and returns the height that they take.
-pub(crate) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Point, width: f64) -> f64 {
-    let indent = SAMPLE_WIDTH + 4.0;
+pub(crate) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Xy, width: f64) -> f64 {
+    let indent = SWATCH_WIDTH + 4.0;
     let (mut x, mut height) = (0.0, 0.0);
     for entry in entries {
         let label = font::shorten(&entry.label, TEXT.size, width - indent);
@@ -67,8 +67,8 @@ pub(crate) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Point, width:
             (x, height) = (0.0, height + ROW_HEIGHT);
         }
         let (left, y) = (corner.0 + x, corner.1 + height - ROW_HEIGHT / 2.0);
-        for sample in &entry.samples {
-            sample.draw(canvas, (left + SAMPLE_WIDTH / 2.0, y));
+        for swatch in &entry.swatches {
+            swatch.draw(canvas, (left + SWATCH_WIDTH / 2.0, y));
         }
         canvas.write("legend", &label, (left + indent, y), TEXT);
         x += entry_width + 12.0;

@@ -16,4 +16,4 @@ pub use benchmark::Speed;
 pub use curves::{Along, Curves, Series, Value};
 pub use frame::Heading;
 pub use histogram::{Frequency, Highlight};
-pub use tails::{Sampled, TailPoint, Walked};
+pub use tails::{SampleBins, TailEstimate, WalkEstimates};

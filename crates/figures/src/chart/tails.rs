@@ -5,9 +5,9 @@ use starmaze_core::Measure;
 use super::axis::Axis;
 use super::frame::{Frame, Heading, Layout};
 use super::histogram::{Frequency, axis_title};
-use super::legend::{Entry, Sample};
-use crate::Figure;
+use super::legend::{Entry, Swatch};
 use crate::canvas::{Anchor, Paint, TextStyle};
+use crate::figure::Figure;
 use crate::font::superscript;
 use crate::palette::{self, Colour, INK};
 use crate::shape::{Marker, Shape};
@@ -16,14 +16,14 @@ use crate::shape::{Marker, Shape};
 const MAX_DOTS: usize = 70;
 const DOT_RADIUS: f64 = 1.5;
 const RING_RADIUS: f64 = 2.8;
-/// Far below any key's probability, and small enough for an axis.
+/// The floor of the chart: far below any key's probability, and small enough for an axis.
 const LEAST_EXPONENT: f64 = -1e6;
 
 const FULL: Paint = Paint::stroke(INK, 0.7);
 
 /// The estimated probability of one value.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TailPoint {
+pub struct TailEstimate {
     /// The value.
     pub value: u32,
     /// The logarithm to base 10 of its probability.
@@ -32,7 +32,7 @@ pub struct TailPoint {
     pub se: Option<f64>,
 }
 
-impl TailPoint {
+impl TailEstimate {
     fn two_errors(&self) -> [f64; 2] {
         let reach = 2.0 * self.se.filter(|se| (0.0..1e3).contains(se)).unwrap_or(0.0);
         [self.log10_probability - reach, (self.log10_probability + reach).min(0.0)]
@@ -41,25 +41,24 @@ impl TailPoint {
 
 /// The estimates of one walk.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Walked {
-    /// What the legend calls it.
+pub struct WalkEstimates {
+    /// What the legend calls the walk.
     pub label: String,
-    /// In any order.
-    pub points: Vec<TailPoint>,
+    /// The estimates, in any order.
+    pub estimates: Vec<TailEstimate>,
     /// The value that is full coverage, which gets a label.
     pub full: Option<u32>,
 }
 
 /// The bins of a plain sample or a census.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sampled {
-    /// What the legend calls it.
+pub struct SampleBins {
+    /// What the legend calls the sample.
     pub label: String,
-    /// By rising value.
+    /// The bins, by rising value.
     pub bins: Vec<Frequency>,
 }
 
-#[doc(hidden)]
 impl Figure {
     /// A curve through each walk's estimates, with the bins of samples laid over them as open markers.
     ///
@@ -67,27 +66,28 @@ impl Figure {
     pub fn tails(
         heading: &Heading,
         measure: Measure,
-        walks: &[Walked],
-        samples: &[Sampled],
+        walks: &[WalkEstimates],
+        samples: &[SampleBins],
     ) -> Self {
         let (mut walks, mut samples) = (walks.to_vec(), samples.to_vec());
-        for Walked { points, .. } in &mut walks {
-            points.retain(|point| (LEAST_EXPONENT..=0.0).contains(&point.log10_probability));
-            points.sort_by_key(|point| point.value);
+        for WalkEstimates { estimates, .. } in &mut walks {
+            estimates
+                .retain(|estimate| (LEAST_EXPONENT..=0.0).contains(&estimate.log10_probability));
+            estimates.sort_by_key(|estimate| estimate.value);
         }
-        for Sampled { bins, .. } in &mut samples {
+        for SampleBins { bins, .. } in &mut samples {
             bins.retain(|bin| bin.fraction > 0.0 && bin.fraction <= 1.0);
         }
         samples.retain(|sample| !sample.bins.is_empty());
-        let points = walks
+        let estimated = walks
             .iter()
-            .flat_map(|walk| &walk.points)
-            .map(|point| (point.value, point.two_errors()[0]));
+            .flat_map(|walk| &walk.estimates)
+            .map(|estimate| (estimate.value, estimate.two_errors()[0]));
         let bins = samples
             .iter()
             .flat_map(|sample| &sample.bins)
             .map(|bin| (bin.value, libm::log10(bin.fraction)));
-        let (values, depths): (Vec<u32>, Vec<f64>) = points.chain(bins).unzip();
+        let (values, depths): (Vec<u32>, Vec<f64>) = estimated.chain(bins).unzip();
         let [low, high] = [values.iter().min(), values.iter().max()]
             .map(|end| end.map_or(0.0, |&end| end.into()));
         let depth = depths.into_iter().fold(-1.0, f64::min);
@@ -95,19 +95,19 @@ impl Figure {
         let y_axis = Axis::of_exponents("Probability", depth * 1.06, depth * -0.03);
 
         let colour = |index| palette::series(index, walks.len() + samples.len());
-        let of_walk = |(index, walk): (usize, &Walked)| {
+        let of_walk = |(index, walk): (usize, &WalkEstimates)| {
             Entry::new(
                 &walk.label,
                 [
-                    Sample::Patch(error_paint(colour(index))),
-                    Sample::Line(curve_paint(colour(index))),
+                    Swatch::Patch(error_paint(colour(index))),
+                    Swatch::Line(curve_paint(colour(index))),
                 ],
             )
         };
         let style =
             |index| (Marker::of_series(index), Paint::stroke(colour(walks.len() + index), 0.6));
-        let of_sample = |(index, sample): (usize, &Sampled)| {
-            Entry::new(&sample.label, [Sample::Marker(style(index).0, RING_RADIUS, style(index).1)])
+        let of_sample = |(index, sample): (usize, &SampleBins)| {
+            Entry::new(&sample.label, [Swatch::Marker(style(index).0, RING_RADIUS, style(index).1)])
         };
         let entries =
             walks.iter().enumerate().map(of_walk).chain(samples.iter().enumerate().map(of_sample));
@@ -121,10 +121,12 @@ impl Figure {
             draw_sample(&mut frame, &sample.bins, style(index));
         }
         let mut labelled = Vec::new();
-        for (index, Walked { points, full, .. }) in walks.iter().enumerate() {
-            draw_estimates(&mut frame, points, colour(index));
-            if let Some(point) = points.last().filter(|point| Some(point.value) == *full) {
-                label_full_coverage(&mut frame, point, &mut labelled);
+        for (index, WalkEstimates { estimates, full, .. }) in walks.iter().enumerate() {
+            draw_estimates(&mut frame, estimates, colour(index));
+            if let Some(estimate) =
+                estimates.last().filter(|estimate| Some(estimate.value) == *full)
+            {
+                label_full_coverage(&mut frame, estimate, &mut labelled);
             }
         }
         frame.finish()
@@ -139,19 +141,23 @@ fn error_paint(colour: Colour) -> Paint {
     Paint::tint(colour, 0.25)
 }
 
-fn draw_estimates(frame: &mut Frame, points: &[TailPoint], colour: Colour) {
+fn draw_estimates(frame: &mut Frame, estimates: &[TailEstimate], colour: Colour) {
     let (mut errors, mut curve, mut dots) = (Shape::new(), Shape::new(), Shape::new());
-    for run in points.chunk_by(|a, b| b.value - a.value == 1) {
-        let place = |point: &TailPoint| frame.point(point.value.into(), point.log10_probability);
+    for run in estimates.chunk_by(|a, b| b.value - a.value == 1) {
+        let place = |estimate: &TailEstimate| {
+            frame.position(estimate.value.into(), estimate.log10_probability)
+        };
         let edge = |side: usize| {
             let frame = &*frame;
-            run.iter().map(move |point| frame.point(point.value.into(), point.two_errors()[side]))
+            run.iter().map(move |estimate| {
+                frame.position(estimate.value.into(), estimate.two_errors()[side])
+            })
         };
         errors.polygon(edge(0).chain(edge(1).rev()));
         curve.line(run.iter().map(place));
-        if run.len() == 1 || points.len() <= MAX_DOTS {
-            for point in run {
-                dots.circle(place(point), DOT_RADIUS);
+        if run.len() == 1 || estimates.len() <= MAX_DOTS {
+            for estimate in run {
+                dots.circle(place(estimate), DOT_RADIUS);
             }
         }
     }
@@ -161,19 +167,23 @@ fn draw_estimates(frame: &mut Frame, points: &[TailPoint], colour: Colour) {
 }
 
 /// The words go to the left, under the curve. `labelled` has the heights that have words already.
-fn label_full_coverage(frame: &mut Frame, point: &TailPoint, labelled: &mut Vec<f64>) {
+fn label_full_coverage(frame: &mut Frame, estimate: &TailEstimate, labelled: &mut Vec<f64>) {
     let ((x, y), style) = (
-        frame.point(point.value.into(), point.log10_probability),
+        frame.position(estimate.value.into(), estimate.log10_probability),
         TextStyle::new(8.5, Anchor::End),
     );
     frame.canvas.draw("full", Shape::new().circle((x, y), 1.6 * RING_RADIUS), FULL);
     if labelled.iter().all(|other| (other - y).abs() > 1.3 * style.size) {
         // Two digits at most, which a walk's errors allow.
-        let exponent = (point.log10_probability - libm::log10(0.995)).floor();
-        let digits = libm::exp10(point.log10_probability - exponent);
+        let exponent = (estimate.log10_probability - libm::log10(0.995)).floor();
+        let digits = libm::exp10(estimate.log10_probability - exponent);
         let share = match exponent as i32 {
             -2.. => {
-                format!("{:.1$}", libm::exp10(point.log10_probability), (1.0 - exponent) as usize)
+                format!(
+                    "{:.1$}",
+                    libm::exp10(estimate.log10_probability),
+                    (1.0 - exponent) as usize
+                )
             }
             exponent => format!("{digits:.1} × 10{}", superscript(exponent)),
         };
@@ -193,7 +203,7 @@ fn label_full_coverage(frame: &mut Frame, point: &TailPoint, labelled: &mut Vec<
 fn draw_sample(frame: &mut Frame, bins: &[Frequency], (marker, paint): (Marker, Paint)) {
     let (mut rings, mut last) = (Shape::new(), None);
     for bin in bins {
-        let (x, y) = frame.point(bin.value.into(), libm::log10(bin.fraction));
+        let (x, y) = frame.position(bin.value.into(), libm::log10(bin.fraction));
         if last.is_some_and(|(a, b)| libm::hypot(x - a, y - b) < 2.0 * RING_RADIUS) {
             continue;
         }

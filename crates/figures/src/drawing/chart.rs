@@ -6,17 +6,17 @@ use starmaze_puzzle::maps::{Corner, Map};
 
 use super::marks::{self, SOLUTION};
 use super::page::{FULL_WIDTH, MARGIN, Page};
-use crate::Figure;
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
+use crate::figure::Figure;
 use crate::palette::{Colour, GREY, INK, PAPER, lighten};
-use crate::shape::{Marker, Point, Rect, Shape};
+use crate::shape::{Marker, Rect, Shape, Xy};
 
 /// Where cells 1 to 5 stand: north, east, south, west and centre.
-const PLACES: [Point; 5] = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, 0.0)];
+const PLACES: [Xy; 5] = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, 0.0)];
 const CENTRE: u32 = 5;
 const GAP: f64 = 4.0;
-const CARD: Point = ((FULL_WIDTH - 7.0 * GAP) / 8.0, 93.0);
+const CARD: Xy = ((FULL_WIDTH - 7.0 * GAP) / 8.0, 93.0);
 const CAPTION_HEIGHT: f64 = 17.0;
 const CELL_RADIUS: f64 = 6.6;
 const CELL_PITCH: f64 = 14.6;
@@ -66,7 +66,7 @@ impl Figure {
         }
 
         let cell = |colour| {
-            [Sample::Marker(Marker::Circle, 4.0, Paint::fill(colour).with_stroke(INK, 0.6))]
+            [Swatch::Marker(Marker::Circle, 4.0, Paint::fill(colour).with_stroke(INK, 0.6))]
         };
         let mut entries = vec![
             Entry::new("open, with the corner that it leads to", cell(INK)),
@@ -81,7 +81,7 @@ impl Figure {
     }
 }
 
-/// All but the cells. `turn` is that of the solution's move from this corner.
+/// Draws all of a card but its cells. `turn` is that of the solution's move from this corner.
 fn draw_card(
     canvas: &mut Canvas,
     card: Rect,
@@ -110,7 +110,7 @@ fn draw_card(
 struct Cells(BTreeMap<(u8, u8, u8), (Colour, Shape)>);
 
 impl Cells {
-    fn add(&mut self, cell: u32, at: Point, radius: f64, fill: Colour) {
+    fn add(&mut self, cell: u32, at: Xy, radius: f64, fill: Colour) {
         let marker = if cell == CENTRE { Marker::Square } else { Marker::Circle };
         self.0.entry(fill.as_tuple()).or_insert((fill, Shape::new())).1.marker(marker, at, radius);
     }

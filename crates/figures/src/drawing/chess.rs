@@ -6,16 +6,16 @@ use super::icons;
 use super::marks::{self, SOLUTION, arrow};
 use super::page::{FULL_WIDTH, MARGIN, Page};
 use super::path::{direction, offset};
-use crate::Figure;
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
+use crate::figure::Figure;
 use crate::palette::{INK, WOOD, lighten};
-use crate::shape::{Point, Rect, Shape};
+use crate::shape::{Rect, Shape, Xy};
 
 const SQUARE: f64 = FULL_WIDTH / 8.0;
-/// From the middle of a square to the tails of its arrows, which leaves room for a piece.
+/// The distance from a square's middle to its arrows' tails, which leaves room for a piece.
 const CLEARING: f64 = 13.0;
-const SAMPLE_UNIT: f64 = 0.55;
+const SWATCH_UNIT: f64 = 0.55;
 
 impl Figure {
     /// The starmaze of order 5 on a chessboard, with an arrow in each square for each move from
@@ -57,9 +57,9 @@ impl Figure {
         }
 
         let mut entries = vec![
-            Entry::new("start", [Sample::Drawn(|canvas, at| icons::king(canvas, at, SAMPLE_UNIT))]),
-            Entry::new("goal", [Sample::Drawn(|canvas, at| icons::heart(canvas, at, SAMPLE_UNIT))]),
-            Entry::new("sink", [Sample::Drawn(|canvas, at| icons::bomb(canvas, at, SAMPLE_UNIT))]),
+            Entry::new("start", [Swatch::Drawn(|canvas, at| icons::king(canvas, at, SWATCH_UNIT))]),
+            Entry::new("goal", [Swatch::Drawn(|canvas, at| icons::heart(canvas, at, SWATCH_UNIT))]),
+            Entry::new("sink", [Swatch::Drawn(|canvas, at| icons::bomb(canvas, at, SWATCH_UNIT))]),
             marks::move_entry("a move of one square"),
         ];
         entries.extend(solved.then(|| marks::solution_entry("a move of the solution")));
@@ -71,8 +71,8 @@ impl Figure {
     }
 }
 
-fn draw_square(canvas: &mut Canvas, (x, y): Point, corner: Corner) {
-    let piece: Option<fn(&mut Canvas, Point, f64)> = match corner.landmark {
+fn draw_square(canvas: &mut Canvas, (x, y): Xy, corner: Corner) {
+    let piece: Option<fn(&mut Canvas, Xy, f64)> = match corner.landmark {
         Some(Landmark::Start) => Some(icons::king),
         Some(Landmark::Goal) => Some(icons::heart),
         Some(Landmark::Sink) => Some(icons::bomb),

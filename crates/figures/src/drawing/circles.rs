@@ -8,9 +8,10 @@ use starmaze_puzzle::cell_layout;
 use super::grid::{digit_entries, runs_of_ones};
 use super::page::{FULL_WIDTH, MARGIN, Page};
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
+use crate::error::FigureError;
+use crate::figure::Figure;
 use crate::palette::{GREY, INK, lighten};
-use crate::shape::{Point, Shape, clock};
-use crate::{Figure, FigureError};
+use crate::shape::{Shape, Xy, clock};
 
 /// Beyond 32 rings of 256 segments, the inner segments are finer than a pixel.
 const MAX_ORDER: u32 = 14;
@@ -68,7 +69,7 @@ fn arrangement(order: Order) -> Vec<Vec<u32>> {
 }
 
 struct Disc {
-    centre: Point,
+    centre: Xy,
     radius: f64,
     rings: usize,
 }

@@ -5,11 +5,11 @@ use starmaze_puzzle::maps::{Colour, ColourMaze, FusedRoom, Step};
 use super::marks::{self, SOLUTION, arrow};
 use super::page::{MARGIN, Page};
 use super::path::{Curve, offset};
-use crate::Figure;
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
+use crate::figure::Figure;
 use crate::palette::{self, BLUE, INK, PAPER, RED, SKY, lighten};
-use crate::shape::{Point, Rect, Shape};
+use crate::shape::{Rect, Shape, Xy};
 
 const SIDE: f64 = 4.0;
 const PITCH: f64 = 106.0;
@@ -67,10 +67,10 @@ impl Figure {
             marks::step_number(canvas, turn, at);
         }
 
-        let sample = |colour| pipe_paints(colour).map(Sample::Line);
+        let swatch = |colour| pipe_paints(colour).map(Swatch::Line);
         let mut entries = vec![
-            Entry::new("red pipe", sample(Colour::Red)),
-            Entry::new("blue pipe", sample(Colour::Blue)),
+            Entry::new("red pipe", swatch(Colour::Red)),
+            Entry::new("blue pipe", swatch(Colour::Blue)),
         ];
         entries.extend(solved.then(|| marks::solution_entry("a move of the solution")));
         let note = "Come in by the entrance, and find a way to leave by it. A room's upper number \
@@ -86,11 +86,11 @@ fn is_curved(step: &Step) -> bool {
 }
 
 /// A pipe from the middle of one room to another: in one piece, or two if it wraps.
-fn course(step: &Step, from: Point, to: Point, bulges_right: bool) -> Vec<Curve> {
+fn course(step: &Step, from: Xy, to: Xy, bulges_right: bool) -> Vec<Curve> {
     let way = (f64::from(step.right), f64::from(step.down.signum()));
     if is_curved(step) {
         let side = if bulges_right { 1.0 } else { -1.0 };
-        let near = |(x, y): Point, out: f64, along: f64| (x + side * out, y + way.1 * along);
+        let near = |(x, y): Xy, out: f64, along: f64| (x + side * out, y + way.1 * along);
         let corner = ROOM / 2.0 - 5.0;
         let (start, end) = (near(from, corner, corner), near(to, corner, -corner));
         vec![Curve([start, near(from, BULGE, 55.0), near(to, BULGE, -55.0), end])]
@@ -124,7 +124,7 @@ fn draw_pipe(canvas: &mut Canvas, class: &str, line: &Shape, colour: Colour, is_
 }
 
 /// A pipe from the foot of the maze, up the corridor to the right of a room.
-fn draw_entrance(canvas: &mut Canvas, (x, y): Point, bottom: f64) {
+fn draw_entrance(canvas: &mut Canvas, (x, y): Xy, bottom: f64) {
     let (corner, corridor) = (ROOM / 2.0 - 5.0, PITCH / 2.0);
     let bend = (x + corridor, y + 1.4 * corridor);
     let (start, mouth) = ((x + corner, y + corner), (bend.0, bottom - 20.0));
@@ -135,7 +135,7 @@ fn draw_entrance(canvas: &mut Canvas, (x, y): Point, bottom: f64) {
     canvas.write("label", "entrance", (mouth.0, bottom), TextStyle::new(8.5, Anchor::Middle));
 }
 
-fn draw_room(canvas: &mut Canvas, (x, y): Point, room: &FusedRoom) {
+fn draw_room(canvas: &mut Canvas, (x, y): Xy, room: &FusedRoom) {
     let walls = Rect::around((x, y), ROOM, ROOM);
     canvas.draw("room", Shape::new().rounded(walls, 7.0), Paint::fill(PAPER).with_stroke(INK, 0.9));
     let divider = [(walls.left + 6.0, y), (walls.right - 6.0, y)];

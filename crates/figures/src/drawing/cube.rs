@@ -8,16 +8,17 @@ use super::marks::{self, SOLUTION, arrow};
 use super::page::{MARGIN, Page};
 use super::path::{between, direction, offset};
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
+use crate::error::FigureError;
+use crate::figure::Figure;
 use crate::palette::{GREY, INK, PAPER};
-use crate::shape::{Marker, Point, Rect, Shape};
-use crate::{Figure, FigureError};
+use crate::shape::{Marker, Rect, Shape, Xy};
 
 const CELLS: u32 = 3;
 /// How far a move along each cell goes: right, back and up.
-const AXES: [Point; CELLS as usize] = [(210.0, 0.0), (115.0, -95.0), (0.0, -200.0)];
-const CARD: Point = (66.0, 46.0);
-/// Between a card and its arrows.
+const AXES: [Xy; CELLS as usize] = [(210.0, 0.0), (115.0, -95.0), (0.0, -200.0)];
+const CARD: Xy = (66.0, 46.0);
+/// The gap between a card and its arrows.
 const CLEARANCE: f64 = 3.0;
 
 impl Figure {
@@ -52,8 +53,8 @@ impl Figure {
         }
 
         let entry = |label, cells: [(bool, bool); 2]| {
-            let samples = cells.map(|(coordinate, open)| cell_symbol(coordinate, open));
-            Entry::new(label, [Sample::Pair(samples)])
+            let swatches = cells.map(|(coordinate, open)| cell_symbol(coordinate, open));
+            Entry::new(label, [Swatch::Pair(swatches)])
         };
         let mut entries = vec![
             entry("open", [(false, true), (true, true)]),
@@ -73,7 +74,7 @@ fn solution(key: &Key, ends: Option<(u32, u32)>) -> Option<Way> {
     Way::shortest(key, Spot::Pattern(start), Spot::Pattern(goal)).ok()?
 }
 
-fn draw_edge(canvas: &mut Canvas, (from, to): (Point, Point), digit: bool, step: Option<usize>) {
+fn draw_edge(canvas: &mut Canvas, (from, to): (Xy, Xy), digit: bool, step: Option<usize>) {
     let way = direction(from, to);
     let to_border = (CARD.0 / 2.0 / way.0.abs()).min(CARD.1 / 2.0 / way.1.abs()) + CLEARANCE;
     let (tail, tip) = (offset(from, way, to_border, 0.0), offset(to, way, -to_border, 0.0));
@@ -93,13 +94,7 @@ fn draw_edge(canvas: &mut Canvas, (from, to): (Point, Point), digit: bool, step:
     }
 }
 
-fn draw_card(
-    canvas: &mut Canvas,
-    (x, y): Point,
-    corner: u32,
-    pattern: u32,
-    mark: Option<Landmark>,
-) {
+fn draw_card(canvas: &mut Canvas, (x, y): Xy, corner: u32, pattern: u32, mark: Option<Landmark>) {
     let paint = Paint::fill(marks::landmark_tint(mark)).with_stroke(GREY, 0.6);
     canvas.draw("card", Shape::new().rounded(Rect::around((x, y), CARD.0, CARD.1), 5.0), paint);
     for d in 0..CELLS {

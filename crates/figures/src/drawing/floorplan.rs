@@ -5,11 +5,11 @@ use starmaze_puzzle::maps::{Corner, Map, Room, Step};
 use super::marks::{self, SOLUTION, arrow, arrowhead};
 use super::page::{FULL_WIDTH, MARGIN, Page};
 use super::path::{Curve, offset};
-use crate::Figure;
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
+use crate::figure::Figure;
 use crate::palette::{INK, PAPER, RULE, lighten};
-use crate::shape::{Point, Rect, Shape};
+use crate::shape::{Rect, Shape, Xy};
 
 const SIDE: u32 = 4;
 const CENTRE: u32 = 5;
@@ -17,7 +17,7 @@ const PLAN_GAP: f64 = 12.0;
 const PLAN: f64 = (FULL_WIDTH - PLAN_GAP) / 2.0;
 const PITCH: f64 = PLAN / SIDE as f64;
 const ROOM: f64 = 25.0;
-/// From the middle of a room to the ends of its arrows.
+/// The distance from the middle of a room to the ends of its arrows.
 const REACH: f64 = ROOM / 2.0 + 1.5;
 const CAPTION_HEIGHT: f64 = 18.0;
 const SOLUTION_WIDTH: f64 = 1.9;
@@ -64,7 +64,7 @@ impl Figure {
         };
         let mut entries = vec![
             marks::move_entry("yang across, yin up or down"),
-            Entry::new("centre open: hop to the other plan", [Sample::Drawn(hop)]),
+            Entry::new("centre open: hop to the other plan", [Swatch::Drawn(hop)]),
         ];
         entries.extend(solved.then(|| marks::solution_entry("a move of the solution")));
         let note = "Numbers are corners. Opposite edges of a plan are joined, and a hop keeps its row and \
@@ -74,7 +74,7 @@ impl Figure {
 }
 
 /// `turn` is the move's place in the solution, if it is to be shown there.
-fn draw_move(canvas: &mut Canvas, step: &Step, (from, to): (Point, Point), turn: Option<usize>) {
+fn draw_move(canvas: &mut Canvas, step: &Step, (from, to): (Xy, Xy), turn: Option<usize>) {
     let way = (f64::from(step.right), f64::from(step.down));
     let (tail, tip) = (offset(from, way, REACH, 0.0), offset(to, way, -REACH, 0.0));
     let (width, colour) = if turn.is_some() { (SOLUTION_WIDTH, SOLUTION) } else { (0.9, INK) };
@@ -92,11 +92,11 @@ fn draw_move(canvas: &mut Canvas, step: &Step, (from, to): (Point, Point), turn:
 }
 
 /// An arrow that runs along the corridor above or below a row.
-fn draw_hop(canvas: &mut Canvas, (from, to): (Point, Point), row: u32, turn: usize) {
+fn draw_hop(canvas: &mut Canvas, (from, to): (Xy, Xy), row: u32, turn: usize) {
     let (onward, outward) = ((to.0 - from.0).signum(), if row < SIDE / 2 { -1.0 } else { 1.0 });
     // At the edge of a plan, the middle of the corridor is where the arrowheads are.
     let corridor = PITCH / 2.0 + if row == 0 || row == SIDE - 1 { 4.0 } else { 0.0 };
-    let bend = |(x, y): Point, towards: f64, start: f64| {
+    let bend = |(x, y): Xy, towards: f64, start: f64| {
         let at = |along: f64, out: f64| (x + towards * along, y + outward * out);
         Curve([at(start, start), at(19.5, 19.5), at(corridor, corridor), at(40.0, corridor)])
     };
@@ -112,7 +112,7 @@ fn draw_hop(canvas: &mut Canvas, (from, to): (Point, Point), row: u32, turn: usi
     marks::step_number(canvas, turn, corridor[0]);
 }
 
-fn draw_room(canvas: &mut Canvas, (x, y): Point, corner: Corner, can_hop: bool) {
+fn draw_room(canvas: &mut Canvas, (x, y): Xy, corner: Corner, can_hop: bool) {
     let paint = Paint::fill(marks::landmark_tint(corner.landmark));
     if can_hop {
         canvas.draw(

@@ -4,13 +4,14 @@ use starmaze_core::Key;
 
 use super::page::{FULL_WIDTH, MARGIN, Page};
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
+use crate::error::FigureError;
+use crate::figure::Figure;
 use crate::formats::png::PIXEL;
 use crate::palette::{GREY, INK, PAPER, lighten};
 use crate::shape::{Rect, Shape};
-use crate::{Figure, FigureError};
 
-/// Half a million digits, at two pixels each way in a PNG.
+/// The largest grid has half a million digits, at two pixels each way in a PNG.
 const MAX_ORDER: u32 = 16;
 const LABEL_WIDTH: f64 = 34.0;
 const MIN_WIDTH: f64 = 230.0;
@@ -84,6 +85,6 @@ pub(super) fn runs_of_ones(digits: &[bool]) -> impl Iterator<Item = (usize, usiz
 
 pub(super) fn digit_entries() -> [Entry; 2] {
     [("1", INK), ("0", PAPER)].map(|(digit, colour)| {
-        Entry::new(digit, [Sample::Patch(Paint::fill(colour).with_stroke(INK, 0.4))])
+        Entry::new(digit, [Swatch::Patch(Paint::fill(colour).with_stroke(INK, 0.4))])
     })
 }

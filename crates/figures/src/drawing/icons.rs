@@ -2,18 +2,18 @@
 
 use crate::canvas::{Canvas, Paint};
 use crate::palette::{INK, ORANGE, PAPER, RED};
-use crate::shape::{Point, Rect, Shape};
+use crate::shape::{Rect, Shape, Xy};
 
-fn placer((x, y): Point, unit: f64) -> impl Fn(Point) -> Point + Copy {
+fn placer((x, y): Xy, unit: f64) -> impl Fn(Xy) -> Xy + Copy {
     move |(dx, dy)| (x + unit * dx, y + unit * dy)
 }
 
 /// A shape that is its own mirror image, from the curves that run down its right side.
-fn mirrored(centre: Point, unit: f64, top: f64, curves: &[[Point; 3]]) -> Shape {
-    let (right, left) = (placer(centre, unit), |(dx, dy): Point| placer(centre, unit)((-dx, dy)));
-    let points: Vec<Point> = [(0.0, top)].into_iter().chain(curves.concat()).collect();
+fn mirrored(centre: Xy, unit: f64, top: f64, curves: &[[Xy; 3]]) -> Shape {
+    let (right, left) = (placer(centre, unit), |(dx, dy): Xy| placer(centre, unit)((-dx, dy)));
+    let points: Vec<Xy> = [(0.0, top)].into_iter().chain(curves.concat()).collect();
     let back = points.iter().rev().skip(1).copied().map(left);
-    let outline: Vec<Point> = points.iter().copied().map(right).chain(back).collect();
+    let outline: Vec<Xy> = points.iter().copied().map(right).chain(back).collect();
     let mut shape = Shape::new();
     shape.line([outline[0]]);
     for &curve in outline[1..].as_chunks().0 {
@@ -22,7 +22,7 @@ fn mirrored(centre: Point, unit: f64, top: f64, curves: &[[Point; 3]]) -> Shape 
     shape
 }
 
-pub(super) fn king(canvas: &mut Canvas, centre: Point, unit: f64) {
+pub(super) fn king(canvas: &mut Canvas, centre: Xy, unit: f64) {
     let (at, paint) = (placer(centre, unit), Paint::fill(PAPER).with_stroke(INK, 1.1 * unit));
     let mut cross = Shape::new();
     cross.line([(0.0, -11.0), (0.0, 5.0)].map(at)).line([(-2.8, -8.2), (2.8, -8.2)].map(at));
@@ -37,12 +37,12 @@ pub(super) fn king(canvas: &mut Canvas, centre: Point, unit: f64) {
     canvas.draw("king", Shape::new().rounded(base, unit), paint);
 }
 
-pub(super) fn heart(canvas: &mut Canvas, centre: Point, unit: f64) {
+pub(super) fn heart(canvas: &mut Canvas, centre: Xy, unit: f64) {
     let side = [[(1.5, -10.0), (9.5, -9.5), (9.5, -3.0)], [(9.5, 2.0), (3.5, 5.0), (0.0, 9.0)]];
     canvas.draw("heart", &mirrored(centre, unit, -4.0, &side), Paint::fill(RED));
 }
 
-pub(super) fn bomb(canvas: &mut Canvas, centre: Point, unit: f64) {
+pub(super) fn bomb(canvas: &mut Canvas, centre: Xy, unit: f64) {
     let at = placer(centre, unit);
     let fuse = [(3.0, -3.5), (5.0, -7.0), (6.5, -6.0), (8.0, -8.0)].map(at);
     canvas.draw("bomb", Shape::new().curve(fuse), Paint::stroke(INK, 1.1 * unit));

@@ -4,14 +4,14 @@ use starmaze_puzzle::maps::Landmark;
 
 use super::path::{direction, offset};
 use crate::canvas::{Anchor, Canvas, Paint, TextStyle};
-use crate::chart::legend::{Entry, Sample};
+use crate::chart::legend::{Entry, Swatch};
 use crate::palette::{Colour, GREEN, INK, ORANGE, PAPER, SKY, lighten};
-use crate::shape::{Point, Shape};
+use crate::shape::{Shape, Xy};
 
 pub(super) const SOLUTION: Colour = GREEN;
 
 /// An arrow as one outline, which starts in the middle of its tail.
-pub(super) fn arrow(tail: Point, tip: Point, width: f64) -> Shape {
+pub(super) fn arrow(tail: Xy, tip: Xy, width: f64) -> Shape {
     let way = direction(tail, tip);
     let (head_length, barb) = head_size(width);
     let side = |sign: f64| {
@@ -26,7 +26,7 @@ pub(super) fn arrow(tail: Point, tip: Point, width: f64) -> Shape {
 }
 
 /// The head for a line of this width that ends at `neck`.
-pub(super) fn arrowhead(neck: Point, way: Point, width: f64) -> Shape {
+pub(super) fn arrowhead(neck: Xy, way: Xy, width: f64) -> Shape {
     let (length, barb) = head_size(width);
     let corners = [(length, 0.0), (0.0, barb), (0.0, -barb)];
     let mut shape = Shape::new();
@@ -34,19 +34,19 @@ pub(super) fn arrowhead(neck: Point, way: Point, width: f64) -> Shape {
     shape
 }
 
-/// Its length, and half its width.
+/// An arrowhead's length, and half its width.
 fn head_size(width: f64) -> (f64, f64) {
     (3.4 + 1.5 * width, 1.4 + 1.1 * width)
 }
 
 /// The number of a move of the solution, from 1.
-pub(super) fn step_number(canvas: &mut Canvas, index: usize, at: Point) {
+pub(super) fn step_number(canvas: &mut Canvas, index: usize, at: Xy) {
     badge(canvas, at);
     let style = TextStyle::new(7.5, Anchor::Middle).coloured(PAPER);
     canvas.write("step", &(index + 1).to_string(), at, style);
 }
 
-fn badge(canvas: &mut Canvas, at: Point) {
+fn badge(canvas: &mut Canvas, at: Xy) {
     canvas.draw(
         "badge",
         Shape::new().circle(at, 5.4),
@@ -55,14 +55,14 @@ fn badge(canvas: &mut Canvas, at: Point) {
 }
 
 pub(super) fn solution_entry(label: &str) -> Entry {
-    Entry::new(label, [Sample::Drawn(badge)])
+    Entry::new(label, [Swatch::Drawn(badge)])
 }
 
 pub(super) fn move_entry(label: &str) -> Entry {
-    let sample = |canvas: &mut Canvas, (x, y): Point| {
+    let swatch = |canvas: &mut Canvas, (x, y): Xy| {
         canvas.draw("sample", &arrow((x - 7.0, y), (x + 7.0, y), 0.9), Paint::fill(INK));
     };
-    Entry::new(label, [Sample::Drawn(sample)])
+    Entry::new(label, [Swatch::Drawn(swatch)])
 }
 
 pub(super) fn landmark_name(landmark: Landmark) -> &'static str {

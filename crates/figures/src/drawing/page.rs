@@ -5,12 +5,15 @@ use std::ops::RangeInclusive;
 use starmaze_core::{Key, Measure, Measures, Score};
 
 use crate::canvas::{Anchor, Canvas, TextStyle};
+use crate::chart::Heading;
 use crate::chart::legend::{self, Entry};
+use crate::error::FigureError;
+use crate::figure::Figure;
+use crate::font;
 use crate::palette::GREY;
-use crate::{Figure, FigureError, Heading, font};
 
 pub(super) const MARGIN: f64 = 10.0;
-/// With the margins, the text width of a letter page.
+/// The widest drawing, which with its margins has the text width of a letter page.
 pub(super) const FULL_WIDTH: f64 = 448.0;
 const GAP: f64 = 8.0;
 const NOTE: TextStyle = TextStyle::new(8.5, Anchor::Start).coloured(GREY);
@@ -19,7 +22,7 @@ pub(super) struct Page {
     pub(super) canvas: Canvas,
     /// Where the room for the drawing starts.
     pub(super) top: f64,
-    /// Between the margins.
+    /// The width between the margins.
     width: f64,
     title: String,
 }
@@ -59,6 +62,7 @@ impl Page {
             self.canvas.write("note", &line, (MARGIN, y + NOTE.size / 2.0), NOTE);
             y += NOTE.size * 1.35;
         }
-        self.canvas.finish(&self.title, self.width + 2.0 * MARGIN, y + MARGIN - 3.0)
+        let size = (self.width + 2.0 * MARGIN, y + MARGIN - 3.0);
+        Figure::new(self.canvas.into_sheet(&self.title, size, 1.0))
     }
 }

@@ -7,10 +7,10 @@ use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, Unico
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use svgtypes::{SimplePathSegment, SimplifyingPathParser};
 
-use crate::canvas::{DASHES, Line, Mark, Paint, Sheet};
+use crate::canvas::{DASHES, Mark, Paint, Sheet, TextLine};
 use crate::font::{self, CAP_HEIGHT, EM, RAISED_BASELINE, RAISED_SCALE};
 use crate::palette::Colour;
-use crate::shape::{Point, Shape};
+use crate::shape::{Shape, Xy};
 
 const FONT: Name = Name(b"Arimo");
 const GLYPH_NUMBERS: SystemInfo =
@@ -21,7 +21,7 @@ struct Page {
     content: Content,
     /// Each glyph's character and width.
     glyphs: BTreeMap<u16, (char, f32)>,
-    /// In hundredths.
+    /// The opacities in use, in hundredths.
     opacities: BTreeSet<u8>,
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn write(sheet: &Sheet) -> Vec<u8> {
         page.content.save_state();
         match mark {
             Mark::Shape { shape, paint, grid, .. } => page.draw(shape, *paint, *grid),
-            Mark::Line(line) => page.write(line),
+            Mark::Text(line) => page.write(line),
         }
         page.content.restore_state();
     }
@@ -64,7 +64,7 @@ pub(crate) fn write(sheet: &Sheet) -> Vec<u8> {
 }
 
 impl Page {
-    fn draw(&mut self, shape: &Shape, paint: Paint, grid: Option<(Point, Point)>) {
+    fn draw(&mut self, shape: &Shape, paint: Paint, grid: Option<(Xy, Xy)>) {
         let content = &mut self.content;
         if let Some(((x, y), cell)) = grid {
             content.transform([cell.0, 0.0, 0.0, cell.1, x, y].map(|part| part as f32));
@@ -95,7 +95,7 @@ impl Page {
                     let [x1, y1, x2, y2, x, y] = [x1, y1, x2, y2, x, y].map(|part| part as f32);
                     content.cubic_to(x1, y1, x2, y2, x, y)
                 }
-                // No shape has one.
+                // No shape has a quadratic curve.
                 SimplePathSegment::Quadratic { x, y, .. } => content.line_to(x as f32, y as f32),
                 SimplePathSegment::ClosePath => content.close_path(),
             };
@@ -107,8 +107,9 @@ impl Page {
         };
     }
 
-    fn write(&mut self, line: &Line) {
-        let (Line { text, position: (x, y), style, .. }, (start, baseline)) = (line, line.start());
+    fn write(&mut self, line: &TextLine) {
+        let (TextLine { text, position: (x, y), style, .. }, (start, baseline)) =
+            (line, line.start());
         let (unit, [r, g, b]) = (style.size / EM, shares(style.colour));
         // The page's y grows downwards, and a letter's upwards.
         let matrix = match style.turned {

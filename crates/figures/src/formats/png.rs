@@ -2,8 +2,8 @@
 
 use resvg::{tiny_skia, usvg};
 
-use crate::FigureError;
-use crate::shape::Point;
+use crate::error::FigureError;
+use crate::shape::Xy;
 
 const DOTS_PER_INCH: f64 = 300.0;
 /// The side of a PNG's pixel, in points.
@@ -12,7 +12,7 @@ pub(crate) const PIXEL: f64 = 72.0 / DOTS_PER_INCH;
 const MAX_PIXELS: f64 = 100e6;
 
 /// `size` is in points.
-pub(crate) fn write(svg: &str, size: Point) -> Result<Vec<u8>, FigureError> {
+pub(crate) fn write(svg: &str, size: Xy) -> Result<Vec<u8>, FigureError> {
     let pixels = |points: f64| (points / 72.0 * DOTS_PER_INCH).round();
     let (width, height) = (pixels(size.0), pixels(size.1));
     if width * height > MAX_PIXELS {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use svg::node::element::{Definitions, Element, Group, Path, Rectangle, Text, Title, Use};
 use svg::{Document, Node};
 
-use crate::canvas::{DASHES, Line, Mark, Paint, Sheet};
+use crate::canvas::{DASHES, Mark, Paint, Sheet, TextLine};
 use crate::font::{self, EM, RAISED_BASELINE, RAISED_SCALE};
 use crate::palette::{Colour, PAPER};
-use crate::shape::{Length, Point, Shape};
+use crate::shape::{Length, Shape, Xy};
 
 type Outlines = BTreeMap<u32, Option<String>>;
 
@@ -16,7 +16,7 @@ pub(crate) fn write(sheet: &Sheet) -> String {
     let mut outlines = Outlines::new();
     let element = |mark: &Mark| match mark {
         Mark::Shape { class, shape, paint, grid } => path(class, shape, *paint, *grid).into(),
-        Mark::Line(line) => text(line, &mut outlines).into(),
+        Mark::Text(line) => text(line, &mut outlines).into(),
     };
     let elements: Vec<Element> = sheet.marks.iter().map(element).collect();
     let mut glyphs = Definitions::new();
@@ -40,8 +40,9 @@ pub(crate) fn write(sheet: &Sheet) -> String {
     format!("{}\n", elements.into_iter().fold(document, Document::add))
 }
 
-fn text(line: &Line, outlines: &mut Outlines) -> Group {
-    let (Line { class, text, position: (x, y), style }, (start, baseline)) = (line, line.start());
+fn text(line: &TextLine, outlines: &mut Outlines) -> Group {
+    let (TextLine { class, text, position: (x, y), style }, (start, baseline)) =
+        (line, line.start());
     let turn = if style.turned { " rotate(-90)" } else { "" };
     let transform =
         format!("translate({} {}){turn} scale({:.6})", Length(*x), Length(*y), style.size / EM);
@@ -66,7 +67,7 @@ fn text(line: &Line, outlines: &mut Outlines) -> Group {
     group.add(words.set("font-size", EM).set("fill-opacity", 0))
 }
 
-fn path(class: &str, shape: &Shape, paint: Paint, grid: Option<(Point, Point)>) -> Path {
+fn path(class: &str, shape: &Shape, paint: Paint, grid: Option<(Xy, Xy)>) -> Path {
     let mut path = Path::new().set("class", class).set("d", shape.data());
     path.assign("fill", paint.fill.map_or("none".into(), |(colour, _)| hex(colour)));
     if let Some((_, opacity)) = paint.fill.filter(|&(_, opacity)| opacity < 1.0) {

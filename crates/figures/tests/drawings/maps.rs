@@ -4,7 +4,7 @@ use starmaze_figures::Figure;
 use starmaze_puzzle::parse_key;
 
 use crate::picture::{
-    GREEN, Outline, Point, distance, legal_moves, nearest, numbers, outlines, sorted, words,
+    GREEN, Outline, Xy, distance, legal_moves, nearest, numbers, outlines, sorted, words,
 };
 
 const CENTRE: u32 = 16;
@@ -19,14 +19,14 @@ fn solution_moves() -> Vec<(u32, u32)> {
 }
 
 /// The corner that each numbered move starts from, in order.
-fn starts(steps: Vec<(u32, Point)>, corner_at: impl Fn(Point) -> u32) -> Vec<u32> {
+fn starts(steps: Vec<(u32, Xy)>, corner_at: impl Fn(Xy) -> u32) -> Vec<u32> {
     let steps = sorted(steps.into_iter().map(|(step, point)| (step, corner_at(point))));
     assert!(steps.iter().map(|&(step, _)| step).eq(1..=7));
     steps.into_iter().map(|(_, corner)| corner).collect()
 }
 
 /// The move that an arrow shows on a square torus: to the next room in its direction.
-fn follow(arrow: &Outline, corners: &[(u32, Point)], torus: &Outline, side: f64) -> (u32, u32) {
+fn follow(arrow: &Outline, corners: &[(u32, Xy)], torus: &Outline, side: f64) -> (u32, u32) {
     let [(left, top), (right, _)] = torus.points[..] else { panic!("not a rectangle") };
     let (tail, tip) = arrow.ends();
     let (from, (x, y)) = nearest(corners, tail);
@@ -43,8 +43,7 @@ fn the_chart_gives_each_corner_its_address_pattern_and_moves() {
     let corners = numbers(&figure, "corner");
     assert!(corners.iter().map(|&(corner, _)| corner).eq(0..32));
     // A card's number is at its left, and just below its top.
-    let card =
-        |(x, y): Point| corners.iter().rfind(|(_, at)| at.0 <= x && at.1 <= y + 6.0).unwrap().0;
+    let card = |(x, y): Xy| corners.iter().rfind(|(_, at)| at.0 <= x && at.1 <= y + 6.0).unwrap().0;
     let moves = numbers(&figure, "move");
     assert_eq!(sorted(moves.iter().map(|&(to, at)| (card(at), to))), legal_moves(&patterns));
     let shown = numbers(&figure, "pattern").into_iter().map(|(pattern, at)| (card(at), pattern));
@@ -82,7 +81,7 @@ fn the_floorplans_arrows_and_round_rooms_are_the_legal_moves() {
     for solved in [false, true] {
         let figure = Figure::floorplan("", solved);
         let (corners, floors) = (numbers(&figure, "corner"), outlines(&figure, "floor"));
-        let is_outer = |point: Point| point.0 > floors[1].points[0].0;
+        let is_outer = |point: Xy| point.0 > floors[1].points[0].0;
         let walk = |arrow: &Outline| {
             follow(arrow, &corners, &floors[usize::from(is_outer(arrow.ends().0))], 4.0)
         };
@@ -144,7 +143,7 @@ fn changing_colour_in_each_room_allows_exactly_the_legal_moves() {
     let figure = Figure::colour_maze("", false);
     let (by_red, by_blue) = (numbers(&figure, "by-red"), numbers(&figure, "by-blue"));
     let room_at = |point| [&by_red, &by_blue].map(|numbers| nearest(numbers, point));
-    let is_in_room = |&point: &Point| distance(room_at(point)[0].1, point) < 35.0;
+    let is_in_room = |&point: &Xy| distance(room_at(point)[0].1, point) < 35.0;
 
     // A pipe that wraps is two pieces, each with one end in a room.
     let ends: Vec<_> = outlines(&figure, "pipe")

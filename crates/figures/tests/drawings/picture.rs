@@ -4,21 +4,21 @@ use resvg::usvg::roxmltree::{Document, Node};
 use resvg::{tiny_skia, usvg};
 use starmaze_figures::Figure;
 
-pub(crate) type Point = (f64, f64);
+pub(crate) type Xy = (f64, f64);
 
 pub(crate) const GREEN: &str = "#009e73";
 
 pub(crate) struct Outline {
-    /// The ends of its lines and curves, and their control points.
-    pub(crate) points: Vec<Point>,
-    /// Its fill, or its stroke if it has no fill.
+    /// The ends of the outline's lines and curves, and their control points.
+    pub(crate) points: Vec<Xy>,
+    /// The outline's fill, or its stroke if it has no fill.
     pub(crate) colour: String,
     pub(crate) is_round: bool,
 }
 
 impl Outline {
-    pub(crate) fn centre(&self) -> Point {
-        let middle = |part: fn(&Point) -> f64| {
+    pub(crate) fn centre(&self) -> Xy {
+        let middle = |part: fn(&Xy) -> f64| {
             let parts = self.points.iter().map(part);
             (parts.clone().fold(f64::MAX, f64::min) + parts.fold(f64::MIN, f64::max)) / 2.0
         };
@@ -26,19 +26,19 @@ impl Outline {
     }
 
     /// An arrow's tail and tip.
-    pub(crate) fn ends(&self) -> (Point, Point) {
+    pub(crate) fn ends(&self) -> (Xy, Xy) {
         let tail = self.points[0];
-        let reach = |point: &Point| distance(tail, *point);
+        let reach = |point: &Xy| distance(tail, *point);
         (tail, self.points.iter().copied().max_by(|a, b| reach(a).total_cmp(&reach(b))).unwrap())
     }
 }
 
-pub(crate) fn distance(a: Point, b: Point) -> f64 {
+pub(crate) fn distance(a: Xy, b: Xy) -> f64 {
     (a.0 - b.0).hypot(a.1 - b.1)
 }
 
 /// The number that is written nearest to a point, and where.
-pub(crate) fn nearest(numbers: &[(u32, Point)], point: Point) -> (u32, Point) {
+pub(crate) fn nearest(numbers: &[(u32, Xy)], point: Xy) -> (u32, Xy) {
     *numbers.iter().min_by(|a, b| distance(a.1, point).total_cmp(&distance(b.1, point))).unwrap()
 }
 
@@ -51,7 +51,7 @@ fn coordinates(text: &str) -> Vec<f64> {
     text.split(|c: char| !"0123456789.-".contains(c)).flat_map(str::parse).collect()
 }
 
-pub(crate) fn words(figure: &Figure, class: &str) -> Vec<(String, Point)> {
+pub(crate) fn words(figure: &Figure, class: &str) -> Vec<(String, Xy)> {
     of_class(figure, class, |node| {
         let place = coordinates(node.parent().unwrap().attribute("transform").unwrap());
         (node.text().unwrap().trim().into(), (place[0], place[1]))
@@ -59,7 +59,7 @@ pub(crate) fn words(figure: &Figure, class: &str) -> Vec<(String, Point)> {
 }
 
 /// The first number in each text of a class.
-pub(crate) fn numbers(figure: &Figure, class: &str) -> Vec<(u32, Point)> {
+pub(crate) fn numbers(figure: &Figure, class: &str) -> Vec<(u32, Xy)> {
     let first = |(text, at): (String, _)| Some((*coordinates(&text).first()? as u32, at));
     words(figure, class).into_iter().filter_map(first).collect()
 }
@@ -85,7 +85,7 @@ fn outline(data: &str, colour: &str) -> Outline {
 }
 
 /// Renders a figure, and gives a test for whether it is dark at a point.
-pub(crate) fn darkness(figure: &Figure) -> impl Fn(Point) -> bool + use<> {
+pub(crate) fn darkness(figure: &Figure) -> impl Fn(Xy) -> bool + use<> {
     const PIXELS_PER_POINT: f32 = 2.0;
     let options = usvg::Options { dpi: 72.0 * PIXELS_PER_POINT, ..Default::default() };
     let tree = usvg::Tree::from_str(figure.svg(), &options, &Default::default()).unwrap();
