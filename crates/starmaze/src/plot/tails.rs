@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
-use starmaze_figures::{Figure, Sampled, TailPoint, Walked};
+use starmaze_figures::{Figure, SampleBins, TailEstimate, WalkEstimates};
 use starmaze_study::{Plan, RefusalKind, Study, Tails};
 
 use super::histograms::frequencies;
@@ -74,7 +74,7 @@ impl Plots<'_> {
                 }
                 false => format!("Census of {} keys", grouped(law.keys())),
             };
-            Some(Sampled { label: label.unwrap_or_else(described), bins })
+            Some(SampleBins { label: label.unwrap_or_else(described), bins })
         };
         let samples: Vec<_> = given.chain(quick).filter_map(sampled).collect();
 
@@ -89,15 +89,15 @@ impl Plots<'_> {
             };
             let estimate = |value| {
                 let status = tails.status(value);
-                Some(TailPoint {
+                Some(TailEstimate {
                     value,
                     log10_probability: status.log10_probability()?,
                     se: status.se(),
                 })
             };
-            Walked {
+            WalkEstimates {
                 label: format!("{name}, ± 2 se{doubt}"),
-                points: tails
+                estimates: tails
                     .range()
                     .filter(|value| shown.contains(value))
                     .filter_map(estimate)
@@ -119,7 +119,7 @@ impl Plots<'_> {
 }
 
 /// The values of the samples, with a margin.
-fn reach(samples: &[Sampled]) -> Option<RangeInclusive<u32>> {
+fn reach(samples: &[SampleBins]) -> Option<RangeInclusive<u32>> {
     let values = samples.iter().flat_map(|sample| &sample.bins).map(|bin| bin.value);
     let (low, high) = (values.clone().min()?, values.max()?);
     let margin = (high - low) / 12;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 use starmaze_core::Key;
-use starmaze_puzzle::{MazeError, Phase, Search, Spot, Starmaze, Way, open_cells};
+use starmaze_puzzle::{MazeError, Phase, ShortestSolutions, Spot, Starmaze, Way, open_cells};
 
 use crate::cli::exit::bad_input;
 use crate::cli::output::{Style, cells, counted, grouped, spaced, table};
@@ -67,7 +67,7 @@ struct Solutions {
     /// If the maze is proper.
     phases: Option<[Phase; 7]>,
     /// If the maze is small enough.
-    search: Option<Search>,
+    search: Option<ShortestSolutions>,
 }
 
 impl Solutions {
