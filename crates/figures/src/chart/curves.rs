@@ -39,9 +39,10 @@ pub enum Along {
 
 /// One value of a series.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct Value {
+    /// The place along the x axis.
     pub x: f64,
+    /// The quantity there.
     pub y: f64,
     /// The ends of the spread or the interval. Both are `y` if there is none.
     pub band: (f64, f64),
@@ -69,13 +70,14 @@ pub struct Series {
 
 /// A chart of several series.
 #[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
 pub struct Curves {
+    /// What runs along the x axis.
     pub along: Along,
     /// The title of the y axis.
     pub quantity: String,
-    /// A value that the scale cannot show leaves a gap.
+    /// The scale of the y axis. A value that it cannot show leaves a gap.
     pub scale: Scale,
+    /// The curves, in the order of the legend.
     pub series: Vec<Series>,
     /// What the legend calls the bands.
     pub band: String,
