@@ -166,7 +166,7 @@ pub(crate) enum Problem {
     )]
     Folder,
     #[error(
-        "this is not text, but has zero bytes as a workbook, archive, Parquet, UTF-32 or unmarked UTF-16 file does; save the keys as CSV or plain text in UTF-8"
+        "found a NUL byte, so the file is damaged, or is a workbook, an archive, Parquet, UTF-32 or UTF-16 with no byte-order mark; save the keys as CSV or plain text in UTF-8"
     )]
     NotText,
     #[error("the {what} is over {mebibytes} MiB, longer than any key; check that it holds keys")]
@@ -187,6 +187,8 @@ pub(crate) enum Problem {
         "the key seems to run on into the next cell; put double quotes round any cell that holds {0:?}"
     )]
     SplitKey(char),
+    #[error("a quoted heading is not closed on this line; keep the header on one line")]
+    OpenHeading,
     #[error("two columns are headed '{0}'; rename one")]
     TwoColumns(&'static str),
     #[error(

@@ -10,7 +10,7 @@ use crate::text::is_blank;
 
 /// Changing base takes quadratic time: a blink at this order, but many seconds at order 20.
 pub(crate) const MAX_DECIMAL_ORDER: u32 = 16;
-/// The length that holds any number of that order. A higher order may still have a number this short.
+/// Any number of that order fits this length. A higher order may still have one this short.
 const MAX_DECIMAL_LENGTH: usize = 160_000;
 
 /// Longer hex is pasted, not typed, so numerals that are missing from it were probably lost.

@@ -115,12 +115,12 @@ fn encodings_line_ends_and_delimiters_change_nothing() {
 }
 
 #[test]
-fn zero_bytes_are_not_text() {
+fn utf16_needs_its_mark_and_a_nul_is_damage() {
     for file in utf16("name,key\r\n\r\na,3:1619\r\nb,0110\r\n") {
-        assert_refused(rows(&file[..]), "unmarked UTF-16");
-        assert_refused(read_key(Trickle(&file)), "unmarked UTF-16");
+        assert_refused(rows(&file[..]), "no byte-order mark");
+        assert_refused(read_key(Trickle(&file)), "no byte-order mark");
     }
-    assert_refused(rows("key\n3:16\0\0\0\0\n".as_bytes()), "line 2: this is not text");
+    assert_refused(rows("key\n3:16\0\0\0\0\n".as_bytes()), "line 2: found a NUL byte");
 }
 
 #[test]
@@ -187,6 +187,7 @@ fn a_bad_row_is_never_passed_over() {
         ("key,name\n#VALUE!,a\n", "line 2: '#VALUE!' is not a key"),
         ("gray\n#N/A\n", "line 2: '#N/A' is not a key"),
         ("key,Key\n1,1\n", "line 1: two columns are headed 'key'"),
+        ("name,key,\"my\nscore\"\na,1,2\n", "line 1: a quoted heading is not closed"),
         ("name,key\na,\n", "line 2: the row has nothing in its key column"),
         ("name,key\n#2,banana\n", "line 2: 'banana' is not a key"),
         ("name,key\nä,0110 O101 0011\n", "line 2, column 8"),

@@ -14,7 +14,11 @@ pub(super) struct Cell<'a> {
 impl Cell<'_> {
     /// The cell with its doubled quotes made single.
     pub(super) fn text(self) -> String {
-        if self.quoted { self.raw.replace("\"\"", "\"") } else { self.raw.into() }
+        if self.quoted && self.raw.contains('"') {
+            self.raw.replace("\"\"", "\"")
+        } else {
+            self.raw.into()
+        }
     }
 }
 
@@ -36,7 +40,7 @@ impl Splitter {
     }
 
     pub(super) fn split<'a>(&mut self, row: &'a str) -> Result<Vec<Cell<'a>>, BadQuote> {
-        let (mut cells, mut rest) = (Vec::new(), Some(row));
+        let (mut cells, mut rest) = (Vec::with_capacity(8), Some(row));
         while let Some(text) = rest {
             // People type a space before a quote, which the parser would take for plain text.
             let text = text.trim_start_matches(|c| is_blank(c) && c != self.delimiter);
@@ -78,5 +82,6 @@ impl Splitter {
 /// The parser forgives a stray quote, which can swallow whole rows, so that is refused here.
 fn inside_quotes(cell: &str) -> Option<&str> {
     let inside = cell.strip_prefix('"')?.strip_suffix('"')?;
-    inside.split("\"\"").all(|part| !part.contains('"')).then(|| trim(inside))
+    let is_sound = !inside.contains('"') || !inside.replace("\"\"", "").contains('"');
+    is_sound.then(|| trim(inside))
 }

@@ -1,6 +1,6 @@
 //! Telling a table's header from a row, a title or a comment.
 
-use super::cells::{Cell, Splitter};
+use super::cells::{BadQuote, Cell, Splitter};
 use super::lines::Line;
 use super::resemblance::{DELIMITERS, holds_long_key, resembles_key};
 use crate::error::{KeyError, Problem};
@@ -33,7 +33,12 @@ impl Header {
     }
 
     fn split_by(line: &Line, delimiter: char) -> Result<Option<Self>, Problem> {
-        let cells = Splitter::new(delimiter).split(&line.text).unwrap_or_default();
+        let cells = match Splitter::new(delimiter).split(&line.text) {
+            Err(BadQuote::Open) if delimiter != LINE_END && !line.is_comment() => {
+                return Err(Problem::OpenHeading);
+            }
+            cells => cells.unwrap_or_default(),
+        };
         let column = |wanted| {
             let mut found = (0..cells.len()).filter(|&at| is_headed(cells[at].raw, wanted));
             match (found.next(), found.next()) {
@@ -52,9 +57,9 @@ impl Header {
         };
         let (name, order) = (column("name")?, column("order")?);
         // NumPy puts a # before its header, and people head a column of numbers with one.
-        let has_hash_heading =
+        let explains_hash =
             [Some(key), name, order].contains(&Some(0)) || cells.iter().any(|cell| cell.raw == "#");
-        let is_header = !line.is_comment() || delimiter != LINE_END && has_hash_heading;
+        let is_header = !line.is_comment() || delimiter != LINE_END && explains_hash;
         let headings = cells.into_iter().map(Cell::text).collect();
         Ok(is_header.then_some(Self { delimiter, headings, key, name, order }))
     }
@@ -64,15 +69,12 @@ impl Header {
         let reads_as_words = self.name.is_none() && line.text.contains(' ');
         let is_above_header = matches!(Self::of(below), Ok(Some(_)));
         let text = below.uncommented();
-        let is_above_list = || match Splitter::new(self.delimiter).split(text).map(|row| row.len())
-        {
-            Ok(1) => line.is_comment() || resembles_key(text) || parse_key(text).is_ok(),
-            Ok(count) => count != self.headings.len() && parse_key(text).is_ok(),
-            Err(_) => false,
-        };
+        let cells = Splitter::new(self.delimiter).split(text).map_or(1, |row| row.len());
+        let is_above_list = cells != self.headings.len() && parse_key(text).is_ok()
+            || cells == 1 && (line.is_comment() || resembles_key(text));
         self.delimiter != LINE_END
             && ((reads_as_words || line.is_comment()) && is_above_header
-                || reads_as_words && is_above_list())
+                || reads_as_words && is_above_list)
     }
 }
 

@@ -8,7 +8,9 @@ use starmaze_core::Key;
 use super::header::Header;
 use super::lines::{Line, Lines};
 use super::note::Note;
-use super::resemblance::{DELIMITERS, MAX_TITLE_BYTES, holds_long_key, is_plainly_key, is_title};
+use super::resemblance::{
+    DELIMITERS, MAX_TITLE_BYTES, holds_long_key, is_plainly_key, is_row_with_key, is_title,
+};
 use super::table::Table;
 use crate::digits::without_array;
 use crate::error::{KeyError, Problem};
@@ -85,12 +87,15 @@ pub(super) fn parse_listed(line: &Line, text: &str) -> Result<Key, KeyError> {
 }
 
 fn is_from_table(text: &str, error: &KeyError) -> bool {
-    let mut cells = text.split(DELIMITERS).filter(|cell| !unquote(cell).is_empty());
-    let (Some(first), Some(_)) = (cells.next(), cells.next()) else { return false };
-    let is_array = without_array(text).starts_with(['[', '(', '{']);
+    let Some((first, _)) = text.split_once(DELIMITERS) else { return false };
+    let cells = || text.split(DELIMITERS).map(unquote).filter(|cell| !cell.is_empty());
+    let is_header = || {
+        cells().any(|cell| cell.eq_ignore_ascii_case("name"))
+            || cells().count() > 1 && cells().all(|cell| cell.starts_with(char::is_alphabetic))
+    };
     match error.problem() {
-        _ if is_array => false,
-        Problem::Unknown(_) => true,
+        _ if without_array(text).starts_with(['[', '(', '{']) => false,
+        Problem::Unknown(_) => is_header() || is_row_with_key(text),
         Problem::Character { found, .. } => DELIMITERS.contains(found) || !is_mostly_digits(first),
         _ => false,
     }

@@ -27,9 +27,8 @@ impl Line {
     pub(super) fn is_empty(&self) -> bool {
         let mut marks = self.text.chars().filter(|&c| !is_blank(c) && !",;|\"".contains(c));
         let length = marks.try_fold(0, |length, c| "-=+:".contains(c).then_some(length + 1));
-        let fence = trim(&self.text).strip_prefix("```");
         matches!(length, Some(0 | 3..))
-            || matches!(fence, Some("" | "csv" | "tsv" | "text" | "txt"))
+            || matches!(trim(&self.text), "```" | "```csv" | "```tsv" | "```text" | "```txt")
     }
 
     pub(super) fn is_comment(&self) -> bool {
@@ -86,7 +85,7 @@ impl<R: Read> Lines<R> {
         let mut bytes = Vec::new();
         let ending = loop {
             let rest = self.buffered()?;
-            let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+            let length = memchr::memchr3(b'\n', b'\r', 0, rest).unwrap_or(rest.len());
             let ending = rest.get(length).copied();
             bytes.extend_from_slice(&rest[..length]);
             self.text.consume(length + usize::from(ending.is_some()));
@@ -99,12 +98,11 @@ impl<R: Read> Lines<R> {
         };
         match ending {
             None if bytes.is_empty() => return Ok(None),
+            Some(0) => return Err(Problem::NotText.on_line(self.number)),
             Some(b'\r') if self.buffered()?.starts_with(b"\n") => self.text.consume(1),
             _ => {}
         }
-        let text = String::from_utf8(bytes).ok();
-        let text = text.filter(|text| memchr::memchr(0, text.as_bytes()).is_none());
-        let text = text.ok_or_else(|| Problem::NotText.on_line(self.number))?;
+        let text = String::from_utf8(bytes).map_err(|_| Problem::NotText.on_line(self.number))?;
         Ok(Some(Line { number: self.number, text }))
     }
 

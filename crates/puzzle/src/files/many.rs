@@ -36,8 +36,8 @@ pub struct NamedKey {
 /// Streams keys of any orders from a list, one a line, or from a CSV with a `key` column.
 ///
 /// Below any titles, each line is blank, a comment, a key or an error, and the first error ends
-/// the stream. Keys take any form that [`parse_key`](crate::parse_key) does, and must agree with any
-/// `order` column. The reader does its own buffering.
+/// the stream. Keys take any form that [`parse_key`](crate::parse_key) does, and must agree with
+/// any `order` column. The reader does its own buffering.
 ///
 /// ```
 /// use starmaze_puzzle::KeyReader;

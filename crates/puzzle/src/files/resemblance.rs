@@ -21,17 +21,20 @@ pub(super) fn holds_long_key(text: &str) -> bool {
     text.contains(":0x") || text.split(|c| c != '0' && c != '1').any(|run| run.len() >= 12)
 }
 
+pub(super) fn is_row_with_key(text: &str) -> bool {
+    text.split(DELIMITERS).take(100).any(|cell| trim(cell).len() > 1 && parse_key(cell).is_ok())
+}
+
 /// Whether `text` reads as words, with nothing in it that might be a key.
 pub(super) fn is_title(text: &str) -> bool {
     let text = unquote(text.trim_end_matches(DELIMITERS));
     let reads_as_prose = text.contains(is_blank)
         || text.ends_with(':')
         || text.starts_with(|c: char| c.is_alphabetic() && !c.is_ascii_lowercase());
-    let is_key = |cell: &str| trim(cell).len() > 1 && parse_key(cell).is_ok();
     reads_as_prose
         && text.len() <= MAX_TITLE_BYTES
         && !resembles_key(text)
         && !holds_long_key(text)
-        && !text.split(DELIMITERS).any(is_key)
+        && !is_row_with_key(text)
         && catalogue::similar_name(text).is_none()
 }
