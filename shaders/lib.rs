@@ -2,8 +2,6 @@
 //!
 //! This crate serves `starmaze-gpu` and changes with it; it is not a stable interface.
 
-#![doc(hidden)]
-
 mod solo;
 mod team;
 

@@ -1,13 +1,14 @@
-//! What can be wrong with an input, and what can go wrong in an engine.
+//! What can be wrong with an input.
 
-use crate::{Measure, Measures, Order};
+/// The largest order that a key can have.
+pub(crate) const MAX_ORDER: u32 = 20;
 
 /// A value that the definitions do not allow.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum InputError {
-    #[error("there are no keys of order {0}; use an order from 1 to {max}", max = Order::MAX)]
+    #[error("there are no keys of order {0}; use an order from 1 to {MAX_ORDER}")]
     Order(u32),
     #[error("{0} is not a probability; use a value from 0 to 1, such as 0.9 or 90%")]
     Probability(f64),
@@ -20,13 +21,13 @@ pub enum InputError {
     #[error(
         "the base has order {base} but the keys have order {order}; use a base of order {order}, or sample at order {base}"
     )]
-    BaseOrder { base: Order, order: Order },
+    BaseOrder { base: u32, order: u32 },
     #[error("a key of order {order} cannot have {count} flips; use 0 to {most}, its digits")]
-    Flips { count: u32, order: Order, most: u32 },
+    Flips { count: u32, order: u32, most: u32 },
     #[error(
         "a key of order {order} cannot have {count} flips in each cell; use 0 to {most}, a cell's digits"
     )]
-    FlipsPerCell { count: u32, order: Order, most: u32 },
+    FlipsPerCell { count: u32, order: u32, most: u32 },
     #[error("a landscape cannot have the slope {0}; use a number from 0, such as 0.25")]
     Slope(f64),
     #[error("a landscape flips no digits, so it takes no base; leave the base out")]
@@ -39,49 +40,10 @@ pub enum InputError {
         "{count} keys from index {first} run past the last index, 2^64 - 1; start lower or take fewer keys"
     )]
     RangeOverflow { first: u64, count: u64 },
-    #[error("there is no measure called '{0}'; use {names}", names = measure_names())]
-    Measure(String),
+    #[error("there is no measure called '{name}'; use {known}")]
+    Measure { name: String, known: String },
     #[error(
         "'{0}' is not a comparison; write a measure, one of < <= = != >= >, and a whole number, as in 'coverage>=355 and sinks=0'"
     )]
     Comparison(String),
-}
-
-fn measure_names() -> String {
-    let mut names: Vec<_> = Measures::ALL.iter().map(Measure::name).collect();
-    let last = names.pop().unwrap_or_default();
-    format!("{} or {last}", names.join(", "))
-}
-
-/// Why an engine gave no result.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum EngineError {
-    /// The order is outside the engine's range.
-    #[error("the {backend} back end takes orders {min} to {max}, not {order}")]
-    #[allow(missing_docs)]
-    Order { backend: &'static str, min: u32, max: u32, order: Order },
-    /// The engine has no kernel for the measure.
-    #[error("the GPU cannot compute {0}, which takes a search through each key's patterns")]
-    Measure(Measure),
-    /// The engine has no generator for the family of keys.
-    #[error("the {backend} back end cannot draw keys at {family}")]
-    #[allow(missing_docs)]
-    Family { backend: &'static str, family: String },
-    /// The device failed or dropped work. Trying again may succeed.
-    #[error("the device failed: {0}")]
-    Device(String),
-    /// The engine gave a result that is known to be wrong.
-    #[error("wrong answer: {0}")]
-    WrongAnswer(String),
-}
-
-impl EngineError {
-    /// Whether the engine declined the work, as opposed to failing at it.
-    pub fn is_refusal(&self) -> bool {
-        match self {
-            Self::Order { .. } | Self::Measure(_) | Self::Family { .. } => true,
-            Self::Device(_) | Self::WrongAnswer(_) => false,
-        }
-    }
 }

@@ -78,7 +78,7 @@ impl Comparison {
 
 /// Comparisons that must all hold, written as `coverage>=355 and sinks=0`.
 ///
-/// They are kept sorted, so spacing and order make no difference to equality or display.
+/// The comparisons are kept sorted, so spacing and order make no difference to equality or display.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Filter(Vec<Comparison>);
 
@@ -161,6 +161,8 @@ mod tests {
         for text in texts.into_iter().chain(["uso=1 or sinks=0", "1<cycles<3"]) {
             assert!(matches!(text.parse::<Filter>(), Err(InputError::Comparison(_))), "{text}");
         }
-        assert_eq!("size>3".parse::<Filter>(), Err(InputError::Measure("size".into())));
+        assert!(
+            matches!("size>3".parse::<Filter>(), Err(InputError::Measure { name, .. }) if name == "size")
+        );
     }
 }

@@ -8,7 +8,7 @@ use crate::{InputError, Order};
 
 /// A direction for every edge of a cube.
 ///
-/// It displays as `ORDER:0xHEX`, the key's number padded with zeros.
+/// A key displays as `ORDER:0xHEX`, the key's number padded with zeros.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Key {
     order: Order,
@@ -65,7 +65,9 @@ impl Key {
 
     /// Checks that keys of this order can have this one for their base.
     pub fn check_as_base(&self, order: Order) -> Result<(), InputError> {
-        (self.order == order).then_some(()).ok_or(InputError::BaseOrder { base: self.order, order })
+        (self.order == order)
+            .then_some(())
+            .ok_or(InputError::BaseOrder { base: self.order.get(), order: order.get() })
     }
 
     pub(crate) fn unless_zeros(&self) -> Option<&Self> {

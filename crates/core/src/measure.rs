@@ -146,7 +146,13 @@ impl FromStr for Measure {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let named = |measure: &Measure| measure.name().eq_ignore_ascii_case(text.trim());
-        ALL.into_iter().find(named).ok_or_else(|| InputError::Measure(text.trim().into()))
+        ALL.into_iter().find(named).ok_or_else(|| {
+            let [others @ .., last] = ALL.map(Self::name);
+            InputError::Measure {
+                name: text.trim().into(),
+                known: format!("{} or {last}", others.join(", ")),
+            }
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::InputError;
+use crate::error::{InputError, MAX_ORDER};
 
 /// The number of dimensions of a cube, from 1 to [`Order::MAX`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -10,7 +10,7 @@ pub struct Order(u32);
 
 impl Order {
     /// The largest order. Its keys have ten million digits.
-    pub const MAX: u32 = 20;
+    pub const MAX: u32 = MAX_ORDER;
 
     /// Checks that `dimensions` is from 1 to [`Order::MAX`].
     pub fn new(dimensions: u32) -> Result<Self, InputError> {

@@ -6,7 +6,7 @@ use crate::Order;
 
 /// Learns an engine's speed, and says how many keys it does in a target time.
 ///
-/// It counts [`Order::effort`], not keys, so what it learns at one point of a sweep serves at the next.
+/// A pacer counts [`Order::effort`], not keys, so what it learns at one point of a sweep serves at the next.
 #[derive(Clone, Debug)]
 pub struct Pacer {
     target: Duration,

@@ -5,7 +5,7 @@ pub fn grouped(number: impl Into<u128>) -> String {
     grouped_digits(&number.into().to_string())
 }
 
-/// The same for a number that is digits already, and so may be of any size.
+/// [`grouped`], for a number that is digits already, and so may be of any size.
 pub fn grouped_digits(digits: &str) -> String {
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use starmaze_core::job::Result;
 use starmaze_core::text::abridged;
 
 use crate::error::{IoContext, damaged};
 use crate::store::checksum::{Hashing, sha256_of_text};
 use crate::store::text::read_text;
-use starmaze_core::job::Result;
 
 /// Written floats have 12 digits, of which a later version's method may change the last.
 const FLOAT_TOLERANCE: f64 = 1e-10;

@@ -10,37 +10,8 @@ use crate::advice::advice;
 use crate::cards::{self, Listed};
 use crate::device::{Device, failure, memory};
 use crate::drivers::{self, Turn};
-use crate::locked;
-
-/// Why the GPU engine could not start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum GpuError {
-    /// There is no adapter at all.
-    #[error("no GPU adapter found: {}", advice())]
-    NoAdapter,
-    /// No adapter answers to the name.
-    #[error("no adapter matches '{name}'; use a number or part of a name from: {known}")]
-    #[allow(missing_docs)]
-    UnknownAdapter { name: String, known: String },
-    /// The process is a fork of one that had loaded the graphics drivers.
-    #[error(
-        "GPUs do not work in a process that was forked after the graphics drivers were loaded; start \
-        it with `spawn`, as in Python's multiprocessing.get_context(\"spawn\"), or use the CPU"
-    )]
-    Forked,
-}
-
-impl From<GpuError> for starmaze_core::job::Error {
-    fn from(error: GpuError) -> Self {
-        match error {
-            GpuError::UnknownAdapter { .. } => {
-                Self::refused(starmaze_core::job::RefusalKind::BadPlan, error)
-            }
-            _ => Self::Failed(error.into()),
-        }
-    }
-}
+use crate::error::GpuError;
+use crate::poison::locked;
 
 /// What an adapter is, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -131,7 +102,8 @@ impl Adapter {
     /// The best adapter, or the one with this number in [`Adapter::all`], this PCI address, or
     /// this text in its name.
     pub fn find(name: Option<&str>) -> Result<&'static Self, GpuError> {
-        let none = if drivers::are_inherited() { GpuError::Forked } else { GpuError::NoAdapter };
+        let none =
+            if drivers::are_inherited() { GpuError::Forked } else { GpuError::NoAdapter(advice()) };
         let best = Self::all().first().ok_or(none)?;
         let Some(name) = name else { return Ok(best) };
         let number = cards::position(&Self::listed(), name).ok_or_else(|| Self::unknown(name))?;
@@ -223,7 +195,7 @@ impl Adapter {
         Device::open(&wgpu, limits(&wgpu.limits()))
     }
 
-    /// The same adapter with a device of its own, which a test may spoil.
+    /// A copy of the adapter with a device of its own, which a test may spoil.
     #[cfg(test)]
     pub(crate) fn unshared(&self) -> Self {
         Self { listed: self.listed.clone(), state: Arc::default() }

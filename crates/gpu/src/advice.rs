@@ -4,7 +4,7 @@ mod linux;
 
 use std::sync::LazyLock;
 
-use self::linux::System;
+use self::linux::{ALLOW_UNCERTIFIED, System};
 use crate::drivers::Turn;
 
 /// Each of these can hide a card from the Vulkan loader or from wgpu.
@@ -15,7 +15,6 @@ const FILTERS: [&str; 5] = [
     "VK_LOADER_DRIVERS_DISABLE",
     "WGPU_BACKEND",
 ];
-const ALLOW_UNCERTIFIED: &str = "WGPU_ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER=1";
 const ASK_THE_LOADER: &str = "VK_LOADER_DEBUG=error shows why a Vulkan driver does not load";
 
 /// One line, with no full stop at its end. It is meant for a system with no hardware adapter.

@@ -8,9 +8,9 @@ pub(crate) struct Listed {
     pub(crate) info: AdapterInfo,
     /// An earlier adapter that is the same card, through another API or driver.
     pub(crate) same_card_as: Option<usize>,
-    /// Its name, with its number if another card has that name too.
+    /// The card's name, with its number if another card has that name too.
     pub(crate) label: String,
-    /// Its place among the adapters that nothing but their order tells from it, and their number.
+    /// The adapter's place among those that nothing but their order tells from it, and their number.
     among_alike: (usize, usize),
 }
 

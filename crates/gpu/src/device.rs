@@ -10,7 +10,7 @@ use starmaze_core::EngineError;
 use starmaze_shaders::Variant;
 
 use self::memory::SharedBuffer;
-use crate::locked;
+use crate::poison::locked;
 
 /// A submission is meant to take under 0.1 s, but a driver may compile its shader first.
 const PATIENCE: Duration = Duration::from_secs(120);

@@ -9,7 +9,8 @@ use std::time::Duration;
 use starmaze_core::EngineError;
 
 use crate::device::failure;
-use crate::{GpuError, locked};
+use crate::error::GpuError;
+use crate::poison::locked;
 
 /// Starting a driver takes a few seconds at most, so after this the thread that does it has hung.
 const WAIT_FOR_A_TURN: Duration = Duration::from_secs(30);

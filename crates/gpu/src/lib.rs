@@ -21,20 +21,16 @@ mod cards;
 mod device;
 mod drivers;
 mod engine;
+mod error;
 mod parameters;
 mod planes;
+mod poison;
 mod results;
 mod session;
 mod submission;
 mod workload;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-pub use adapter::{Adapter, AdapterKind, GpuError};
+pub use adapter::{Adapter, AdapterKind};
 pub use drivers::{guard_exit, wait_for_drivers};
 pub use engine::GpuEngine;
-
-/// wgpu panics on a lost device, which leaves nothing of ours half changed.
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use error::GpuError;

@@ -13,9 +13,9 @@ use starmaze_shaders::{Form, Source, Variant};
 
 use crate::device::{Device, failure};
 use crate::drivers::while_guarding_exit;
-use crate::locked;
 use crate::parameters::{Parameters, base_words};
 use crate::planes::{pairs, place_windows};
+use crate::poison::locked;
 use crate::results::ROW_ROOM;
 use crate::submission::Submission;
 use crate::workload::Workload;

@@ -14,7 +14,7 @@ pub struct KeyError(Box<Located>);
 #[derive(Debug)]
 struct Located {
     file: Option<PathBuf>,
-    /// The first and the last.
+    /// The first and the last line at fault.
     lines: Option<(u64, u64)>,
     column: Option<usize>,
     problem: Problem,
@@ -58,6 +58,12 @@ impl KeyError {
         let before = whole.get(..offset).filter(|before| !before.contains('\n'));
         self.0.column = self.0.column.zip(before).map(|(at, before)| at + before.chars().count());
         self
+    }
+}
+
+impl Problem {
+    pub(crate) fn on_line(self, line: u64) -> KeyError {
+        KeyError::from(self).on_line(line)
     }
 }
 
@@ -159,8 +165,10 @@ pub(crate) enum Problem {
         "it is a folder, not a key; a study's keys are in its extremes.csv, keys.csv or witnesses.csv"
     )]
     Folder,
-    #[error("this is {0}, not text; save the keys as CSV or plain text in UTF-8")]
-    NotText(&'static str),
+    #[error(
+        "found a NUL byte, so the file is damaged, or is a workbook, an archive, Parquet, UTF-32 or UTF-16 with no byte-order mark; save the keys as CSV or plain text in UTF-8"
+    )]
+    NotText,
     #[error("the {what} is over {mebibytes} MiB, longer than any key; check that it holds keys")]
     TooLong { what: &'static str, mebibytes: usize },
     #[error(
@@ -179,6 +187,8 @@ pub(crate) enum Problem {
         "the key seems to run on into the next cell; put double quotes round any cell that holds {0:?}"
     )]
     SplitKey(char),
+    #[error("a quoted heading is not closed on this line; keep the header on one line")]
+    OpenHeading,
     #[error("two columns are headed '{0}'; rename one")]
     TwoColumns(&'static str),
     #[error(

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
-use starmaze::Saving;
-use starmaze::Watcher;
+use starmaze::{Saving, Watcher};
 
 #[pyclass(frozen, module = "starmaze._engine")]
 #[derive(Default)]

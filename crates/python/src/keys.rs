@@ -7,8 +7,9 @@ use numpy::{IntoPyArray, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use rayon::prelude::*;
-use starmaze::KeyBatch;
-use starmaze::{Error, Inspection, Key, Measures, Order, Score, Ties, Watcher, parse_key};
+use starmaze::{
+    Error, Inspection, Key, KeyBatch, Measures, Order, Score, Ties, Watcher, parse_key,
+};
 
 use crate::arrays::{table, unpack};
 use crate::digits::{Digit, pack};

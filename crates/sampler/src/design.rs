@@ -1,19 +1,17 @@
 //! What all the points of a study have in common, apart from their family of keys.
 
-use starmaze_core::job::Caller;
-use starmaze_core::worded;
-use starmaze_core::{Dice, Filter, IndexRange, Key, Measures, Order, Query};
+use starmaze_core::job::{Caller, Result};
+use starmaze_core::{Dice, Filter, IndexRange, Key, Measures, Order, Query, worded};
 
 use crate::point::Point;
 use crate::shard::Shard;
-use starmaze_core::job::Result;
 
 /// How a study comes by its keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// It draws them.
+    /// The keys are drawn.
     Sample,
-    /// It counts every one.
+    /// Every key is counted.
     Census,
 }
 

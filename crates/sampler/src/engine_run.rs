@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 use starmaze_core::EngineInfo;
-
 use starmaze_core::job::{PROGRAM_VERSION, now};
 
 /// One engine's work in one run of the program.
@@ -26,7 +25,7 @@ pub struct EngineRun {
     pub kernels: Vec<String>,
     /// The keys that went into the study.
     pub keys: u64,
-    /// Those of them that a second engine also computed, with the same result.
+    /// The keys among those that a second engine also computed, with the same result.
     pub audited_keys: u64,
     /// Time spent compiling shaders and checking known answers.
     pub setup_seconds: f64,

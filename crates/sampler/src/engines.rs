@@ -20,7 +20,7 @@ pub(crate) type CardFinder = Box<dyn FnOnce() -> Vec<Box<dyn Engine>> + Send>;
 pub struct Engines {
     /// Their work counts only once `trusted` has replayed a sample of it.
     pub(crate) cards: Vec<Box<dyn Engine>>,
-    /// It does the work itself if there are no `cards`.
+    /// The auditor, which does the work itself if there are no `cards`.
     pub(crate) trusted: Box<dyn Engine>,
     pub(crate) search: Option<CardFinder>,
     pub(crate) may_fall_back: bool,

@@ -10,7 +10,7 @@ const BYTES_OF_A_ROW: usize = 24;
 
 /// The amounts that the time and the size of a point's files depend on.
 pub struct FinishingCost {
-    /// That of the point.
+    /// The point's order.
     pub order: Order,
     /// The keys that it has.
     pub keys: f64,

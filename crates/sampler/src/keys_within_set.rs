@@ -14,7 +14,7 @@ use crate::design::numbered_key;
 
 /// A count for each setting of a core's loose edges along one dimension. None exceeds 2^12.
 type Line = [i16x8; 2];
-/// The same for two cores that are joined: the high four bits of a setting are the first core's.
+/// The counts for two cores that are joined: the high four bits of a setting are the first core's.
 type Sheet = [Line; 16];
 
 pub(crate) struct KeysWithinSet {
@@ -117,7 +117,7 @@ impl KeysWithinSet {
         table
     }
 
-    /// The same counts, by the setting that the part on the other side has.
+    /// A part's counts, by the setting that the part on the other side has.
     fn facing(&self, sheet: &Sheet) -> Sheet {
         let counts: &[i16; 256] = bytemuck::cast_ref(sheet);
         let facing: [i16; 256] =

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result, new_seed};
 use starmaze_core::{
     Block, Coins, Family, Filter, Flips, IndexRange, InputError, Key, Landscape, Measures, Order,
-    Probability, Scope,
+    Probability, Scope, refuse, worded,
 };
 
 use crate::design::{Design, Kind};
@@ -14,10 +15,6 @@ use crate::sampling::CheckedPlan;
 use crate::shard::Shard;
 use crate::study::Study;
 use crate::turns::Turns;
-use starmaze_core::job::Result;
-use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, new_seed};
-use starmaze_core::refuse;
-use starmaze_core::worded;
 
 /// A request for a Monte Carlo study. Start from [`Plan::default`] and set the fields.
 #[derive(Clone, Debug)]
@@ -32,7 +29,7 @@ pub struct Plan {
     pub probabilities: Vec<Probability>,
     /// Flip exactly this many digits of the base. Every set of that many is equally likely.
     pub flips: Vec<u32>,
-    /// The same within each dimension.
+    /// Flip exactly this many digits of the base in each dimension.
     pub flips_per_cell: Vec<u32>,
     /// Draw fitness landscapes, whose edges run uphill. A corner's height is uniform on [0, 1), plus
     /// the slope for each 1 in its address. They take no base.

@@ -41,7 +41,7 @@ impl Point {
         Self { family, finished: Vec::new(), rows: Vec::new(), tally: Tally::default() }
     }
 
-    /// The same point, with nothing done yet.
+    /// This point, with nothing done yet.
     pub fn blank(&self) -> Self {
         Self::new(self.family.clone())
     }

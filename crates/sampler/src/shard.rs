@@ -3,10 +3,8 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use starmaze_core::IndexRange;
-
 use starmaze_core::job::Result;
-use starmaze_core::refuse;
+use starmaze_core::{IndexRange, refuse};
 
 /// One of several equal parts of a study's indices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

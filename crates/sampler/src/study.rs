@@ -61,7 +61,7 @@ impl Study {
         Self { engine_runs, timed_seconds, ..self }
     }
 
-    /// The same study, with nothing done yet.
+    /// This study, with nothing done yet.
     #[must_use]
     pub fn blank(&self) -> Self {
         Self::new(self.design.clone(), self.points.iter().map(Point::blank).collect())

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
+use starmaze_core::job::Result;
 use starmaze_core::{Engine, IndexRange, Outcome, Query};
 
 use crate::point::Point;
 use crate::study::Study;
-use starmaze_core::job::Result;
 
 /// Shared among the trials. One at a large order takes longer, since it needs some keys.
 const TRIAL_TIME: Duration = Duration::from_millis(500);
@@ -26,7 +26,7 @@ pub struct Trial<'a> {
     pub outcome: Outcome,
     /// The size of that batch.
     pub keys: f64,
-    /// Its time for each key.
+    /// That batch's time for each key.
     pub seconds_for_a_key: f64,
     /// What a point takes however few its keys are.
     pub least_seconds: f64,

@@ -5,14 +5,13 @@
 
 use std::time::{Duration, Instant};
 
-use starmaze_core::{Family, Histogram, IndexRange, Measure};
+use starmaze_core::job::Result;
+use starmaze_core::{Family, Histogram, IndexRange, Measure, refuse};
 
 use crate::finishing::FinishingCost;
 use crate::point::Point;
 use crate::stats::{OddKeys, Summary};
 use crate::study::Study;
-use starmaze_core::job::Result;
-use starmaze_core::refuse;
 
 /// A round is given this share of the time that is left, so it may go at a third of the last one's speed.
 const ROUND_SHARE: f64 = 1.0 / 3.0;

@@ -1,12 +1,13 @@
 //! Turns a choice of back end into engines.
 
+use starmaze_core::job::Result;
 use starmaze_core::{Engine, EngineError, Family, Measures, Order, Query, Reference};
 use starmaze_cpu::CpuEngine;
 use starmaze_sampler::Engines;
 
-use crate::gpu::{self, Card};
+use crate::adapter::Adapter;
+use crate::gpu;
 use crate::options::{Backend, Options};
-use starmaze_core::job::Result;
 
 /// What a job will ask of its engines.
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ impl Options<'_> {
     /// Also checks that this machine has the adapters. No device is open yet.
     pub(crate) fn engines(&mut self, workload: Workload) -> Result<Engines> {
         let (backend, cpu) = (self.backend, self.check_kernels(workload)?);
-        let mut cards = match (backend, self.adapter.as_deref()) {
+        let mut adapters = match (backend, self.adapter.as_deref()) {
             (Backend::Auto, Some(_)) if gpu::is_forked() => Vec::new(),
             (Backend::Gpu | Backend::Auto, Some(names)) => gpu::named(names)?,
             (Backend::Gpu, None) => vec![gpu::best()?],
@@ -66,26 +67,28 @@ impl Options<'_> {
         let draws_keys = matches!(workload, Workload::Queries(_));
         let suits_gpu = draws_keys && workload.verdicts_of_a_gpu().iter().any(Result::is_ok);
         if !draws_keys {
-            cards.truncate(1);
+            adapters.truncate(1);
         }
         if backend == Backend::Gpu || suits_gpu {
-            let mut caveats: Vec<_> = cards.iter().filter_map(Card::caveat).collect();
+            let mut caveats: Vec<_> =
+                adapters.iter().filter_map(|adapter| adapter.caveat.clone()).collect();
             if let Some(last) = caveats.last_mut().filter(|_| backend == Backend::Gpu) {
                 last.extend(
                     gpu::why_no_hardware().map(|why| format!(". No hardware GPU was found: {why}")),
                 );
             }
             caveats.iter().for_each(|caveat| self.watcher.note(caveat));
-        } else if !cards.is_empty() {
+        } else if !adapters.is_empty() {
             self.watcher.note("this job gains nothing from a GPU, so it uses no adapter");
         }
-        let engines_of = |cards: Vec<Card>| cards.iter().map(Card::engine).collect();
+        let engines_of =
+            |adapters: Vec<Adapter>| adapters.iter().map(|adapter| (adapter.engine)()).collect();
         Ok(match backend {
             Backend::Reference => Engines::only(Reference),
             Backend::Cpu => Engines::only(cpu),
-            Backend::Gpu => Engines::all_audited(engines_of(cards), cpu),
+            Backend::Gpu => Engines::all_audited(engines_of(adapters), cpu),
             Backend::Auto if suits_gpu => Engines::only(cpu).with_fallback().joined_by(move || {
-                engines_of(if cards.is_empty() { gpu::hardware() } else { cards })
+                engines_of(if adapters.is_empty() { gpu::hardware() } else { adapters })
             }),
             Backend::Auto => Engines::only(cpu).with_fallback(),
         })

@@ -28,6 +28,7 @@
 //! | `parquet` | Parquet files from [`export()`] |
 //! | `cli` | The `starmaze` command |
 
+mod adapter;
 mod captions;
 mod compare;
 mod engines;

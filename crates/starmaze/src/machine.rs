@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use starmaze_core::job::Result;
 use starmaze_core::{Engine, EngineError, EngineInfo, Reference};
 use starmaze_cpu::{CpuEngine, Simd};
 
+pub use crate::adapter::Adapter;
 use crate::gpu;
-pub use crate::gpu::{Card, adapters, wait_for_drivers, why_no_hardware};
+pub use crate::gpu::{adapters, wait_for_drivers, why_no_hardware};
 use crate::options::{Backend, Options};
-use starmaze_core::job::Result;
 
 /// An engine that is to be tested or timed.
 pub struct Candidate {
@@ -53,16 +54,16 @@ pub fn candidates(options: &Options, thread_counts: &[usize]) -> Result<Vec<Cand
     }
     if wanted(Backend::Gpu) {
         let started = Instant::now();
-        let cards = match options.adapter.as_deref() {
+        let adapters = match options.adapter.as_deref() {
             Some(names) => gpu::named(names)?,
             None if options.backend == Backend::Auto && adapters().is_empty() => Vec::new(),
             None => gpu::named("all")?,
         };
         let loading_drivers = started.elapsed();
-        for card in cards {
+        for adapter in adapters {
             // The forms share one device, and each would have to open it if it were alone.
             let started = Instant::now();
-            let forms: Vec<_> = card.every_form().collect();
+            let forms: Vec<_> = (adapter.every_form)().collect();
             let start_up = loading_drivers + started.elapsed();
             candidates.extend(forms.into_iter().map(|(info, engine)| Candidate {
                 info,

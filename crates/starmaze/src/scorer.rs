@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use starmaze_core::job::{Error, Result};
 use starmaze_core::{Key, KeyBatch, Measure, Measures, Order, Score};
 use starmaze_sampler::Engines;
 
 use crate::engines::Workload;
 use crate::options::Options;
-use starmaze_core::job::{Error, Result};
 
 /// The effort of the keys that an engine gets at once. It bounds their copy to 8 MB, and keeps a
 /// stop prompt. A search through each key's patterns takes far longer, and gets fewer.

@@ -3,13 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::band::Band;
-use crate::estimate::{Status, moments, pooled};
+use crate::estimate::{Status, pooled};
+use crate::spread::moments;
 use crate::target::REPEATS;
 use crate::trips::Ends;
-use crate::walk::{Frozen, Walk, crossings};
+use crate::walk::{Frozen, LEAST_ROUND_TRIPS, Walk, crossings};
 
-/// Two for each repeat. With fewer, a repeat still remembers where it began.
-pub(crate) const LEAST_ROUND_TRIPS: u64 = 2 * REPEATS as u64;
 const MOST_R_HAT: f64 = 1.1;
 /// A walker is called trapped only after this many steps for each digit.
 const LEAST_SWEEPS_IN_A_TRAP: u64 = 1000;

@@ -4,7 +4,7 @@ use std::f64::consts::LN_10;
 
 use crate::balance::{LogShares, log_shares};
 use crate::band::Band;
-use crate::target::REPEATS;
+use crate::spread::jackknife_se;
 use crate::walk::{Learning, Walk};
 
 /// What a walk found out about one value.
@@ -30,12 +30,12 @@ pub enum Status {
     /// A formula gives the probability.
     #[non_exhaustive]
     Exact {
-        /// Its logarithm to base 10.
+        /// The probability's logarithm to base 10.
         log10_probability: f64,
     },
     /// No walker came to the value. It may be impossible, or only hard to reach.
     NotReached,
-    /// It is proved that no key has the value.
+    /// Provably, no key has the value.
     Impossible,
 }
 
@@ -120,17 +120,4 @@ pub(crate) fn mark_unconverged(walk: &Walk, statuses: &mut [Status]) {
             *status = Status::Unconverged { log10_probability, se: status.se() };
         }
     }
-}
-
-/// The standard error of an estimate, from those that leave out one repeat each.
-pub(crate) fn jackknife_se(replicas: impl Iterator<Item = Option<f64>>) -> Option<f64> {
-    let replicas: Vec<f64> = replicas.collect::<Option<_>>()?;
-    Some(((REPEATS - 1) as f64 * moments(&replicas).1).sqrt())
-}
-
-/// The mean, and the mean square distance from it.
-pub(crate) fn moments(numbers: &[f64]) -> (f64, f64) {
-    let count = numbers.len() as f64;
-    let mean = numbers.iter().sum::<f64>() / count;
-    (mean, numbers.iter().map(|x| (x - mean) * (x - mean)).sum::<f64>() / count)
 }

@@ -32,7 +32,7 @@ pub struct KeptMean {
     pub keys: usize,
     /// The estimate of the average under the dice.
     pub mean: f64,
-    /// Its standard error, from the independent walkers. There is none if every key gives the same
+    /// The mean's standard error, from the independent walkers. There is none if every key gives the same
     /// number, and nothing bounds what another might give.
     pub se: Option<f64>,
 }
@@ -132,7 +132,7 @@ impl Kept {
         self.trusted_mean(&self.sample(quantity), None)
     }
 
-    /// The same for one of the keys' measures, whose bounds give it an error even if all keys agree.
+    /// [`Kept::mean`] for one of the keys' measures, whose bounds give it an error even if all keys agree.
     pub fn mean_of(&self, measure: Measure) -> Option<KeptMean> {
         self.filter.measures().contains(measure).then_some(())?;
         let sample = self.sample(|score| Some(score[measure].into()));

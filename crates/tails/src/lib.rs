@@ -15,6 +15,7 @@ mod outcome;
 mod outline;
 mod plan;
 mod progress;
+mod spread;
 mod state;
 mod target;
 mod tracker;

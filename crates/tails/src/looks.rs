@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use starmaze_core::{Key, Measures, Order, Score};
 
-use crate::estimate::moments;
+use crate::spread::moments;
 use crate::target::{REPEATS, Target};
 
 /// The first spacing is about this many steps for each digit.
@@ -17,7 +17,7 @@ const FIRST_SWEEPS: u64 = 8;
 const LEAST_PAIRS: usize = 16;
 /// The correlation of successive keys above which they are not nearly independent.
 const MOST_LIKENESS: f64 = 0.1;
-/// These bound the size of the folder.
+/// The two limits that bound the size of the folder.
 const MOST_KEYS: usize = 1 << 17;
 const MOST_DIGITS: usize = 1 << 25;
 

@@ -49,7 +49,7 @@ impl Tails {
         Self { progress, estimates: OnceLock::new() }
     }
 
-    /// The same walk, with nothing done yet.
+    /// This walk, with nothing done yet.
     #[must_use]
     pub fn blank(&self) -> Self {
         Self::of(Progress::begin(self.progress.walk.target.clone()))
@@ -135,7 +135,7 @@ impl Tails {
         self.progress.walk.steps() * REPEATS as u64
     }
 
-    /// Those of them that went into learning weights, and not into the estimates.
+    /// The steps that went into learning weights, and not into the estimates.
     pub fn learning_steps(&self) -> u64 {
         self.progress.walk.learning.steps * REPEATS as u64
     }

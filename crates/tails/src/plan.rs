@@ -3,14 +3,11 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use starmaze_core::{Filter, Measure, Order, Probability};
+use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result};
+use starmaze_core::{Filter, Measure, Order, Probability, refuse, worded};
 
 use crate::target::{REPEATS, Target};
 use crate::walk::Extent;
-use starmaze_core::job::Result;
-use starmaze_core::job::{Caller, Error, Refusal, RefusalKind};
-use starmaze_core::refuse;
-use starmaze_core::worded;
 
 /// Centuries of work, and few enough that no sum of counts overflows.
 pub(crate) const MAX_STEPS: u64 = 10u64.pow(18);

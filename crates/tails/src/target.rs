@@ -2,15 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use starmaze_core::{Dice, Filter, Key, Measure, Measures, Order, Probability, Score};
+use starmaze_core::job::{Caller, Result};
+use starmaze_core::{
+    Dice, Filter, Key, Measure, Measures, Order, Probability, Score, refuse, worded,
+};
 
 use crate::balance::Rule;
 use crate::band::Band;
 use crate::trips::Ends;
-use starmaze_core::job::Caller;
-use starmaze_core::job::Result;
-use starmaze_core::refuse;
-use starmaze_core::worded;
 
 /// A round trip to full coverage takes about ten times as long with each further order.
 pub(crate) const MAX_ORDER: u32 = 10;
@@ -163,7 +162,7 @@ impl Target {
         self.allows(self.measure, value as u32)
     }
 
-    /// The same for a value of any measure.
+    /// Whether the filter and the range leave room for a value of any measure.
     pub(crate) fn allows(&self, measure: Measure, value: u32) -> bool {
         let allows = |filter: &Filter| {
             filter.comparisons().iter().all(|it| it.measure != measure || it.holds(value))

@@ -6,16 +6,17 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 use rayon::prelude::*;
 use starmaze_core::Key;
+use starmaze_core::job::Result;
 
 use crate::band::Band;
-use crate::convergence::LEAST_ROUND_TRIPS;
 use crate::looks::KeptKeys;
 use crate::target::{REPEATS, Target};
 use crate::trips::Trips;
 use crate::walker::{Arrival, Finds, StepRules, Walker};
 use crate::weights;
-use starmaze_core::job::Result;
 
+/// Two for each repeat. With fewer, a repeat still remembers where it began.
+pub(crate) const LEAST_ROUND_TRIPS: u64 = 2 * REPEATS as u64;
 /// The most steps that a walker takes in a round, so that a stop is heard soon.
 const MAX_STRIDE: u64 = 1 << 18;
 /// Weights are improved this many times while the steps so far grow by a factor of e.
@@ -35,7 +36,7 @@ pub(crate) struct Extent {
 pub(crate) struct Walk {
     pub(crate) target: Target,
     pub(crate) learning: Learning,
-    /// It is begun afresh after each round of learning.
+    /// Sampling is begun afresh after each round of learning.
     pub(crate) sampling: Frozen,
 }
 
@@ -206,7 +207,7 @@ pub(crate) fn crossings(walkers: &[Walker]) -> u64 {
     walkers.iter().map(|walker| walker.trips.crossings).sum()
 }
 
-/// For when no verdict can need them. The walk is then stored just as the first method stored it.
+/// Drops the inner trips, once no verdict can need them. The walk is then stored just as the first method stored it.
 fn forget_inner_trips(walkers: &mut [Walker]) {
     walkers.iter_mut().for_each(|walker| walker.inner_trips = Trips::default());
 }

@@ -2,6 +2,7 @@
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::Rng;
+use starmaze_core::job::Result;
 use starmaze_core::{EngineError, Key, Measure};
 
 use crate::band::Band;
@@ -9,7 +10,6 @@ use crate::looks::{KeptKey, KeptKeys};
 use crate::target::Target;
 use crate::tracker::{Coverage, Cycles, Edge, Tracker};
 use crate::trips::Trips;
-use starmaze_core::job::Result;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Walker {

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::time::Instant;
 
+use starmaze_core::EngineError;
 use starmaze_core::job::{
     Error, Job, PROGRAM_VERSION, Result, Watcher, Work, new_seed, now, thread_pool,
 };
@@ -12,7 +13,6 @@ use crate::plan::{Budget, MAX_STEPS, TailsPlan};
 use crate::progress::{Progress, RunOfProgram};
 use crate::state::WalkState;
 use crate::target::REPEATS;
-use starmaze_core::EngineError;
 
 /// The job of `tails`. A walk that has not converged at its end is no error.
 pub struct Walking {

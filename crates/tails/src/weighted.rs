@@ -3,12 +3,12 @@
 //! No statistic of the keys at hand can show that a heavier kind was missed. But the walk knows the
 //! most that any key could weigh, so the sample is measured in keys of that weight.
 
-use crate::estimate::jackknife_se;
+use crate::spread::jackknife_se;
 use crate::target::REPEATS;
 
 /// With fewer, two standard errors hold the truth less than 9 times in 10.
 pub(crate) const LEAST_HEAVIEST_KEYS: f64 = 20.0;
-/// The same for those that lack the commonest quantity, which alone give the mean a spread.
+/// The least for the keys that lack the commonest quantity, which alone give the mean a spread.
 const LEAST_ODD_KEYS: f64 = 10.0;
 
 #[derive(Clone, Copy)]
@@ -22,7 +22,7 @@ pub(crate) struct WeightedSample {
     terms: Vec<Term>,
     /// For each term, as a multiple of the greatest among them.
     weights: Vec<f64>,
-    /// That greatest, as a share of the most that a key could weigh.
+    /// The greatest weight, as a share of the most that a key could weigh.
     scale: f64,
 }
 
@@ -79,7 +79,7 @@ impl WeightedSample {
         )
     }
 
-    /// That error, unless nearly all the weight lies on one quantity. Two errors then reach
+    /// The error by spread, unless nearly all the weight lies on one quantity. Two errors then reach
     /// the top of the 95% interval for the odd keys. If none was seen they may lie anywhere in `bounds`.
     pub(crate) fn se(&self, bounds: Option<(f64, f64)>) -> Option<f64> {
         let (se, usual) = (self.se_by_spread()?, self.median()?);

@@ -45,7 +45,7 @@ pub struct Flips {
 impl Flips {
     /// Checks that a span of the base has `count` digits to flip.
     pub fn new(scope: Scope, count: u32, base: Arc<Key>) -> Result<Self, InputError> {
-        let (order, most) = (base.order(), scope.digits(base.order()));
+        let (order, most) = (base.order().get(), scope.digits(base.order()));
         match scope {
             _ if count <= most => Ok(Self { scope, count, base }),
             Scope::Key => Err(InputError::Flips { count, order, most }),

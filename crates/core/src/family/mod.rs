@@ -12,7 +12,7 @@ use crate::{Block, Key, Order};
 
 /// A law on the keys of one order. With a seed it makes [`Dice`](crate::Dice).
 ///
-/// It travels whole from a plan to an engine. Whatever depends on the kind of family matches on
+/// A family travels whole from a plan to an engine. Whatever depends on the kind of family matches on
 /// this type with no wildcard, so the compiler finds each place that a new kind must reach.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Family {

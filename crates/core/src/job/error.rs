@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 
 use super::refusal::{Caller, Refusal, RefusalKind};
-use crate::error::{EngineError, InputError};
 use crate::fitness::FitnessError;
+use crate::{EngineError, InputError};
 
 /// The result of a call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,6 +1,7 @@
 //! What all long jobs have in common, whether they run into memory or into a folder.
 
 mod error;
+mod macros;
 mod provenance;
 mod refusal;
 mod steps;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::error::Result;
 use super::watcher::Watcher;
-use crate::error::EngineError;
+use crate::EngineError;
 
 /// What a job makes: a study, a census or a walk, at any stage.
 pub trait Work: Sync {

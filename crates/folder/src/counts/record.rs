@@ -41,7 +41,7 @@ struct PointRecord {
     finished: Vec<RangeRecord>,
 }
 
-/// Its field says which family a point belongs to.
+/// A parameter's field says which family a point belongs to.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 enum Parameter {

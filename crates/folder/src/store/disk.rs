@@ -4,8 +4,9 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use crate::error::{IoContext, unless_missing};
 use starmaze_core::job::Result;
+
+use crate::error::{IoContext, unless_missing};
 
 /// Makes a file's contents survive a power cut, as far as its file system can.
 ///

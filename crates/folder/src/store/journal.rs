@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 
 use serde::Serialize;
+use starmaze_core::job::Result;
 
 use super::checksum::sha256;
 use super::disk::{sync, sync_directory};
@@ -16,7 +17,6 @@ use super::locked::Folder;
 use super::spool::Mark;
 use super::stored::{Held, Stored};
 use crate::error::{IoContext, unless_missing};
-use starmaze_core::job::Result;
 
 /// A journal this small is not worth tidying.
 const SLACK_BYTES: u64 = 1 << 20;

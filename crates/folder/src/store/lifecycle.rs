@@ -1,11 +1,10 @@
 //! The steps by which a folder changes: resume or reopen, save, publish. Each is safe to cut short,
 //! because `run.json` says that the work is complete only while all its files are whole and in place.
 
-use std::fs;
-use std::io;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use std::{fs, io};
 
 use starmaze_core::job::{Result, Saving, Watcher};
 use starmaze_core::refuse;

@@ -105,7 +105,7 @@ fn text_of(mut file: &File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).trim_matches('\0').into())
 }
 
-/// It compares the file's times only with each other, since machines' clocks may differ.
+/// The file's times are compared only with each other, since machines' clocks may differ.
 fn is_being_touched(path: &Path) -> io::Result<bool> {
     // Opening it makes a network file system ask its server.
     let touched = || unless_missing(File::open(path).and_then(|file| file.metadata()?.modified()));

@@ -7,6 +7,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use starmaze_core::job::{Error, Result};
+use starmaze_core::{refusal, refuse};
 
 use super::checksum::Hashing;
 use super::disk::{remove_if_present, sync_directory};
@@ -15,8 +17,6 @@ use super::layout::{PARKED, RUN_JSON, STAGED, UNFINISHED, record_path, unfinishe
 use super::lock::Lock;
 use super::reserved::is_reserved;
 use crate::error::{IoContext, unless_missing};
-use starmaze_core::job::{Error, Result};
-use starmaze_core::{refusal, refuse};
 
 pub(crate) struct Folder {
     path: PathBuf,

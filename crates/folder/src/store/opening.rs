@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use starmaze_core::job::{Error, Result};
+use starmaze_core::refusal;
 use starmaze_core::text::grouped;
 
 use super::layout::{LATEST, RUN_JSON, UNFINISHED, earlier_path, record_path, unfinished_path};
@@ -11,8 +13,6 @@ use super::spool::Mark;
 use super::stored::{Held, Stored};
 use crate::earlier;
 use crate::error::damaged;
-use starmaze_core::job::{Error, Result};
-use starmaze_core::refusal;
 
 /// What a folder held when it was opened.
 pub(crate) enum Found<W> {

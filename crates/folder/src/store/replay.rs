@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use starmaze_core::job::{Error, Result};
 
 use super::checksum::sha256;
 use super::layout::{LATEST, PREVIOUS, unfinished_path};
@@ -14,7 +15,6 @@ use super::spool::{Mark, Marks};
 use super::stored::{Held, Stored};
 use super::text::open_text;
 use crate::error::{IoContext, damaged, unless_missing};
-use starmaze_core::job::{Error, Result};
 
 pub(super) struct Restored<W> {
     /// `None` if no save is sound, or there is none.

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 use serde::{Deserialize, Serialize};
+use starmaze_core::job::Result;
 
 use super::checksum::Crc;
 use super::disk::sync;
@@ -14,7 +15,6 @@ use super::layout::{SPOOL, spool_path};
 use super::locked::Folder;
 use super::text::{Text, open_text};
 use crate::error::{IoContext, damaged, unless_missing};
-use starmaze_core::job::Result;
 
 /// How much of the spool a save counts on.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -14,7 +14,7 @@ use super::rows::{NewRows, Room, RowPlaces};
 
 /// Work that a folder can hold.
 pub trait Stored: Work + Checkpointed {
-    /// Its own fields of `run.json`.
+    /// The work's own fields of `run.json`.
     type Fields: Serialize + DeserializeOwned;
     /// Each `kind` that its record may have.
     const KINDS: &[Kind];
@@ -25,7 +25,7 @@ pub trait Stored: Work + Checkpointed {
     fn possible_files() -> Vec<String>;
     /// The one list of its files, apart from `run.json`.
     fn tables(&self) -> Vec<Table<Self>>;
-    /// Its `kind` and its fields.
+    /// The record's `kind`, and the work's own fields.
     fn fields(&self, rows: &RowPlaces, is_finished: bool) -> (Kind, Self::Fields);
     /// All that a record alone tells, and how much it says was done. `path` is where it came from.
     fn outline(record: &Record<Self::Fields>, path: &Path) -> Result<(Self, RowPlaces, u128)>;
@@ -153,7 +153,7 @@ pub(crate) enum Role {
     Witnesses,
     /// As for witnesses. The writer gives only the header, and the rows that are in memory.
     Rows,
-    /// It follows from the counts.
+    /// The table follows from the counts.
     Derived,
 }
 

@@ -95,7 +95,7 @@ fn a_device_that_drops_large_batches_finishes_with_smaller_ones() {
     let engines = Engines::audited(faulty(watchdog), cpu()).with_patience(PATIENCE);
     let study = run(folder.path(), &plan(), engines, &mut Witnessing::default()).unwrap();
     let [gpu] = study.engine_runs() else { panic!("{:?}", study.engine_runs()) };
-    // It does not go back to the size that failed.
+    // The card does not go back to the size that failed.
     assert!(gpu.keys == 60_000 && (1..=4).contains(&gpu.faults.len()), "{gpu:?}");
     assert_ends_like_an_unbroken_run(folder.path(), &plan());
 }

@@ -115,7 +115,7 @@ fn a_finished_study_of_each_family_verifies_and_extends() {
     }
 }
 
-/// It met its row limit within the round that was to bring each point to 64 keys.
+/// The fixture met its row limit within the round that was to bring each point to 64 keys.
 #[test]
 fn an_unfinished_study_of_format_2_resumes_its_turns_to_the_same_bytes() {
     let (folder, mut plan) = (copy_of("format-2/unfinished"), plan_of_format_2());
@@ -126,7 +126,7 @@ fn an_unfinished_study_of_format_2_resumes_its_turns_to_the_same_bytes() {
     assert_has_counts_of(folder.path(), "format-2/slope");
 }
 
-/// Its rows and tables have `0` and `1` for p, and errors that rest on two odd keys.
+/// The fixture's rows and tables have `0` and `1` for p, and errors that rest on two odd keys.
 fn plan_with_whole_p() -> Plan {
     let mut plan = Plan::default();
     plan.probabilities = [0.0, 0.03, 1.0].map(|p| Probability::new(p).unwrap()).into();

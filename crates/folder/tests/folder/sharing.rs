@@ -237,7 +237,7 @@ fn a_card_that_is_found_joins_the_work_under_audit() {
     assert!(study.engine_runs()[0].audited_keys == 0 && study.engine_runs()[1].audited_keys > 0);
 }
 
-/// Its patience would outlast any test.
+/// The driver's patience would outlast any test.
 #[test]
 fn the_cpu_takes_over_what_a_found_card_holds_at_the_end() {
     let holds_keys = Signal::default();

@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use starmaze_core::job::Job;
-use starmaze_core::job::{Error, Unwatched, Watcher};
+use starmaze_core::job::{Error, Job, Unwatched, Watcher};
 use starmaze_core::*;
 use starmaze_cpu::CpuEngine;
 use starmaze_folder::Run;
-use starmaze_sampler::{Census, Sampling};
-use starmaze_sampler::{Engines, Plan, Study};
-use starmaze_tails::Walking;
-use starmaze_tails::{Budget, Tails, TailsPlan};
+use starmaze_sampler::{Census, Engines, Plan, Sampling, Study};
+use starmaze_tails::{Budget, Tails, TailsPlan, Walking};
 
 pub(crate) fn cpu() -> CpuEngine {
     CpuEngine::new(None, Some(2)).unwrap()

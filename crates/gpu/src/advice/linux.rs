@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::ALLOW_UNCERTIFIED;
+pub(super) const ALLOW_UNCERTIFIED: &str = "WGPU_ALLOW_UNDERLYING_NONCOMPLIANT_ADAPTER=1";
 
 /// Libraries, each with its package in Debian and Ubuntu. NVIDIA's Vulkan driver does not load
 /// without the last two, even with no display.

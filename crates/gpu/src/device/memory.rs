@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use starmaze_shaders::{DRAW_KEYS, MOST_TALLY_KEYS, Variant};
 use wgpu::BufferUsages;
 
-use crate::locked;
+use crate::poison::locked;
 
 /// Enough for 65,535 keys of order 12, which is a whole dispatch on most devices.
 const MOST_BUFFER_BYTES: u64 = 256 << 20;

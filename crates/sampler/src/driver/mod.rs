@@ -15,6 +15,7 @@ mod trusted;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use starmaze_core::job::{Error, Result, Watcher};
 use starmaze_core::{Engine, IndexRange, Query, Reference};
 
 pub(crate) use self::ledger::Step;
@@ -23,8 +24,6 @@ use self::scheduler::{Role, Scheduler, State, Worker};
 use self::threads::{EngineThread, Shared};
 use crate::engine_run::EngineRun;
 use crate::engines::{CardFinder, Engines};
-use starmaze_core::job::Watcher;
-use starmaze_core::job::{Error, Result};
 
 /// How often the watcher is asked whether to stop.
 const TICK: Duration = Duration::from_millis(50);

@@ -25,7 +25,7 @@ pub(super) enum Role {
     Card,
     /// Audited, and found by a search. The work never waits for it.
     FoundCard,
-    /// It audits. It also takes what no engine of a lower rank can, if it has a rank.
+    /// The engine that audits. With a rank, it also takes the work that no engine of a lower rank can.
     Trusted { rank: Option<u8> },
 }
 
@@ -34,9 +34,9 @@ pub(super) enum State {
     Idle,
     Preparing,
     Busy,
-    /// It gets no more work, and its thread may never return.
+    /// The engine gets no more work, and its thread may never return.
     LeftBehind,
-    /// Its thread has dropped the engine.
+    /// The engine's thread has dropped it.
     Ended,
 }
 
@@ -51,7 +51,7 @@ pub(super) struct Worker {
     speed: Option<f64>,
     /// How long it has been in its state with no sign of life.
     silence: Duration,
-    /// Its failures in a row.
+    /// The engine's failures in a row.
     failures: usize,
     /// What is left of its pause after a failure.
     rest: Duration,
@@ -74,7 +74,7 @@ impl Worker {
         self.working_since = self.working_since.map(|since| since + elapsed);
     }
 
-    /// Its rank for work at this point, if it can do any.
+    /// The engine's rank for work at this point, if it can do any.
     fn rank_at(&self, point: usize) -> Option<u8> {
         let rank = if let Role::Trusted { rank } = self.role { rank } else { Some(0) };
         rank.filter(|_| self.is_present() && self.kernels[point].is_ok())

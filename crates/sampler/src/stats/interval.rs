@@ -68,7 +68,7 @@ fn sum_of_terms(mut hits: f64, mut misses: f64, odds: f64) -> f64 {
 
 /// The Cornish-Fisher expansion of the log odds of Beta(a, b), through the sixth cumulant.
 ///
-/// Its relative error falls as the cube of the lesser of `a` and `b`.
+/// The expansion's relative error falls as the cube of the lesser of `a` and `b`.
 fn expanded_odds(a: f64, b: f64) -> f64 {
     let digamma_less_log = |x: f64| -(0.5 + 1.0 / (12.0 * x)) / x;
     let mean = digamma_less_log(a) - digamma_less_log(b);

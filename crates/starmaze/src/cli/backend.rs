@@ -1,9 +1,8 @@
 //! The back-end flags.
 
-use crate::{Backend, Options, Simd};
-
 use crate::cli::output::note;
 use crate::cli::values;
+use crate::{Backend, Options, Simd};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum BackendName {

@@ -3,11 +3,11 @@
 use std::error::Error;
 use std::fmt;
 
-use crate::{BadSetting, Caller, InputError, KeyError};
 use clap::error::{ContextKind, ErrorKind};
 use starmaze_puzzle::MazeError;
 
 use crate::cli::output::{is_closed_pipe, note};
+use crate::{BadSetting, Caller, InputError, KeyError};
 
 pub(crate) const SUCCESS: u8 = 0;
 const FAILED: u8 = 1;

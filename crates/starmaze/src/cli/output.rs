@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-pub(crate) use crate::captions::counted;
 use anyhow::{Context, Result};
 use starmaze_core::text::abbreviated;
 pub(crate) use starmaze_core::text::grouped;
+
+pub(crate) use crate::captions::counted;
 
 /// The `--json` flag of a command that prints a report.
 #[derive(clap::Args, Clone, Copy)]

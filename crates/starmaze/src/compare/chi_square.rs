@@ -23,7 +23,7 @@ pub enum Aspect {
 }
 
 impl Aspect {
-    /// Its name in reports.
+    /// The aspect's name in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Mean => "mean",

@@ -6,22 +6,21 @@ mod tail;
 use std::collections::HashMap;
 use std::f64::consts::LN_10;
 
-use starmaze_core::job::RefusalKind;
+use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::{IndexRange, Measure, Order};
+use starmaze_folder::Finished;
+use starmaze_sampler::Law;
 
 pub use self::chi_square::Aspect;
 use self::chi_square::ChiSquare;
-use starmaze_core::job::{Error, Result};
-use starmaze_folder::Finished;
-use starmaze_sampler::Law;
 
 /// What the keys of two points have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dependence {
-    /// They have no random words in common.
+    /// The points have no random words in common.
     Independent,
-    /// They are the very same keys.
+    /// The points have the very same keys.
     Identical,
     /// Some of their keys come from the same random words. The test allows for the worst that this
     /// could do, so it is less sensitive.
@@ -47,7 +46,7 @@ pub struct LawTest {
     pub degrees_of_freedom: usize,
     /// The chance, under one law, of so great a difference in the mean, the spread or the shape.
     pub p_value: f64,
-    /// Its logarithm, which holds where it is too small for a float. That is minus infinity only if
+    /// The p-value's logarithm, which holds where it is too small for a float. That is minus infinity only if
     /// the counts cannot have one law.
     pub log10_p_value: f64,
     /// Which of the three differs most clearly.

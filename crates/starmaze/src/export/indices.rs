@@ -3,9 +3,8 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use starmaze_sampler::{Point, Study};
-
 use starmaze_core::job::{Error, Result};
+use starmaze_sampler::{Point, Study};
 
 pub(super) struct Indices<'a> {
     study: &'a Study,

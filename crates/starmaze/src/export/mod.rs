@@ -15,15 +15,13 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use rayon::ThreadPool;
-use starmaze_core::job::RefusalKind;
+use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::text::size;
-use starmaze_folder::is_part_of_a_study;
+use starmaze_folder::{Draft, Held, is_part_of_a_study};
 use starmaze_sampler::{Point, Study};
 
 use self::rows::{Row, RowMaker};
 use crate::options::Options;
-use starmaze_core::job::{Error, Result};
-use starmaze_folder::{Draft, Held};
 
 const SYNC_EVERY: Duration = Duration::from_millis(100);
 /// The batches that may wait while the writer is busy with a row group.

@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
-use starmaze_core::job::Watcher;
+use starmaze_core::job::{Error, Result, Watcher};
 use starmaze_core::{Key, Pacer, Score};
 use starmaze_sampler::{Point, Study};
 
 use super::indices::Indices;
 use super::totals::Totals;
 use crate::scorer::Scorer;
-use starmaze_core::job::{Error, Result};
 
 /// A batch takes about this long, which keeps a stop prompt. Its effort bounds its keys to 2 MB.
 const BATCH_TIME: Duration = Duration::from_millis(100);
@@ -57,7 +56,7 @@ impl<'a> RowMaker<'a> {
                 pacer.started(order, batch.len() as u64);
                 let rows = self.rows(point, &batch)?;
                 pacer.finished(order, batch.len() as u64, started.elapsed());
-                totals.add(&rows);
+                totals.add(rows.iter().map(|row| row.score));
                 (done, sent) = (done + batch.len() as u128, sent + rows.len() as u64);
                 watcher.progress(done, total);
                 if watcher.should_stop() || sender.send((point, rows)).is_err() {

@@ -3,8 +3,6 @@
 use starmaze_core::{Measure, Measures, Score, Tally};
 use starmaze_sampler::{Point, Study};
 
-use super::Row;
-
 pub(super) struct Totals<'a> {
     study: &'a Study,
     point: &'a Point,
@@ -16,8 +14,8 @@ impl<'a> Totals<'a> {
         Self { study, point, tally: Tally::default() }
     }
 
-    pub(super) fn add(&mut self, rows: &[Row]) {
-        for Row { score, .. } in rows {
+    pub(super) fn add(&mut self, scores: impl Iterator<Item = Score>) {
+        for score in scores {
             self.tally.add_joint(score[Measure::Coverage], score[Measure::Cycles], 1);
             for measure in self.study.measures().extras() {
                 self.tally.add_extra(measure, score[measure], 1);

@@ -3,11 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use starmaze_core::job::RefusalKind;
+use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_figures::Figure;
 
 use crate::whole_file::{draft, write_whole};
-use starmaze_core::job::{Error, Result};
 
 /// A format, as a file's extension names it.
 #[derive(Clone, Copy)]

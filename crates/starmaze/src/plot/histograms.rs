@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use starmaze_core::{Family, Measure};
 use starmaze_figures::{Along, Curves, Figure, Frequency, Highlight, Scale, Series, Value};
-use starmaze_sampler::clopper_pearson;
-
-use super::{Chart, Named, Plots, names};
-use crate::captions::{CARTANS_BAND, describe, describe_census, parameter, title};
 use starmaze_sampler::{Counts, Law};
+
+use super::names;
+use super::plots::{Chart, Named, Plots};
+use super::quantity::frequency;
+use crate::captions::{CARTANS_BAND, describe, describe_census, parameter, title};
 
 /// A longer sweep gets histograms only for the points that are picked.
 const MOST_POINTS_UNASKED: usize = 6;
@@ -135,14 +136,4 @@ pub(super) fn frequencies(law: &Law, measure: Measure) -> Vec<Frequency> {
     }
     let keys = law.keys();
     histogram.into_iter().map(|(value, count)| frequency(law, value, count, keys)).collect()
-}
-
-pub(super) fn frequency(law: &Law, value: u32, count: u128, keys: u128) -> Frequency {
-    let fraction = count as f64 / keys as f64;
-    let (ci_low, ci_high) = if law.is_sample() {
-        clopper_pearson(count as u64, keys as u64)
-    } else {
-        (fraction, fraction)
-    };
-    Frequency { value, fraction, ci_low, ci_high }
 }

@@ -14,58 +14,25 @@
 mod files;
 mod histograms;
 mod names;
+mod plots;
 mod quantity;
 mod request;
 mod sweeps;
 mod tails;
 mod theory;
 
-use starmaze_core::Measure;
-use starmaze_core::job::RefusalKind;
+use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::text::{abridged, quoted};
 pub use starmaze_figures::{Figure, FigureError};
-use starmaze_figures::{Heading, Scale};
-use starmaze_tails::Tails;
-
-pub use self::files::save;
-pub use self::files::{FileType, save_both};
-use self::quantity::Quantity;
-pub use self::request::Request;
-use self::sweeps::Axis;
-use starmaze_core::job::{Error, Result};
 use starmaze_folder::Finished;
-use starmaze_sampler::Law;
+
+pub use self::files::{FileType, save, save_both};
+pub use self::plots::Plots;
+use self::plots::{Chart, Named};
+pub use self::request::Request;
 
 /// The names that a refusal lists.
 const MOST_NAMES_SHOWN: usize = 24;
-
-/// The figures that some finished work can give. None is drawn until it is asked for.
-pub struct Plots<'a> {
-    request: Request,
-    /// Those that the request picks, each with the number of its study.
-    laws: Vec<(usize, Law<'a>)>,
-    walks: Vec<(usize, &'a Tails)>,
-    studies: Vec<&'a Finished>,
-    charts: Vec<Named>,
-}
-
-struct Named {
-    name: String,
-    chart: Chart,
-    /// Whether it is drawn without being asked for by name.
-    is_usual: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Chart {
-    /// Of one law, or else of them all.
-    Histogram(Option<usize>, Measure, Scale),
-    HeatMap(usize),
-    Sweep(Quantity, Axis),
-    Tails {
-        is_close: bool,
-    },
-}
 
 impl<'a> Plots<'a> {
     /// Several studies are laid over each other. If any is a walk, the others are laid over its curve.
@@ -156,28 +123,5 @@ impl<'a> Plots<'a> {
             Chart::Sweep(quantity, axis) => Ok(self.sweep(quantity, axis)),
             Chart::Tails { is_close } => self.tails(is_close),
         }
-    }
-
-    /// A title of the caller's own stands alone.
-    fn heading(&self, title: String, subtitle: String) -> Heading {
-        let given = self.request.title.as_ref().map(|title| Heading::new(title, ""));
-        given.unwrap_or_else(|| Heading::new(title, subtitle)).at_width(self.request.points_wide())
-    }
-
-    /// The measures that every study has.
-    fn measures(&self) -> Vec<Measure> {
-        let mut measures = self.laws[0].1.measures();
-        for of_a_study in self.laws.chunk_by(|a, b| a.0 == b.0) {
-            measures.retain(|measure| of_a_study[0].1.measures().contains(measure));
-        }
-        measures
-    }
-
-    /// What a legend calls a series: its study, where there is a label to give, and then `detail`.
-    fn series_label(&self, study: usize, detail: Option<String>) -> String {
-        let is_named = self.studies.len() > 1 || !self.request.labels.is_empty();
-        let parts: Vec<_> =
-            is_named.then(|| self.request.label(study)).into_iter().chain(detail).collect();
-        parts.join(", ")
     }
 }

@@ -2,7 +2,7 @@
 
 use starmaze_core::Family;
 
-use super::Plots;
+use super::plots::Plots;
 
 /// Gives a name and a value.
 type Coordinate = fn(&Family) -> (&'static str, f64);

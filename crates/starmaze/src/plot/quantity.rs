@@ -1,12 +1,10 @@
 //! What a sweep's figures show of each point, and what theory says of it.
 
 use starmaze_core::{Family, Measure};
-use starmaze_figures::Value;
-use starmaze_sampler::{correlation, exact_mean, exact_sd};
+use starmaze_figures::{Frequency, Value};
+use starmaze_sampler::{Counts, Law, correlation, exact_mean, exact_sd};
 
-use super::histograms::frequency;
 use crate::captions::title;
-use starmaze_sampler::{Counts, Law};
 
 /// The share of patterns that fair dice tend to as the order grows: 1 - 1/e.
 pub(super) const LIMIT: f64 = 1.0 - 1.0 / std::f64::consts::E;
@@ -76,7 +74,7 @@ impl Quantity {
         }
     }
 
-    /// Its x is left at 0.
+    /// The value's x is left at 0.
     pub(super) fn value(self, law: &Law) -> Option<Value> {
         let within = |value: f64, se: Option<f64>, least: f64, most: f64| {
             let reach = Z_95 * se.unwrap_or(0.0);
@@ -139,4 +137,9 @@ fn share_with(law: &Law, measure: Measure, value: u32) -> Value {
         law.histogram(measure).into_iter().find(|bin| bin.0 == value).map_or(0, |bin| bin.1);
     let share = frequency(law, value, count, law.keys());
     Value { band: (share.ci_low, share.ci_high), ..Value::at(0.0, share.fraction) }
+}
+
+pub(super) fn frequency(law: &Law, value: u32, count: u128, keys: u128) -> Frequency {
+    let [fraction, ci_low, ci_high] = law.share(count, keys);
+    Frequency { value, fraction, ci_low, ci_high }
 }

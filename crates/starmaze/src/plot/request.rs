@@ -3,10 +3,8 @@
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
-use starmaze_core::job::RefusalKind;
+use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::{Family, Order, Probability, Scope};
-
-use starmaze_core::job::{Error, Result};
 
 /// In millimetres. Below that, the axes' words leave no room for the plot.
 const WIDTHS: RangeInclusive<f64> = 60.0..=500.0;

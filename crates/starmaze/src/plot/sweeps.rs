@@ -4,19 +4,13 @@ use std::collections::BTreeMap;
 
 use starmaze_core::{Block, Family, Measure, Probability, Scope};
 use starmaze_figures::{Along, Curves, Figure, Scale, Series, Value};
-
-use super::quantity::{LIMIT, Quantity, full};
-use super::theory::filled_in;
-use super::{Chart, Named, Plots};
-use crate::captions::{counted, parameter, settings, short};
 use starmaze_folder::Finished;
 use starmaze_sampler::{Counts, Law};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Axis {
-    Parameter,
-    Order,
-}
+use super::plots::{Axis, Chart, Named, Plots};
+use super::quantity::{LIMIT, Quantity, full};
+use super::theory::filled_in;
+use crate::captions::{counted, parameter, settings, short};
 
 /// The points of one study that make one curve.
 struct Line<'a> {

@@ -2,19 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use starmaze_core::job::RefusalKind;
+use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
-use starmaze_figures::{Figure, Sampled, TailPoint, Walked};
-use starmaze_sampler::{Plan, Study};
+use starmaze_figures::{Figure, SampleBins, TailEstimate, WalkEstimates};
+use starmaze_sampler::{Law, Plan, Study};
 use starmaze_tails::Tails;
 
 use super::histograms::frequencies;
-use super::{Chart, Named, Plots};
+use super::plots::{Chart, Named, Plots};
 use crate::captions::{describe_walk, parameter, title};
 use crate::options::{Backend, Options};
-use starmaze_core::job::{Error, Result};
-use starmaze_sampler::Law;
 
 /// Under a second's work at any order that a walk takes.
 const QUICK_KEYS: u64 = 1_000_000;
@@ -76,7 +74,7 @@ impl Plots<'_> {
                 }
                 false => format!("Census of {} keys", grouped(law.keys())),
             };
-            Some(Sampled { label: label.unwrap_or_else(described), bins })
+            Some(SampleBins { label: label.unwrap_or_else(described), bins })
         };
         let samples: Vec<_> = given.chain(quick).filter_map(sampled).collect();
 
@@ -91,15 +89,15 @@ impl Plots<'_> {
             };
             let estimate = |value| {
                 let status = tails.status(value);
-                Some(TailPoint {
+                Some(TailEstimate {
                     value,
                     log10_probability: status.log10_probability()?,
                     se: status.se(),
                 })
             };
-            Walked {
+            WalkEstimates {
                 label: format!("{name}, ± 2 se{doubt}"),
-                points: tails
+                estimates: tails
                     .range()
                     .filter(|value| shown.contains(value))
                     .filter_map(estimate)
@@ -121,7 +119,7 @@ impl Plots<'_> {
 }
 
 /// The values of the samples, with a margin.
-fn reach(samples: &[Sampled]) -> Option<RangeInclusive<u32>> {
+fn reach(samples: &[SampleBins]) -> Option<RangeInclusive<u32>> {
     let values = samples.iter().flat_map(|sample| &sample.bins).map(|bin| bin.value);
     let (low, high) = (values.clone().min()?, values.max()?);
     let margin = (high - low) / 12;

@@ -28,7 +28,7 @@ pub(super) fn filled_in(mut families: Vec<Family>) -> Vec<Family> {
     families
 }
 
-/// The same family, at another value of its parameter.
+/// A family like this one, at another value of its parameter.
 fn moved(family: &Family, to: f64) -> Option<Family> {
     Some(match family {
         Family::Coins(coins) => {

@@ -96,7 +96,7 @@ fn an_export_that_cannot_be_right_or_whole_leaves_no_file() {
     scratch.write("study/run.json", record.to_string());
     scratch.run("export study --out rows.csv").assert_error(1, "other totals than the study's");
 
-    // The same study, as if it had counted 10^15 keys.
+    // This study, as if it had counted 10^15 keys.
     let joint = "order,p,coverage,cycles,count\n4,0.5,8,2,1000000000000000\n";
     scratch.forge("study", "joint.csv", joint);
     let mut record = scratch.record("study");

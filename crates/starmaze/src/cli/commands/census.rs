@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::{CoverageCensus, Order};
 use anyhow::Result;
 
 use crate::cli::backend::BackendFlags;
@@ -12,6 +11,7 @@ use crate::cli::output::Style;
 use crate::cli::report;
 use crate::cli::resumable::run_in_folder;
 use crate::cli::values::{self, List, MeasureFlag};
+use crate::{CoverageCensus, Order};
 
 /// Count every key of orders 1 to 5 exactly, into the same files as `sample`
 ///

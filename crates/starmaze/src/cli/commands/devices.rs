@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::{Order, Simd, machine};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,6 +10,7 @@ use starmaze_cpu::CpuEngine;
 
 use crate::cli::hardware::cpu_model;
 use crate::cli::output::{Style, cells, counted, table};
+use crate::{Order, Simd, machine};
 
 /// List the CPU's instruction sets and the GPU adapters, best first
 ///
@@ -77,17 +77,17 @@ impl Devices {
             simd: Simd::available().map(|simd| simd.name().into()).collect(),
             kernels: kernels.collect(),
         };
-        let adapter = |(number, card): (usize, &machine::Card)| {
-            let engine = card.engine();
+        let adapter = |(number, found): (usize, &machine::Adapter)| {
+            let engine = (found.engine)();
             let info = engine.info();
             Adapter {
                 number,
-                name: card.name().into(),
-                kind: card.kind(),
+                name: found.name.clone(),
+                kind: found.kind.clone(),
                 software: info.software,
                 driver: info.driver,
-                pci_address: card.pci_address().map(String::from),
-                same_card_as: card.same_card_as(),
+                pci_address: found.pci_address.clone(),
+                same_card_as: found.same_card_as,
                 kernel: engine.kernel(usual_order).map(String::from),
             }
         };

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::plot::{self, FileType};
 use anyhow::Result;
 use clap::ValueEnum;
 use starmaze_core::Key;
@@ -12,6 +11,7 @@ use starmaze_puzzle::{known_name, parse_key};
 use crate::cli::exit::bad_input;
 use crate::cli::output::{note_missing_letters, print};
 use crate::cli::values;
+use crate::plot::{self, FileType};
 
 /// The only key that has maps.
 const MAPPED_KEY: &str = "starmaze:5";

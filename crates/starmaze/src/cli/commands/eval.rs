@@ -5,7 +5,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::{KeyReader, Measure, Measures, NamedKey, Scorer};
 use anyhow::{Context, Result};
 use starmaze_puzzle::spreadsheet_text;
 
@@ -14,6 +13,7 @@ use crate::cli::exit::bad_input;
 use crate::cli::monitor::Printer;
 use crate::cli::output::print;
 use crate::cli::values::{MeasureFlag, note_guesses};
+use crate::{KeyReader, Measure, Measures, NamedKey, Scorer};
 
 /// Keys are scored once they and their names take about this much memory.
 const BATCH_BYTES: usize = 4 << 20;

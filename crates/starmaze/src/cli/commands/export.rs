@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use crate::Error;
 use anyhow::{Result, anyhow};
 use serde_json::json;
 
+use crate::Error;
 use crate::cli::backend::BackendFlags;
 use crate::cli::exit::bad_folder;
 use crate::cli::monitor::Monitor;

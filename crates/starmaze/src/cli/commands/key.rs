@@ -2,13 +2,13 @@
 
 use std::io;
 
-use crate::Plan;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::json;
 use starmaze_core::{Block, Key, Measure, Measures, Order, Probability, Score};
 use starmaze_puzzle::{ExportError, Format, catalogue};
 
+use crate::Plan;
 use crate::cli::exit::bad_input;
 use crate::cli::output::{Style, cells, table};
 use crate::cli::values;

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Options;
 use anyhow::Result;
 
+use crate::Options;
 use crate::cli::command_line::command_line;
 use crate::cli::monitor::Printer;
 use crate::cli::output::{Style, note};

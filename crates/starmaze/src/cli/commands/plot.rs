@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use crate::Finished;
 use crate::cli::exit::{bad_folder, bad_input};
 use crate::cli::output::{Style, note, note_missing_letters};
 use crate::cli::values::settings;
 use crate::plot::{self, FileType, Plots, Request};
-use crate::{BadSetting, Settings};
+use crate::{BadSetting, Finished, Settings};
 
 /// File systems take names of up to 255 bytes.
 const MAX_STEM_BYTES: usize = 250;

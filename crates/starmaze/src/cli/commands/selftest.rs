@@ -1,11 +1,11 @@
 //! `starmaze selftest`: known answers, on every engine of this machine.
 
-use crate::{machine, selftest};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use crate::cli::backend::BackendFlags;
 use crate::cli::output::{Style, counted};
+use crate::{machine, selftest};
 
 /// Run known answers on the reference, each instruction set and each GPU
 ///

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::Finished;
 use anyhow::Result;
 use serde_json::json;
 use starmaze_core::job::Work;
 
+use crate::Finished;
 use crate::cli::backend::BackendFlags;
 use crate::cli::monitor::Monitor;
 use crate::cli::output::{Style, counted, note};

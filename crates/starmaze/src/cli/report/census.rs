@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::captions::describe_census;
-use crate::{CoverageCensus, Order};
 use anyhow::Result;
 use serde_json::json;
 
+use crate::captions::describe_census;
 use crate::cli::output::{Style, cells, grouped, table};
+use crate::{CoverageCensus, Order};
 
 pub(crate) fn print(census: &CoverageCensus, folder: &Path, style: Style) -> Result<()> {
     // Counts are strings, because many JSON readers round numbers above 2^53.

@@ -1,13 +1,13 @@
 //! The report of `sample --dry-run`.
 
-use crate::json::{self, keys_per_point};
-use crate::{Filter, Plan};
 use anyhow::Result;
 use starmaze_core::EngineInfo;
 use starmaze_core::text::{grouped, size};
 use starmaze_folder::Forecast;
 
 use crate::cli::output::{Style, counted, note, rounded};
+use crate::json::{self, keys_per_point};
+use crate::{Filter, Plan};
 
 pub(crate) fn forecast(
     forecast: &Forecast,

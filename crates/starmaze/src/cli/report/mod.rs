@@ -6,8 +6,6 @@ mod forecast;
 
 use std::path::Path;
 
-use crate::captions::{CARTANS_BAND, headline};
-use crate::{EngineRun, Measure, Point, Probability, Study, Summary};
 use anyhow::Result;
 use serde_json::{Value, json};
 use starmaze_core::Family;
@@ -15,9 +13,11 @@ use starmaze_core::Family;
 use self::bars::bars;
 pub(crate) use self::census::print as print_coverage_census;
 pub(crate) use self::forecast::forecast;
+use crate::captions::{CARTANS_BAND, headline};
 use crate::cli::output::{
     Style, cells, counted, decimals_for, decimals_of_mean, joined, rounded, table,
 };
+use crate::{EngineRun, Measure, Point, Probability, Study, Summary};
 
 /// A longer sweep is left to `summary.csv`.
 const MOST_LISTED_POINTS: usize = 60;

@@ -4,11 +4,6 @@ mod mazes;
 mod named_key;
 mod paths;
 
-pub(crate) use crate::parse::{
-    List, block, count, flip_count, identifier, order, orders, probabilities, probability, slope,
-    threads,
-};
-use crate::{Measure, Measures, Simd};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use starmaze_core::text::quoted;
 
@@ -16,6 +11,11 @@ pub(crate) use self::mazes::{spot, starmaze};
 pub(crate) use self::named_key::{named_key, note_guesses};
 pub(crate) use self::paths::with_home_in_paths;
 use crate::cli::output::joined;
+pub(crate) use crate::parse::{
+    List, block, count, flip_count, identifier, order, orders, probabilities, probability, slope,
+    threads,
+};
+use crate::{Measure, Measures, Simd};
 
 /// The settings of some fields of a command's arguments, each an `Option<String>` named as in Python.
 macro_rules! settings {
@@ -42,7 +42,7 @@ fn measure_help() -> String {
 }
 
 impl MeasureFlag {
-    /// Those that the user wrote, which need not take in coverage and cycles.
+    /// The measures that the user wrote, which need not take in coverage and cycles.
     pub(crate) fn named(&self) -> &[Measure] {
         &self.measure
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 pub(crate) struct Page {
-    /// Its path from the root of the repository.
+    /// The page's path from the root of the repository.
     pub(crate) name: String,
     /// The lines of its `sh` and `console` blocks.
     pub(crate) examples: Vec<Example>,

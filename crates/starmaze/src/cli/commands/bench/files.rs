@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::plot;
-use crate::whole_file::{draft, write_whole};
 use anyhow::Result;
 use serde::Serialize;
 use starmaze_core::Query;
@@ -12,6 +10,8 @@ use starmaze_figures::{Figure, Heading, Speed};
 use super::timing::{Timing, best_cpu, is_gpu};
 use crate::cli::exit::bad_input;
 use crate::cli::out_folder::out_folder;
+use crate::plot;
+use crate::whole_file::{draft, write_whole};
 
 const CSV: &str = "bench.csv";
 

@@ -6,7 +6,6 @@ mod timing;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::{Plan, machine};
 use anyhow::{Context, Result};
 use starmaze_core::{Dice, Measures, Order, Probability, Query};
 
@@ -17,6 +16,7 @@ use crate::cli::hardware::cpu_model;
 use crate::cli::output::{Style, cells, note, rounded, table};
 use crate::cli::values::{self, List};
 use crate::engines::Workload;
+use crate::{Plan, machine};
 
 const SEED: u64 = 1;
 

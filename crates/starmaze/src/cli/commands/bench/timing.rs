@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use crate::machine::Candidate;
 use anyhow::{Context, Result, ensure};
 use starmaze_core::{Engine, EngineError, EngineInfo, IndexRange, Query, Reference};
 
 use crate::cli::output::note;
+use crate::machine::Candidate;
 
 /// The tallies are compared on this much work: 3,276 keys at order 9.
 const CHECKED_EFFORT: u64 = 1 << 23;

@@ -28,7 +28,7 @@ const ALL_WEIGHTS: u32 = 3 * SURVEY_WEIGHT + SELFTEST_WEIGHT + speeds::WEIGHTS +
 
 /// Test and time this machine, and write a report that you can send to starmaze's authors
 ///
-/// It runs the self-test, benchmarks and whole studies, so leave the machine idle. The report names
+/// The command runs the self-test, benchmarks and whole studies, so leave the machine idle. The report names
 /// the hardware, the system and the drivers, but no user or host. Exits 1 if any step did not pass.
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -136,7 +136,7 @@ fn survey(runner: &mut Runner) -> Option<Devices> {
     });
     devices.iter().for_each(|devices| runner.say(format!("\n{devices}")));
 
-    // It shows cards that Vulkan misses. The plain command would also list serial numbers and processes.
+    // nvidia-smi shows cards that Vulkan misses. The plain command would also list serial numbers and processes.
     if let Some(path) = on_path("nvidia-smi") {
         let query = "--query-gpu=name,driver_version,memory.total,clocks.max.sm,power.limit,utilization.gpu";
         let words = ["nvidia-smi", "--format=csv", query];

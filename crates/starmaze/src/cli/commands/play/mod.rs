@@ -87,7 +87,7 @@ impl Args {
         }
     }
 
-    /// It is announced before the game takes the screen, so that the news outlasts any ending.
+    /// The key is announced before the game takes the screen, so that the news outlasts any ending.
     fn random_key(&self, seed: u64) -> Result<Key> {
         let flags = format!("--order {} --seed {seed}", self.order);
         self.style.say(format!(

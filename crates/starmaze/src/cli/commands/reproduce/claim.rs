@@ -37,7 +37,7 @@ impl Claim {
         }
     }
 
-    /// It agrees only if both read the same.
+    /// A claim agrees only if both read the same.
     pub(super) fn exact(figure: impl ToString, cartan: impl ToString, ours: impl ToString) -> Self {
         let (cartan, ours) = (cartan.to_string(), ours.to_string());
         Self::judged(figure, &cartan, &ours, cartan == ours)

@@ -1,6 +1,6 @@
 //! A second opinion on the starmazes, for the figures on which Cartan's cannot be one.
 //!
-//! It starts again from his three rules, and shares no code or method with `starmaze-puzzle`.
+//! The recount starts again from his three rules, and shares no code or method with `starmaze-puzzle`.
 
 use std::collections::HashMap;
 

@@ -22,7 +22,7 @@ pub(super) struct Spread {
 }
 
 impl Spread {
-    /// It takes two keys or more.
+    /// A spread takes two keys or more.
     pub(super) fn new(name: String, histogram: Histogram, whole: u32) -> Option<Self> {
         let summary = Summary::of_sample(&histogram)?;
         let (keys, mean, sd) = (summary.keys as f64, summary.mean, summary.sd?);
@@ -58,7 +58,7 @@ impl Spread {
         .with_note(format!("{inside}; {keys} keys typically span {least} to {most}."))
     }
 
-    /// The same for a number of keys that he does not give. Each end is then judged as one key.
+    /// A claim about a range, for a number of keys that he does not give. Each end is then judged as one key.
     pub(super) fn band(&self, low: u32, high: u32) -> Claim {
         let [least, most] = [low, high].map(|end| f64::from(end * self.whole) / 100.0);
         let agrees =

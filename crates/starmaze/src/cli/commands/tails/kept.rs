@@ -1,9 +1,9 @@
 //! The part of a walk's report that is about its kept keys.
 
-use crate::{Kept, KeptMean, Measure, Tails};
 use serde_json::{Value, json};
 
 use crate::cli::output::{counted, grouped, with_error};
+use crate::{Kept, KeptMean, Measure, Tails};
 
 pub(super) fn json(kept: &Kept) -> Value {
     let [coverage, cycles] = [Measure::Coverage, Measure::Cycles].map(|it| kept.mean_of(it));

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::captions::describe_walk;
-use crate::{Measure, Status, Tails};
 use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::kept;
+use crate::captions::describe_walk;
 use crate::cli::output::{Style, cells, counted, decimals_for, grouped, rounded, table};
+use crate::{Measure, Status, Tails};
 
 /// A longer range is shown at even spaces, and left to `tails.csv`.
 const MOST_ROWS: u32 = 33;

@@ -1,0 +1,69 @@
+//! The figures that some finished work can give, and what all kinds of them share.
+
+use starmaze_core::Measure;
+use starmaze_figures::{Heading, Scale};
+use starmaze_folder::Finished;
+use starmaze_sampler::Law;
+use starmaze_tails::Tails;
+
+use super::quantity::Quantity;
+use super::request::Request;
+
+/// The figures that some finished work can give. None is drawn until it is asked for.
+pub struct Plots<'a> {
+    pub(super) request: Request,
+    /// The laws that the request picks, each with the number of its study.
+    pub(super) laws: Vec<(usize, Law<'a>)>,
+    pub(super) walks: Vec<(usize, &'a Tails)>,
+    pub(super) studies: Vec<&'a Finished>,
+    pub(super) charts: Vec<Named>,
+}
+
+pub(super) struct Named {
+    pub(super) name: String,
+    pub(super) chart: Chart,
+    /// Whether it is drawn without being asked for by name.
+    pub(super) is_usual: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Chart {
+    /// Of one law, or else of them all.
+    Histogram(Option<usize>, Measure, Scale),
+    HeatMap(usize),
+    Sweep(Quantity, Axis),
+    Tails {
+        is_close: bool,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Axis {
+    Parameter,
+    Order,
+}
+
+impl Plots<'_> {
+    /// A title of the caller's own stands alone.
+    pub(super) fn heading(&self, title: String, subtitle: String) -> Heading {
+        let given = self.request.title.as_ref().map(|title| Heading::new(title, ""));
+        given.unwrap_or_else(|| Heading::new(title, subtitle)).at_width(self.request.points_wide())
+    }
+
+    /// The measures that every study has.
+    pub(super) fn measures(&self) -> Vec<Measure> {
+        let mut measures = self.laws[0].1.measures();
+        for of_a_study in self.laws.chunk_by(|a, b| a.0 == b.0) {
+            measures.retain(|measure| of_a_study[0].1.measures().contains(measure));
+        }
+        measures
+    }
+
+    /// What a legend calls a series: its study, where there is a label to give, and then `detail`.
+    pub(super) fn series_label(&self, study: usize, detail: Option<String>) -> String {
+        let is_named = self.studies.len() > 1 || !self.request.labels.is_empty();
+        let parts: Vec<_> =
+            is_named.then(|| self.request.label(study)).into_iter().chain(detail).collect();
+        parts.join(", ")
+    }
+}
