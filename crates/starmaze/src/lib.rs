@@ -24,7 +24,7 @@
 //! | Feature, all on by default | Adds |
 //! |---|---|
 //! | `gpu` | The shaders, through wgpu |
-//! | `figures` | The `plot` module |
+//! | `figures` | The `plot` and `figures` modules |
 //! | `parquet` | Parquet files from [`export()`] |
 //! | `cli` | The `starmaze` command |
 
