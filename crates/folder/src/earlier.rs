@@ -24,15 +24,19 @@ use crate::error::{IoContext, damaged, unless_missing};
 use crate::float::format_known;
 use crate::store::checksum::Crc;
 use crate::store::layout::unfinished_path;
-use crate::store::record::FORMAT_VERSION;
 use crate::store::rows::{RowPlaces, Segment};
 
 const DECIMAL_POINT: &str = ".0";
 const SINCE_FORMAT_2: [&str; 2] = ["moments.csv", "points.csv"];
 
+/// Whether a format is one of those.
+pub(crate) fn is_earlier(format: u32) -> bool {
+    format <= 2
+}
+
 /// Whether a finished folder may have no such table. A repair could mark one of format 1 as format 2.
 pub(crate) fn may_lack(format: u32, name: &str) -> bool {
-    format < FORMAT_VERSION && SINCE_FORMAT_2.contains(&name)
+    is_earlier(format) && SINCE_FORMAT_2.contains(&name)
 }
 
 /// Whether a kill could leave such a table beside the record of unfinished work.
@@ -40,20 +44,19 @@ pub(crate) fn may_lie_beside_unfinished(format: u32, name: &str) -> bool {
     format == 1 && !SINCE_FORMAT_2.contains(&name)
 }
 
-/// Whether a checkpoint could have a file of this name, which today's does not.
-pub(crate) fn is_working_file(name: &str) -> bool {
+/// Whether a checkpoint of format 1 could have kept rows under this name.
+pub(crate) fn is_format_1_rows(name: &str) -> bool {
     name.starts_with("rows-") && name.ends_with(".part")
 }
 
 /// A point's cells in a format, given what they are today.
-pub(crate) fn point_cells(today: &str, format: u32) -> &str {
-    today.strip_suffix(DECIMAL_POINT).filter(|_| format < FORMAT_VERSION).unwrap_or(today)
+pub(crate) fn cells_as_written(today: &str, format: u32) -> &str {
+    today.strip_suffix(DECIMAL_POINT).filter(|_| is_earlier(format)).unwrap_or(today)
 }
 
 /// Has the rows of a study of this format copied as today's, and gives them the sizes that they then have.
 pub(crate) fn convert_rows(study: &Study, rows: &mut RowPlaces, format: u32) {
-    let is_bare =
-        |family: &Family| format < FORMAT_VERSION && family.axis().1.ends_with(DECIMAL_POINT);
+    let is_bare = |family: &Family| is_earlier(format) && family.axis().1.ends_with(DECIMAL_POINT);
     for (at, point) in
         study.points().iter().enumerate().filter(|(_, point)| is_bare(point.family()))
     {
@@ -171,7 +174,7 @@ pub(crate) fn table_of_study(study: &Study, name: &str, today: String) -> String
     };
     let bare = |line: &str| {
         let end = line.match_indices(',').nth(1).map_or(0, |(at, _)| at);
-        [point_cells(&line[..end], 1), &line[end..], "\n"].concat()
+        [cells_as_written(&line[..end], 1), &line[end..], "\n"].concat()
     };
     text.lines().map(bare).collect()
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use starmaze_core::job::{Error, Job, Refusal, RefusalKind, Result, Saving, Watcher, Work};
 
+use crate::compare::compare_table;
 use crate::finished::is_own_file;
 use crate::publish::{publish, repair};
 use crate::store::layout::{FIGURES, earlier_path};
@@ -57,6 +58,8 @@ impl<J: Job<Work: Stored>> Run<J> {
         let replaced = if is_finished { run.examine_finished()? } else { replaced };
         if run.left == Left::Work {
             run.job.take_up(&mut run.held.work, replaced.as_ref().map(|held| &held.work))?;
+        }
+        if run.left != Left::Nothing {
             run.check_room()?;
         }
         run.held.command = command.into();
@@ -95,7 +98,11 @@ impl<J: Job<Work: Stored>> Run<J> {
         };
         if self.left == Left::Nothing {
             self.warnings.extend(repair(&self.store, &self.held, &lost)?);
+            self.warnings.extend(outdated_table(&folder, &self.held));
             return Ok(None);
+        } else if self.left == Left::Publishing {
+            let (folder, lost) = (folder.display(), &lost[0].name);
+            self.warnings.push(format!("{folder} has lost {lost}, so its files are being written again, in study format {FORMAT_VERSION}"));
         }
         // Once work is added, a fault in the old could no longer be seen.
         check_soundness(&folder, &mut self.held)?;
@@ -185,8 +192,24 @@ impl<J: Job<Work: Stored>> Run<J> {
         // A killed run may have left most of a joined file.
         let mut rows = self.held.work.tables().into_iter().filter(|table| table.role == Role::Rows);
         rows.try_for_each(|table| self.store.folder().unstage(&table.name))?;
-        self.held.work.check_room(self.job.expected(), &Room::of(self.store.path()))
+        self.held
+            .work
+            .check_room(self.job.expected().max(self.done()), &Room::of(self.store.path()))
     }
+}
+
+/// A warning, if a table of an earlier format has other numbers than the report will give.
+fn outdated_table<W: Stored>(folder: &Path, held: &Held<W>) -> Option<String> {
+    let (present, _) = held.present_and_lost(folder);
+    let mut derived =
+        present.iter().filter(|table| held.format < FORMAT_VERSION && table.role == Role::Derived);
+    let table = derived.rfind(|table| {
+        compare_table(&folder.join(&table.name), "", |out| table.write(&held.work, out)).is_err()
+    })?;
+    Some(format!(
+        "{} is as an earlier release wrote it, and today's differs; to bring the folder up to date, delete that file and run this again",
+        folder.join(&table.name).display()
+    ))
 }
 
 type Admitted<W> = (Held<W>, Option<Held<W>>);

@@ -10,7 +10,6 @@ use crate::earlier;
 use crate::error::{IoContext, damaged, lost, no_study};
 use crate::store::checksum::Hashing;
 use crate::store::opening::read_outline;
-use crate::store::record::FORMAT_VERSION;
 use crate::store::stored::{Held, Role, Stored, Table};
 
 /// Reads finished work. It needs only the files that hold the counts, and checks the checksums of
@@ -101,8 +100,10 @@ pub(crate) fn compare_tables<W: Stored>(
     let (present, _) = recorded.present_and_lost(folder);
     for table in present.iter().filter(|table| table.role != Role::Rows && is_csv(table)) {
         compare_table(&folder.join(&table.name), authority, |out| match recorded.format {
-            FORMAT_VERSION => table.write(work, out),
-            earlier => out.write_all(work.earlier_text(table, earlier)?.as_bytes()),
+            format if earlier::is_earlier(format) => {
+                out.write_all(work.earlier_text(table, format)?.as_bytes())
+            }
+            _ => table.write(work, out),
         })?;
     }
     Ok(())

@@ -10,7 +10,7 @@ use starmaze_core::{Family, Histogram, IndexRange, Measure, refuse};
 
 use crate::finishing::FinishingCost;
 use crate::point::Point;
-use crate::stats::{OddKeys, Summary};
+use crate::stats::{OddKeys, Summary, exact_mean};
 use crate::study::Study;
 
 /// A round is given this share of the time that is left, so it may go at a third of the last one's speed.
@@ -152,16 +152,9 @@ impl Turns {
     /// A guess at the keys that each point will end with, at the end of a round.
     pub(crate) fn expected_keys(&self, study: &Study) -> u64 {
         let keys = study.design.span.count();
-        // A handful of keys, all alike by chance, would put the guess far too high.
         let by_se = self.until_se.map(|se| {
-            let needed =
-                |at: &Point| keys_for(&at.tally.histogram(Measure::Coverage), &at.family, se);
-            study
-                .points
-                .iter()
-                .filter(|_| keys >= FIRST_LOOK)
-                .map(needed)
-                .fold(FIRST_LOOK, u64::max)
+            let sd = |point| study.summary(point, Measure::Coverage).and_then(|summary| summary.sd);
+            keys_for_spread(study.points.iter().filter_map(sd).fold(0.0, f64::max), se)
         });
         let by_time = self.clock.as_ref().and_then(|clock| {
             Some(keys.saturating_add((clock.speed? * (clock.allowed - clock.used())) as u64))
@@ -234,10 +227,22 @@ fn look_from(keys: u64) -> u64 {
     looks.find(|&look| look >= keys).unwrap_or(u64::MAX)
 }
 
+fn keys_for_spread(sd: f64, se: f64) -> u64 {
+    look_from(((sd / se) * (sd / se)).ceil() as u64)
+}
+
 /// A guess at the count at which keys like these are found to have this standard error of coverage.
 pub fn keys_for(coverage: &Histogram, family: &Family, se: f64) -> u64 {
-    let sd = Summary::of_sample(coverage).and_then(|summary| summary.sd).unwrap_or(0.0);
-    let odd = OddKeys::of(coverage, Measure::Coverage, family);
-    let to_judge = odd.map_or(0.0, |odd| odd.keys_for_a_rule(se));
-    look_from(((sd / se) * (sd / se)).max(to_judge).ceil() as u64)
+    let (Some(summary), Some(odd)) =
+        (Summary::of_sample(coverage), OddKeys::of(coverage, Measure::Coverage, family))
+    else {
+        return FIRST_LOOK;
+    };
+    // If none was met, theory may tell how many keys are odd. Most of those lose 2 patterns.
+    let shortfall = exact_mean(Measure::Coverage, family).map(|exact| (summary.mean - exact).abs());
+    let (sd, share) = match shortfall.filter(|_| summary.min == summary.max) {
+        Some(shortfall) => ((2.0 * shortfall).sqrt(), shortfall / 2.0),
+        None => (summary.sd.unwrap_or(0.0), odd.share()),
+    };
+    keys_for_spread(sd, se).max(look_from(odd.keys_for_a_rule(share, se).ceil() as u64))
 }

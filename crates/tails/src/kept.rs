@@ -101,29 +101,34 @@ impl Kept {
         } else if sample.is_enough() {
             return None;
         }
-        let mut remedy = match sample.heaviest_keys() {
-            found @ 1.0.. => format!(
-                "take about {:.0} times the steps",
-                (1.5 * LEAST_HEAVIEST_KEYS / found).max(2.0)
-            ),
-            _ => "take far more steps".into(),
+        let more = match sample.heaviest_keys() {
+            found @ 1.0.. => {
+                format!("about {:.0} times the", (1.5 * LEAST_HEAVIEST_KEYS / found).max(2.0))
+            }
+            _ => "far more".into(),
         };
-        if self.filter.comparisons().iter().any(|it| it.measure != measure) {
-            let other = self.other_measure();
-            remedy = match self.filter.comparisons().iter().any(|it| it.measure == other) {
-                true => format!(
-                    "if the {other} is what makes these keys rare, walk on that measure; or {remedy}"
-                ),
-                false => format!(
-                    "if only some values of {measure} can pass, add that to the filter; or {remedy}"
-                ),
-            };
-        }
+        let is_filtered =
+            |measure| self.filter.comparisons().iter().any(|it| it.measure == measure);
+        let other_way = match self.other_measure() {
+            other if is_filtered(other) => {
+                format!("walk on that measure, {other}, if it is the rare one; or ")
+            }
+            _ if !self.filters_own_measure_alone() => {
+                format!("name in the filter the values of {measure} that can pass; or ")
+            }
+            _ if !self.target.thins_by_value => {
+                "start the walk afresh, which keeps more keys there; or ".into()
+            }
+            _ => String::new(),
+        };
         Some(format!(
-            "the keys together weigh as much as {:.1} would at {measure} {}, where a key counts most, and {LEAST_HEAVIEST_KEYS} are needed; {remedy}",
-            sample.heaviest_keys(),
+            "too few keys came from near {measure} {}, where each counts most; {other_way}take {more} steps",
             self.heaviest_value()
         ))
+    }
+
+    fn filters_own_measure_alone(&self) -> bool {
+        self.filter.comparisons().iter().all(|it| it.measure == self.target.measure)
     }
 
     /// The dice's average of `quantity`, over the keys for which it gives a number. There is none
@@ -137,8 +142,8 @@ impl Kept {
         self.filter.measures().contains(measure).then_some(())?;
         let sample = self.sample(|score| Some(score[measure].into()));
         let mean = self.trusted_mean(&sample, self.bounds(measure))?;
-        // The walk visits every value of its own measure, so none can lie unseen.
-        Some(if measure == self.target.measure {
+        // The walk visits every value of its own measure, so none that passes can lie unseen.
+        Some(if measure == self.target.measure && self.filters_own_measure_alone() {
             KeptMean { se: sample.se_by_spread(), ..mean }
         } else {
             mean

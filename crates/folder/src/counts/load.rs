@@ -42,7 +42,7 @@ fn read_table(path: &Path, source: Source, study: &mut Study, format: u32) -> Re
     let points = study.points_mut();
     let cells: Vec<_> = points.iter().map(|point| point_cells(point.family())).collect();
     let cells =
-        cells.iter().filter_map(|today| earlier::point_cells(today, format).split_once(','));
+        cells.iter().filter_map(|today| earlier::cells_as_written(today, format).split_once(','));
     let (places, mut counted): (HashMap<_, usize>, _) =
         (cells.zip(0..).collect(), vec![0u64; points.len()]);
     let mut reader = csv::Reader::from_path(path).map_err(|error| error.to_string())?;

@@ -111,7 +111,7 @@ impl<W: Stored> Store<W> {
         }
         self.folder.swap_out(&outdated, &held.record(Sums::new()))?;
         self.last_save = Instant::now();
-        self.folder.clear(&self.path().join(UNFINISHED), earlier::is_working_file)
+        self.folder.clear(&self.path().join(UNFINISHED), earlier::is_format_1_rows)
     }
 
     /// Starts on finished work again. That stays whole meanwhile, so that an extension which was
@@ -209,7 +209,7 @@ impl<W: Stored> Store<W> {
         let is_final = |name: &str| name == RUN_JSON || (self.is_own_file)(name);
         self.folder.clear(&earlier_path(self.path()), is_final)?;
         let is_working =
-            |name: &str| is_working_file(name, is_final) || earlier::is_working_file(name);
+            |name: &str| is_working_file(name, is_final) || earlier::is_format_1_rows(name);
         self.folder.clear(&self.path().join(UNFINISHED), is_working)
     }
 

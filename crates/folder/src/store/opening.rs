@@ -79,11 +79,9 @@ pub(super) fn find<W: Stored>(folder: &Path) -> Result<(Found<W>, Recovery)> {
         ));
     }
     if let Some(held) = set_aside(folder) {
-        let loss = Some(format!(
-            "{}; going back to {}",
-            cause("it is missing"),
-            W::WORDS.before_extension
-        ));
+        let loss = (recorded != Some(0)).then(|| {
+            format!("{}; going back to {}", cause("it is missing"), W::WORDS.before_extension)
+        });
         return Ok((
             Found::Finished(held),
             Recovery { loss, is_fallback: true, ..Recovery::default() },

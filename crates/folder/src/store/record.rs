@@ -33,12 +33,17 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn in_words(self) -> &'static str {
-        match self {
-            Self::Sample => "a sample",
-            Self::Census => "a census",
-            Self::CoverageCensus => "a census that counts coverage alone",
-            Self::Tails => "a run of tails",
+    /// What a folder of this kind is, to a caller who wanted another.
+    fn unlike(self, wanted: Self) -> &'static str {
+        match (self, wanted) {
+            (_, Self::CoverageCensus) => "another study, not to a census of order 5",
+            (Self::Sample, _) => "a sample, not to a run of tails",
+            (Self::Census, _) => "a census, not to a run of tails",
+            (Self::CoverageCensus, Self::Tails) => "a coverage census, not to a run of tails",
+            (Self::CoverageCensus, _) => {
+                "a census that counts coverage alone, and is no study of single keys"
+            }
+            (Self::Tails, _) => "a run of tails, which has no counts",
         }
     }
 }
@@ -124,8 +129,7 @@ impl<T: DeserializeOwned> Record<T> {
         }
         let Label { kind } = serde_json::from_slice(json).map_err(unreadable)?;
         if let Some(wanted) = kinds.first().filter(|_| !kinds.contains(&kind)) {
-            let [kind, wanted] = [kind, *wanted].map(Kind::in_words);
-            refuse!(OtherStudy, "{shown} belongs to {kind}, not to {wanted}; name another folder");
+            refuse!(OtherStudy, "{shown} belongs to {}; name another folder", kind.unlike(*wanted));
         }
 
         let record: Self = serde_json::from_slice(json).map_err(unreadable)?;

@@ -144,6 +144,9 @@ fn a_whole_p_of_format_2_verifies_as_it_is_and_gains_its_decimal_point_when_it_g
         assert!(
             open_run(old.path(), &plan).unwrap().is_finished() && snapshot(old.path()) == before
         );
+        let mut watcher = Witnessing::default();
+        open_run(old.path(), &plan).unwrap().finish(&mut watcher).unwrap();
+        assert!(watcher.warnings[0].contains("to bring the folder up to date"));
         if has_returns {
             convert_line_ends(old.path());
             convert_line_ends(unfinished.path());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use starmaze_core::job::{Error, Unwatched};
-use starmaze_core::{Block, Measure, Measures, Order, Probability, Reference};
+use starmaze_core::{Block, Filter, Measure, Measures, Order, Probability, Reference};
 use starmaze_sampler::{Engines, Plan, Shard, Study};
 use tempfile::{TempDir, tempdir};
 
@@ -148,6 +148,17 @@ fn a_rule_whose_rows_would_fill_the_disk_stops_early_and_can_be_capped() {
         finish(&folder, &plan);
         assert_eq!(assert_ordinary(&folder), plan.keys);
     }
+}
+
+#[test]
+fn rows_of_keys_that_are_alike_so_far_are_not_refused_on_a_guess() {
+    let mut plan = with_p(0.0002);
+    (plan.keys, plan.until_se, plan.rows) = (50_000, Some(1e-12), Some(Filter::EVERY_KEY));
+    let mut uncapped = plan.clone();
+    uncapped.keys = u64::MAX;
+    let folder = tempdir().unwrap();
+    assert!(run_steps(folder.path(), &uncapped, 3) > 32);
+    assert_eq!(finish(&folder, &plan).keys(), 50_000);
 }
 
 #[test]

@@ -55,17 +55,18 @@ impl OddKeys {
         }
     }
 
-    /// A guess at the keys that a rule for this standard error needs to see, whatever their spread.
-    pub(crate) fn keys_for_a_rule(&self, se: f64) -> f64 {
+    /// A guess at the keys that a rule for this standard error needs to see, whatever their spread, if
+    /// this share of them is odd.
+    pub(crate) fn keys_for_a_rule(&self, share: f64, se: f64) -> f64 {
         let by_bound = self.keys as f64 * self.se_for_a_rule(0.0) / se;
-        by_bound.min(ODD_KEYS_FOR_A_RULE as f64 / self.share())
+        by_bound.min(ODD_KEYS_FOR_A_RULE as f64 / share)
     }
 
     fn are_rare(&self) -> bool {
         self.count <= self.keys / 10
     }
 
-    fn share(&self) -> f64 {
+    pub(crate) fn share(&self) -> f64 {
         self.count as f64 / self.keys as f64
     }
 

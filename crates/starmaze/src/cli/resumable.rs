@@ -51,6 +51,7 @@ fn with_way_on(error: Error, folder: &Path, command: &str, has_backends: bool) -
         Error::Engine(_) if has_backends => anyhow!(
             "{cause}; progress is saved, so run the same command on another --backend, with --out {folder}"
         ),
+        Error::Refused(_) => anyhow!("{cause}; progress is saved in {folder}"),
         Error::RowLimit(_) => anyhow!("{cause}, with --out {folder}"),
         _ => anyhow!("{cause}; saved work is intact. To go on, run: {command}"),
     }

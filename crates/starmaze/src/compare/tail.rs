@@ -79,7 +79,7 @@ mod tests {
     fn a_tail_too_small_for_a_float_keeps_its_logarithm() {
         // Beyond 100 standard deviations on either side, and 2,000 heads of a fair coin.
         assert!((of_chi_square(1e4, 1) / LN_10 + 2173.5705).abs() < 1e-3);
-        assert!((of_chi_square(1199.999_999, 1) - of_chi_square(1200.0, 1)).abs() < 1e-5);
+        assert!((of_chi_square(1_199.999_999, 1) - of_chi_square(1200.0, 1)).abs() < 1e-5);
         let heads = of_count(2000.0, |seen| (2000.0 - seen) / (seen + 1.0));
         assert!((heads / LN_2 + 1999.0).abs() < 1e-6);
         assert!((of_least(-5000.0, 3) + 5000.0 - 3f64.ln()).abs() < 1e-9);

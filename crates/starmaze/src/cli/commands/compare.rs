@@ -91,7 +91,7 @@ fn as_json(test: &LawTest) -> Value {
 fn as_text(tests: &[LawTest]) -> String {
     let mut rows = vec![cells!["point", "measure", "B - A", "se", "chi-square", "df", "p-value"]];
     for test in tests.iter().take(MOST_LISTED_TESTS) {
-        let decimals = decimals_of_mean(test.difference, test.se);
+        let decimals = test.se.map_or(4, |se| decimals_of_mean(test.difference, Some(se)));
         rows.push(cells![
             points(test),
             test.measure,

@@ -113,9 +113,11 @@ fn decimals(value: Option<f64>, decimals: usize) -> String {
 /// A mean and its error to the same decimals, and the standard deviation.
 fn mean_cells(summary: &Summary) -> Vec<String> {
     let places = decimals_of_mean(summary.mean, summary.se);
-    let sd = summary
-        .sd
-        .map(|sd| decimals(Some(sd), if sd > 0.0 { decimals_for(sd / 30.0).max(2) } else { 0 }));
+    // An exact standard deviation deserves all the mean's decimals.
+    let least = if summary.se == Some(0.0) { places.max(4) } else { 2 };
+    let sd = summary.sd.map(|sd| {
+        decimals(Some(sd), if sd > 0.0 { decimals_for(sd / 30.0).max(least) } else { 0 })
+    });
     let se = summary.se.map(|se| decimals(Some(se), if se > 0.0 { places } else { 0 }));
     vec![decimals(Some(summary.mean), places), se.unwrap_or_default(), sd.unwrap_or_default()]
 }

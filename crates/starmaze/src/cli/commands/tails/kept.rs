@@ -34,8 +34,8 @@ pub(super) fn text(tails: &Tails) -> Option<String> {
     let weights = match kept.by_value().count() {
         1 => String::new(),
         _ => format!(
-            "Use their weights: they are worth {:.0} keys of equal weight. kept.csv has each {} apart.\n",
-            kept.effective_keys(),
+            "Use their weights: they are worth {} of equal weight. kept.csv has each {} apart.\n",
+            counted(kept.effective_keys().round() as u64, "key"),
             tails.measure()
         ),
     };
