@@ -1,17 +1,12 @@
 //! Says in a line what a study or a walk is, for reports and figures.
 
-use std::ops::RangeInclusive;
-
 use num_rational::Ratio;
 use starmaze_core::text::{abridged, grouped};
-use starmaze_core::{Family, Measure, Order};
+use starmaze_core::{Family, Order};
 use starmaze_folder::Finished;
 use starmaze_puzzle::known_name;
 use starmaze_sampler::{Point, Study};
 use starmaze_tails::Tails;
-
-/// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
-pub(crate) const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
 
 /// What the study is, such as "1,000 keys of order 9, p = 0.5, seed 7".
 pub(crate) fn headline(study: &Study) -> String {
@@ -83,20 +78,21 @@ pub(crate) fn describe_census(order: Order) -> String {
     format!("All 2^{} keys of order {order}, exact census", order.digits())
 }
 
-/// A measure's name in a heading.
-pub(crate) fn title(measure: Measure) -> String {
-    match measure {
-        Measure::Uso => "Unique-sink orientations".into(),
-        Measure::Unique => "Unique patterns".into(),
-        Measure::Acyclic => "Acyclic keys".into(),
-        _ => measure.name()[..1].to_uppercase() + &measure.name()[1..],
-    }
-}
-
 /// A count and its noun: `1 key`, `1,000 keys`.
 pub(crate) fn counted(number: impl Into<u128>, noun: &str) -> String {
     let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// What some finished work is, in a line.
+pub fn describe_finished(finished: &Finished) -> String {
+    match finished {
+        Finished::Counts(study) => headline(study),
+        Finished::Coverage(census) => {
+            census.orders().map(describe_census).collect::<Vec<_>>().join("; ")
+        }
+        Finished::Walk(tails) => describe_walk(tails),
+    }
 }
 
 #[cfg(test)]
@@ -110,16 +106,5 @@ mod tests {
             values.map(short),
             ["= 0.25", "= 0.0001", "= 2345678", "= 29/2304", "= 1/3", "≈ 0.3", "≈ 0.123457"]
         );
-    }
-}
-
-/// What some finished work is, in a line.
-pub fn describe_finished(finished: &Finished) -> String {
-    match finished {
-        Finished::Counts(study) => headline(study),
-        Finished::Coverage(census) => {
-            census.orders().map(describe_census).collect::<Vec<_>>().join("; ")
-        }
-        Finished::Walk(tails) => describe_walk(tails),
     }
 }

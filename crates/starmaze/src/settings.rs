@@ -146,16 +146,16 @@ impl Settings {
     /// What to draw.
     #[cfg(feature = "figures")]
     pub fn request(&self) -> Result<crate::plot::Request> {
-        let mut request = crate::plot::Request::default();
-        request.title = self.text("title").map(Into::into);
-        request.width = self.get("width", parse::millimetres)?;
-        request.orders = self.list("order", parse::orders)?.unwrap_or_default();
-        request.probabilities = self.list("p", parse::probabilities)?.unwrap_or_default();
-        request.flips = self.list("flips", parse::flip_counts)?.unwrap_or_default();
-        request.flips_per_cell =
-            self.list("flips_per_cell", parse::flip_counts)?.unwrap_or_default();
-        request.slopes = self.list("slope", parse::slopes)?.unwrap_or_default();
-        Ok(request)
+        Ok(crate::plot::Request {
+            labels: Vec::new(),
+            title: self.text("title").map(Into::into),
+            width: self.get("width", parse::millimetres)?,
+            orders: self.list("order", parse::orders)?.unwrap_or_default(),
+            probabilities: self.list("p", parse::probabilities)?.unwrap_or_default(),
+            flips: self.list("flips", parse::flip_counts)?.unwrap_or_default(),
+            flips_per_cell: self.list("flips_per_cell", parse::flip_counts)?.unwrap_or_default(),
+            slopes: self.list("slope", parse::slopes)?.unwrap_or_default(),
+        })
     }
 
     /// The back end, and the `command` for a folder's record.

@@ -1,6 +1,6 @@
 //! Short ways to make a refusal whose message names settings.
 
-/// Formats a message for one [`Caller`]. The message may name any setting, as in `{OUT}`.
+/// Formats a message for one [`Caller`](crate::job::Caller). The message may name any setting, as in `{OUT}`.
 #[macro_export]
 macro_rules! worded {
     ($caller:expr, $($message:tt)*) => {{

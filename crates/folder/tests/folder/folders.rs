@@ -157,7 +157,7 @@ fn a_walk_with_the_line_ends_of_windows_resumes_verifies_and_extends() {
     let mut watcher = Witnessing { steps_allowed: Some(2), ..Witnessing::default() };
     open(8_000_000).finish(&mut watcher).unwrap_err();
     convert_line_ends(folder.path());
-    assert_eq!(u128::from(open(8_000_000).done()), *watcher.progress.last().unwrap());
+    assert_eq!(open(8_000_000).done(), *watcher.progress.last().unwrap());
     walk(folder.path(), &plan(8_000_000)).unwrap();
     convert_line_ends(folder.path());
     verify_walk(folder.path()).unwrap();

@@ -1,6 +1,7 @@
 //! The histograms and the heat map of a point, and those of several points laid over each other.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use starmaze_core::{Family, Measure};
 use starmaze_figures::{Along, Curves, Figure, Frequency, Highlight, Scale, Series, Value};
@@ -8,9 +9,11 @@ use starmaze_sampler::{Counts, Law};
 
 use super::names;
 use super::plots::{Chart, Named, Plots};
-use super::quantity::frequency;
-use crate::captions::{CARTANS_BAND, describe, describe_census, parameter, title};
+use super::quantity::{frequency, title};
+use crate::captions::{describe, describe_census, parameter};
 
+/// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
+pub(crate) const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
 /// A longer sweep gets histograms only for the points that are picked.
 const MOST_POINTS_UNASKED: usize = 6;
 const MOST_OVERLAID: usize = 12;

@@ -27,6 +27,8 @@ pub use starmaze_figures::{Figure, FigureError};
 use starmaze_folder::Finished;
 
 pub use self::files::{FileType, save, save_both};
+#[cfg(feature = "cli")]
+pub(crate) use self::histograms::CARTANS_BAND;
 pub use self::plots::Plots;
 use self::plots::{Chart, Named};
 pub use self::request::Request;

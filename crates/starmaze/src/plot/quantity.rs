@@ -4,8 +4,6 @@ use starmaze_core::{Family, Measure};
 use starmaze_figures::{Frequency, Value};
 use starmaze_sampler::{Counts, Law, correlation, exact_mean, exact_sd};
 
-use crate::captions::title;
-
 /// The share of patterns that fair dice tend to as the order grows: 1 - 1/e.
 pub(super) const LIMIT: f64 = 1.0 - 1.0 / std::f64::consts::E;
 /// The standard errors on each side of a 95% interval.
@@ -142,4 +140,14 @@ fn share_with(law: &Law, measure: Measure, value: u32) -> Value {
 pub(super) fn frequency(law: &Law, value: u32, count: u128, keys: u128) -> Frequency {
     let [fraction, ci_low, ci_high] = law.share(count, keys);
     Frequency { value, fraction, ci_low, ci_high }
+}
+
+/// A measure's name in a heading.
+pub(super) fn title(measure: Measure) -> String {
+    match measure {
+        Measure::Uso => "Unique-sink orientations".into(),
+        Measure::Unique => "Unique patterns".into(),
+        Measure::Acyclic => "Acyclic keys".into(),
+        _ => measure.name()[..1].to_uppercase() + &measure.name()[1..],
+    }
 }

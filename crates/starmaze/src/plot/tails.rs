@@ -11,7 +11,8 @@ use starmaze_tails::Tails;
 
 use super::histograms::frequencies;
 use super::plots::{Chart, Named, Plots};
-use crate::captions::{describe_walk, parameter, title};
+use super::quantity::title;
+use crate::captions::{describe_walk, parameter};
 use crate::options::{Backend, Options};
 
 /// Under a second's work at any order that a walk takes.

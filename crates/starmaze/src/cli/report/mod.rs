@@ -13,10 +13,11 @@ use starmaze_core::Family;
 use self::bars::bars;
 pub(crate) use self::census::print as print_coverage_census;
 pub(crate) use self::forecast::forecast;
-use crate::captions::{CARTANS_BAND, headline};
+use crate::captions::headline;
 use crate::cli::output::{
     Style, cells, counted, decimals_for, decimals_of_mean, joined, rounded, table,
 };
+use crate::plot::CARTANS_BAND;
 use crate::{EngineRun, Measure, Point, Probability, Study, Summary};
 
 /// A longer sweep is left to `summary.csv`.
