@@ -37,11 +37,13 @@ impl Instructions {
         Self { simd, multiplier: Multiplier::of(simd) }
     }
 
-    /// The work of coverage grows as 4^n in the sliced and matrix kernels, and as 2^n in the rest.
+    /// The work of coverage grows as 4^n in a Boolean product, as n² 2^n in a sorting network, and
+    /// as 2^n in a table.
     pub(crate) fn choose(self, order: Order) -> Choice {
         match (order.get(), self.multiplier) {
             (8..=13, Some(multiplier)) => Choice::Matrix(multiplier),
             (..=10, _) => Choice::Sliced(self.simd),
+            (11, _) if self.simd.has_narrow_lanes() => Choice::Sliced(self.simd),
             (..=16, _) => Choice::Packed(self.simd),
             _ => Choice::Single(self.simd),
         }

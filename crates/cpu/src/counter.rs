@@ -66,6 +66,17 @@ impl<V: Vector, const DIGITS: usize> BitCounter<V, DIGITS> {
         self.digits[..4].copy_from_slice(&low);
     }
 
+    /// Lets `add` add to the four lowest digits, and list its `carries`. Their number must divide
+    /// 16, and be the same in every call since the counter was made.
+    #[inline(always)]
+    pub(crate) fn add_by(&mut self, carries: usize, add: impl FnOnce(&mut [V; 4], &mut [V])) {
+        add(&mut self.digits.as_chunks_mut().0[0], &mut self.carries[self.waiting..][..carries]);
+        self.waiting += carries;
+        if self.waiting == 16 {
+            self.add_carries();
+        }
+    }
+
     #[inline(always)]
     fn add_carries(&mut self) {
         let (middle, high) = self.digits[4..DIGITS.min(20)].split_at_mut(4);

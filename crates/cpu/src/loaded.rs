@@ -18,11 +18,11 @@ use crate::stream::Generator;
 /// give it, so deciding it takes no work.
 pub(crate) struct Load {
     /// The value of the coins that the first draw decides.
-    first: bool,
+    pub(crate) first: bool,
     /// The most draws that a word can take.
-    draws: usize,
+    pub(crate) draws: usize,
     /// For each draw, whether the next gives the other value.
-    changes: [bool; 32],
+    pub(crate) changes: [bool; 32],
 }
 
 impl Load {

@@ -1,4 +1,4 @@
-//! The kernel for orders 11 to 16: one key in each lane, and a pattern in each half of a lane.
+//! The kernel for orders up to 16: one key in each lane, and a pattern in each half of a lane.
 
 use starmaze_core::Order;
 

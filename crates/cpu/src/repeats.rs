@@ -1,5 +1,11 @@
 //! How the patterns of one key repeat.
 
+/// The two measures of repeats, for each key of a batch.
+pub(crate) struct RepeatColumns<'a> {
+    pub(crate) unique: &'a mut [u32],
+    pub(crate) multiplicity: &'a mut [u32],
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Repeats {
     pub(crate) unique: u32,

@@ -7,7 +7,14 @@ use crate::choice::Instructions;
 use crate::feed::{Keys, Stream};
 use crate::graph::{Tarjan, is_unique_sink_orientation};
 use crate::kernel::Kernel;
-use crate::repeats::Repeats;
+use crate::repeats::{RepeatColumns, Repeats};
+
+/// The measures that sorted patterns give.
+const SORTED: [Measure; 3] = [Measure::Coverage, Measure::Unique, Measure::Multiplicity];
+
+fn asks_for_repeats(measures: Measures) -> bool {
+    measures.contains(Measure::Unique) || measures.contains(Measure::Multiplicity)
+}
 
 /// The scores of a batch, one column for each measure.
 pub(crate) struct Columns {
@@ -80,7 +87,8 @@ impl Worker {
     pub(crate) fn bytes(&self) -> usize {
         // A kernel's tables are smaller than its keys.
         let kernel = 2 * self.columns.width * self.order.words() * size_of::<u32>();
-        kernel + self.patterns.len() * (2 * size_of::<u32>() + Tarjan::BYTES_PER_CORNER)
+        let searches = self.patterns.len() * (2 * size_of::<u32>() + Tarjan::BYTES_PER_CORNER);
+        kernel + self.kernel.list_bytes() + searches
     }
 
     /// The same for the further memory that it needs to draw from `stream`.
@@ -112,15 +120,28 @@ impl Worker {
         mut each: impl FnMut(u64, &Columns),
     ) {
         let Columns { measures, width, .. } = self.columns;
+        let wants_repeats = asks_for_repeats(measures);
         for done in (0..keys).step_by(width) {
             self.columns.keys = (keys - done).min(width as u64) as usize;
             load(self, done);
-            measures.iter().for_each(|measure| self.count(measure));
-            if self.searches() {
-                self.search(measures);
+            let has_repeats = wants_repeats && self.count_with_repeats();
+            let left = measures.iter().filter(|measure| !(has_repeats && SORTED.contains(measure)));
+            left.clone().for_each(|measure| self.count(measure));
+            if self.searches() && left.clone().any(Measure::is_search) {
+                self.search(left.collect());
             }
             each(done, &self.columns);
         }
+    }
+
+    /// Fills the columns of [`SORTED`], if the kernel finds them together. Says whether it has.
+    fn count_with_repeats(&mut self) -> bool {
+        let Columns { width, values, .. } = &mut self.columns;
+        let places =
+            SORTED.map(|measure| measure as usize * *width..(measure as usize + 1) * *width);
+        let [coverage, unique, multiplicity] =
+            values.get_disjoint_mut(places).expect("each measure has a column of its own");
+        self.kernel.coverage_and_repeats(coverage, RepeatColumns { unique, multiplicity })
     }
 
     /// Fills a measure's column, unless that takes a search.
@@ -137,9 +158,9 @@ impl Worker {
     }
 
     fn search(&mut self, measures: Measures) {
-        use Measure::{Acyclic, Components, Coverage, Cycles, Multiplicity, Traps, Unique, Uso};
+        use Measure::{Acyclic, Components, Coverage, Cycles, Traps, Uso};
         let corners = self.order.corners();
-        let needs_repeats = measures.contains(Unique) || measures.contains(Multiplicity);
+        let needs_repeats = asks_for_repeats(measures);
         for key in 0..self.columns.keys {
             // Most random keys are settled by what the kernel has already found.
             let may_be_uso = measures.contains(Uso) && self.columns.get(Coverage)[key] == corners;

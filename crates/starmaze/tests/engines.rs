@@ -84,7 +84,8 @@ fn counted_measures() -> Measures {
     [Measure::Ones, Measure::Sinks, Measure::Sources].into_iter().collect()
 }
 
-/// Enough keys for more than one batch, while the reference stays quick.
+/// Enough keys for more than one batch, while the reference stays quick. Order 11 has batches of
+/// up to 256, which the test of seams fills.
 fn some_keys(order: Order) -> u64 {
     match order.get() {
         ..=10 => 530,
@@ -111,13 +112,17 @@ fn assert_agreement(query: &Query, first: u64, keys: u64) {
 #[test]
 fn each_order_has_its_kernel() {
     let kernels = |engine: &CpuEngine| {
-        [1, 7, 8, 10, 11, 13, 14, 16, 17, 20]
+        [1, 7, 8, 10, 11, 12, 13, 14, 16, 17, 20]
             .map(|n| engine.kernel(Order::new(n).unwrap()).unwrap())
     };
-    let with_matrices = "sliced sliced matrix matrix matrix matrix packed packed single single";
-    let without = "sliced sliced sliced sliced packed packed packed packed single single";
+    let with_matrices =
+        "sliced sliced matrix matrix matrix matrix matrix packed packed single single";
     assert_eq!(kernels(&CpuEngine::matrix_model(1).unwrap()).join(" "), with_matrices);
     for simd in Simd::available() {
+        let at_11 = if simd == Simd::Avx512 { "packed" } else { "sliced" };
+        let without = format!(
+            "sliced sliced sliced sliced {at_11} packed packed packed packed single single"
+        );
         let found: Vec<_> = (CpuEngine::every_kernel(simd, 1).unwrap().iter())
             .map(|engine| format!("{}: {}", engine.info().device, kernels(engine).join(" ")))
             .collect();
@@ -168,10 +173,12 @@ fn more_keys_alike_than_a_bin_holds() {
 }
 
 /// The least and greatest thresholds take all 32 draws if they must; 1/4 and 3/4 stop after two.
+/// A sliced batch takes 8 or 9 draws before it lists its stragglers.
 #[test]
 fn thresholds_at_the_edges() {
     let step = 0.5f64.powi(32);
-    for p in [step, 1.0 - step, 0.25, 0.75, 0.5 + step] {
+    for p in [step, 1.0 - step, 0.25, 0.75, 0.5 + step, 77.0 / 256.0, 77.0 / 512.0, 777.0 / 1024.0]
+    {
         for order in [3, 9, 12].map(|n| Order::new(n).unwrap()) {
             assert_agreement(&Query::new(dice(order, p), Measures::PLAIN), 0, 40);
         }
@@ -180,7 +187,7 @@ fn thresholds_at_the_edges() {
 
 #[test]
 fn a_base_with_every_block() {
-    for order in [1, 2, 5, 9, 11, 17].map(|n| Order::new(n).unwrap()) {
+    for order in [1, 2, 5, 7, 9, 11, 12, 17].map(|n| Order::new(n).unwrap()) {
         for (block, p) in [(1, 0.5), (2, 0.01), (4, 0.5), (8, 1.0), (16, 0.3), (32, 0.5)] {
             let base = dice(order, 0.4).key(block.into());
             let dice =
@@ -256,8 +263,8 @@ fn counts_at_the_seams_of_lanes_batches_and_workgroups() {
         (4, &[32_768, 65_536]),
         (9, &[2, 4, 8, 16, 64, 128, 256, 512, 1024]),
         (10, &[2, 4, 64]),
-        (11, &[2, 4, 8, 16]),
-        (12, &[2, 64]),
+        (11, &[2, 16, 128, 256]),
+        (12, &[2, 4, 8, 16, 64]),
     ];
     for (order, seams) in cases {
         let query = Query::new(dice(Order::new(order).unwrap(), 0.5), Measures::PLAIN)
@@ -271,7 +278,7 @@ fn counts_at_the_seams_of_lanes_batches_and_workgroups() {
 /// Indices are carried as two words, and a signed comparison would go wrong at 2^31.
 #[test]
 fn ranges_across_the_seams_of_the_index() {
-    for order in [3, 9, 11].map(|n| Order::new(n).unwrap()) {
+    for order in [3, 9, 12].map(|n| Order::new(n).unwrap()) {
         let (query, keys) = (Query::new(dice(order, 0.5), Measures::PLAIN), some_keys(order));
         for seam in [1 << 31, 1 << 32, 1 << 63] {
             assert_agreement(&query, seam - 1, keys);
@@ -284,7 +291,7 @@ fn ranges_across_the_seams_of_the_index() {
 #[test]
 fn cutting_a_range_at_random_places_leaves_the_total_the_same() {
     let mut random = Xoshiro128PlusPlus::seed_from_u64(1);
-    for (order, p, keys) in [(4, 0.5, 100_000), (9, 0.5, 4000), (9, 0.9, 2000), (11, 0.5, 300)] {
+    for (order, p, keys) in [(4, 0.5, 100_000), (9, 0.5, 4000), (9, 0.9, 2000), (12, 0.5, 150)] {
         let query = Query::new(dice(Order::new(order).unwrap(), p), Measures::PLAIN);
         let whole = IndexRange::new((1 << 32) - keys / 3, keys).unwrap();
         let expected = Reference.sample(&query, whole).unwrap();
@@ -322,6 +329,20 @@ fn further_measures_at_every_order() {
                 0,
                 keys.min(if order.get() <= 7 { 530 } else { 20 }),
             );
+        }
+    }
+}
+
+/// Sorted patterns are counted in lanes of 8 or 16 bits. A neutral key has the most unique ones, a
+/// minimum key the most repeats, and the keys near that defeat the sorting network's short cut.
+#[test]
+fn repeats_from_none_to_the_most() {
+    let measures: Measures = [Measure::Unique, Measure::Multiplicity].into_iter().collect();
+    for order in orders(8, 11) {
+        for (base, p) in [("neutral", 0.5), ("neutral", 0.0), ("minimum", 0.0), ("minimum", 0.1)] {
+            let base = parse_key(&format!("{base}:{order}:85")).unwrap();
+            let query = Query::new(dice(order, p).with_base(base).unwrap(), measures);
+            assert_agreement(&query.with_rows(Filter::EVERY_KEY), 0, 40);
         }
     }
 }

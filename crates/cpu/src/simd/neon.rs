@@ -1,6 +1,9 @@
 //! Four lanes, on NEON.
 
 use std::arch::aarch64::*;
+use std::arch::asm;
+
+use bytemuck::cast;
 
 use super::{Vector, compiled_for, intrinsic, operators};
 
@@ -16,8 +19,41 @@ operators! { Neon:
     Shr::shr(a, bits: u32) { intrinsic!(vshlq_u32(a.0, vdupq_n_s32(-(bits as i32)))) }
 }
 
+/// `into`, with the bits of `from` where `mask` is 1 (`bit`) or 0 (`bif`).
+///
+/// It is hidden from the compiler, which would take a carry apart into three instructions, and
+/// would copy a mask in order to overwrite it.
+macro_rules! insert {
+    ($instruction:literal, $into:expr, $from:expr, $mask:expr) => {{
+        let mut into: Neon = $into;
+        // SAFETY: the instruction reads three registers and writes one of them.
+        unsafe {
+            asm!(
+                concat!($instruction, " {0:v}.16b, {1:v}.16b, {2:v}.16b"),
+                inout(vreg) into.0,
+                in(vreg) $from.0,
+                in(vreg) $mask.0,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        into
+    }};
+}
+
+/// Calls the intrinsic for lanes of `BITS` bits.
+macro_rules! narrow {
+    ($for_8:ident, $for_16:ident, $a:expr, $b:expr) => {
+        match BITS {
+            8 => cast(intrinsic!($for_8(cast($a), cast($b)))),
+            _ => cast(intrinsic!($for_16(cast($a), cast($b)))),
+        }
+    };
+}
+
 impl Vector for Neon {
     const REGISTERS: usize = 32;
+    const PREFERS_SELECT: bool = true;
+    const HAS_NARROW_LANES: bool = true;
 
     compiled_for!("neon");
 
@@ -50,11 +86,34 @@ impl Vector for Neon {
     #[inline(always)]
     fn full_add(self, a: Self, b: Self) -> (Self, Self) {
         let odd = a ^ b;
-        (odd ^ self, odd.select(self, a))
+        (odd ^ self, insert!("bif", self, a, odd))
     }
 
     #[inline(always)]
     fn exchange(low: Self, high: Self, mask: Self, distance: u32) -> (Self, Self) {
-        (mask.select(low, high << distance), mask.select(low >> distance, high))
+        if distance == 4 {
+            // One instruction shifts half of each byte into the other's.
+            let (low, high) = (cast(low), cast(high));
+            return intrinsic!((
+                cast(vsliq_n_u8::<4>(low, high)),
+                cast(vsriq_n_u8::<4>(high, low))
+            ));
+        }
+        (insert!("bit", high << distance, low, mask), insert!("bif", low >> distance, high, mask))
+    }
+
+    #[inline(always)]
+    fn min_max<const BITS: usize>(self, other: Self) -> (Self, Self) {
+        (narrow!(vminq_u8, vminq_u16, self, other), narrow!(vmaxq_u8, vmaxq_u16, self, other))
+    }
+
+    #[inline(always)]
+    fn equals<const BITS: usize>(self, other: Self) -> Self {
+        narrow!(vceqq_u8, vceqq_u16, self, other)
+    }
+
+    #[inline(always)]
+    fn minus<const BITS: usize>(self, other: Self) -> Self {
+        narrow!(vsubq_u8, vsubq_u16, self, other)
     }
 }

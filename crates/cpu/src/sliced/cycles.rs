@@ -1,6 +1,8 @@
 //! Cycles of sliced keys: three exclusive-ors for each face.
+//!
+//! This takes the faces of two dimensions at a time, but for those that [`cubes`] takes.
 
-use super::Counter;
+use super::{Counter, cubes, stride};
 use crate::bits::{insert_zero, is_cycle};
 use crate::simd::Vector;
 
@@ -71,11 +73,16 @@ fn count_small<V: Vector, const N: usize>(digits: &[V], counter: &mut Counter<V>
 
 #[inline(always)]
 fn count_large<V: Vector>(n: usize, digits: &[V], counter: &mut Counter<V>) {
-    let edges = 1 << (n - 1);
-    for j in 1..n {
-        for i in 0..j {
-            let along_i = Sides { digits: &digits[i * edges..][..edges], across: j - 1 };
-            let along_j = Sides { digits: &digits[j * edges..][..edges], across: i };
+    let (edges, stride) = (1 << (n - 1), stride::<V>(n));
+    let counted = if const { V::HAS_TERNARY_LOGIC } || n < cubes::LEAST_ORDER {
+        [0; 16]
+    } else {
+        cubes::count(n, digits, counter)
+    };
+    for (j, counted) in counted[..n].iter().enumerate() {
+        for i in (0..j).filter(|i| counted >> i & 1 == 0) {
+            let along_i = Sides { digits: &digits[i * stride..][..edges], across: j - 1 };
+            let along_j = Sides { digits: &digits[j * stride..][..edges], across: i };
             // With the offsets within sixteen faces known at compile time, a face needs no
             // index arithmetic and no bounds check.
             macro_rules! with_constant_offsets {

@@ -1,28 +1,63 @@
-//! The kernel for orders up to 10: one key in each bit of a vector, one vector for each digit.
+//! The kernel for orders up to 11: one key in each bit of a vector, one vector for each digit.
 //!
-//! Every measure is then a Boolean circuit, run on all the keys at once.
+//! Every measure is then a Boolean circuit, run on all the keys at once. That of coverage, in
+//! [`product`], grows as 4^n, so from order 8 [`sorting`] takes its place where it can.
 
-mod coverage;
+mod coins;
+mod cubes;
 mod cycles;
+mod halves;
+mod network;
+mod product;
+mod sorting;
 
 use starmaze_core::Order;
 
-use self::coverage::Coverage;
+use self::coins::Tosser;
+use self::product::Product;
+use self::sorting::Sorter;
 use crate::bits::{insert_zero, remove_bit, transpose};
 use crate::counter::BitCounter;
 use crate::feed::{Feed, Keys};
 use crate::kernel::Kernel;
+use crate::repeats::RepeatColumns;
 use crate::simd::{Vector, lanes};
 
 /// No measure reaches 2^16 at these orders.
 type Counter<V> = BitCounter<V, 16>;
 
+/// Whether coverage at order `n` is found by sorting, and not by a product.
+const fn sorts<V: Vector>(n: usize) -> bool {
+    V::HAS_NARROW_LANES && n >= 8
+}
+
+/// From the first digit of one dimension to that of the next. Sorting reads all dimensions at once,
+/// so long ones get a word of zeros after them, to spread them over the sets of the cache.
+const fn stride<V: Vector>(n: usize) -> usize {
+    (1 << (n - 1)) + if sorts::<V>(n) && n >= 9 { 32 } else { 0 }
+}
+
+/// Where word `w` of the keys is kept.
+#[inline(always)]
+fn place<V: Vector>(order: Order, w: usize) -> usize {
+    let n = order.get() as usize;
+    let gap = stride::<V>(n) - (1 << (n - 1));
+    w + ((32 * w) >> (n - 1)) * gap / 32
+}
+
+enum Coverage<V> {
+    Product(Product<V>),
+    Sorter(Sorter<V>),
+}
+
 pub(crate) struct Sliced<V, const TEAM: usize> {
     order: Order,
-    /// Flattened, this is one vector for each digit. Key `k` is bit `k / LANES` of lane `k % LANES`.
+    /// Flattened, this is one vector for each digit, with gaps as [`stride`] says. Key `k` is bit
+    /// `k / LANES` of lane `k % LANES`.
     words: Vec<[V; 32]>,
     /// Between them, these read 32 vectors of keys.
     feeds: Vec<Feed<V, TEAM>>,
+    tosser: Tosser<V>,
     coverage: Coverage<V>,
     /// Each corner's pattern in the keys of one bit, and which bit that is.
     patterns: Vec<V>,
@@ -33,9 +68,14 @@ impl<V: Vector, const TEAM: usize> Sliced<V, TEAM> {
     pub(crate) fn new(order: Order) -> Self {
         Self {
             order,
-            words: bytemuck::zeroed_vec(order.words()),
+            words: bytemuck::zeroed_vec(place::<V>(order, order.words())),
             feeds: vec![Feed::new(); 32 / TEAM],
-            coverage: Coverage::new(order),
+            tosser: Tosser::new(order),
+            coverage: if sorts::<V>(order.get() as usize) {
+                Coverage::Sorter(Sorter::new(order))
+            } else {
+                Coverage::Product(Product::new(order))
+            },
             patterns: bytemuck::zeroed_vec(order.corners() as usize),
             patterns_bit: None,
         }
@@ -43,7 +83,7 @@ impl<V: Vector, const TEAM: usize> Sliced<V, TEAM> {
 
     #[inline(always)]
     fn digits(&self) -> &[V] {
-        &self.words.as_flattened()[..self.order.digits()]
+        &self.words.as_flattened()[..self.n() * stride::<V>(self.n())]
     }
 
     #[inline(always)]
@@ -57,13 +97,29 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
         32 * V::LANES
     }
 
+    fn list_bytes(&self) -> usize {
+        match &self.coverage {
+            Coverage::Product(_) => 0,
+            Coverage::Sorter(sorter) => sorter.bytes(),
+        }
+    }
+
     fn load(&mut self, source: Keys) {
         self.patterns_bit = None;
+        if const { !V::HAS_TERNARY_LOGIC }
+            && let Keys::Tossed { stream, first } = source
+            && self.tosser.toss(stream, first, &mut self.words)
+        {
+            return;
+        }
         V::compiled(
             #[inline(always)]
             || {
                 // A few words at a time, so that they are still in the L1 cache when transposed.
-                for (first, rows) in (0..).step_by(8).zip(self.words.chunks_mut(8)) {
+                let words = self.order.words();
+                for first in (0..words).step_by(8) {
+                    let rows =
+                        &mut self.words[place::<V>(self.order, first)..][..(words - first).min(8)];
                     for (team, feed) in self.feeds[..32 / TEAM].iter_mut().enumerate() {
                         feed.read(
                             source.skip((team * TEAM * V::LANES) as u64),
@@ -82,11 +138,21 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
 
     fn coverage(&mut self, values: &mut [u32]) {
         let (n, digits) = (self.n(), self.words.as_flattened());
-        count(
-            values,
-            #[inline(always)]
-            |counter| self.coverage.count(n, digits, counter),
-        )
+        match &mut self.coverage {
+            Coverage::Product(product) => count(
+                values,
+                #[inline(always)]
+                |counter| product.count(n, digits, counter),
+            ),
+            Coverage::Sorter(sorter) => sorter.count(n, digits, values, None),
+        }
+    }
+
+    fn coverage_and_repeats(&mut self, coverage: &mut [u32], repeats: RepeatColumns) -> bool {
+        let (n, digits) = (self.n(), self.words.as_flattened());
+        let Coverage::Sorter(sorter) = &mut self.coverage else { return false };
+        sorter.count(n, digits, coverage, Some(repeats));
+        true
     }
 
     fn cycles(&self, values: &mut [u32]) {
@@ -116,10 +182,10 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
     fn patterns(&mut self, key: usize, patterns: &mut [u32]) {
         let (lane, bit) = (key % V::LANES, key / V::LANES);
         if self.patterns_bit.replace(bit) != Some(bit) {
-            let digits = &self.words.as_flattened()[..self.order.digits()];
+            let (n, digits) = (self.n(), self.words.as_flattened());
             V::compiled(
                 #[inline(always)]
-                || find_patterns(digits, bit as u32, &mut self.patterns),
+                || find_patterns(n, digits, bit as u32, &mut self.patterns),
             );
         }
         for (pattern, row) in patterns.iter_mut().zip(lanes(&self.patterns).chunks_exact(V::LANES))
@@ -130,13 +196,13 @@ impl<V: Vector, const TEAM: usize> Kernel for Sliced<V, TEAM> {
 }
 
 #[inline(always)]
-fn find_patterns<V: Vector>(digits: &[V], bit: u32, patterns: &mut [V]) {
+fn find_patterns<V: Vector>(n: usize, digits: &[V], bit: u32, patterns: &mut [V]) {
     // A 1 leaves the edge's lower corner, and a 0 its upper one.
     for (corner, pattern) in (0..).zip(&mut *patterns) {
         *pattern = V::splat(corner);
     }
-    for (d, digits) in digits.chunks(patterns.len() / 2).enumerate() {
-        for (edge, &digit) in digits.iter().enumerate() {
+    for d in 0..n {
+        for (edge, &digit) in digits[d * stride::<V>(n)..][..1 << (n - 1)].iter().enumerate() {
             let (cell, lower) = ((digit >> bit & V::splat(1)) << d as u32, insert_zero(edge, d));
             for corner in [lower, lower | 1 << d] {
                 patterns[corner] = patterns[corner] ^ cell;
@@ -165,7 +231,7 @@ fn count_uniform_corners<V: Vector>(n: usize, digits: &[V], open: bool, counter:
     for first in (0..corners).step_by(16) {
         uniform.fill(V::filled(true));
         for d in 0..n {
-            let dimension = &digits[d << (n - 1)..][..corners / 2];
+            let dimension = &digits[d * stride::<V>(n)..][..corners / 2];
             let flip = [V::filled(!open), V::filled(open)];
             for (corner, so_far) in (first..corners).zip(&mut uniform) {
                 *so_far = *so_far & (dimension[remove_bit(corner, d)] ^ flip[corner >> d & 1]);

@@ -3,14 +3,12 @@
 //! The plain form is `seen[pattern] = true`, but each key has its own pattern. So split a pattern
 //! into a row and a column number, decode each into one-hot form, and do
 //! `seen[r][c] |= row[r] & column[c]` for every `r` and `c`.
-//!
-//! Each edge of the last dimension has that cell open at one end and closed at the other. The
-//! corners thus fall into two halves that share no pattern, each with half as many to choose from.
+//! Each of the two [halves](super::halves) of the corners has a product of its own.
 
 use starmaze_core::Order;
 
-use super::Counter;
-use crate::bits::remove_bit;
+use super::halves::Edge;
+use super::{Counter, sorts};
 use crate::simd::Vector;
 
 /// The one-hot forms of a chunk of corners take this much, to share the L1 cache with `seen`.
@@ -42,34 +40,12 @@ impl<const N: usize> Shape<N> {
     }
 }
 
-/// An edge that meets the lower end of an edge of the last dimension.
-#[derive(Clone, Copy)]
-struct Neighbour {
-    /// Its number within its own dimension.
-    number: u32,
-    /// All ones if that corner is its upper end, where a 1 closes the cell.
-    inversion: u32,
-}
-
-/// By edge of the last dimension and by dimension. Looking up is cheaper than computing.
-static NEIGHBOURS: [[Neighbour; 9]; 512] = {
-    let mut table = [[Neighbour { number: 0, inversion: 0 }; 9]; 512];
-    let mut entry = 0;
-    while entry < 512 * 9 {
-        let (edge, d) = (entry / 9, entry % 9);
-        let inversion = (edge as u32 >> d & 1).wrapping_neg();
-        table[edge][d] = Neighbour { number: remove_bit(edge, d) as u32, inversion };
-        entry += 1;
-    }
-    table
-};
-
-pub(super) struct Coverage<V> {
+pub(super) struct Product<V> {
     seen: Vec<V>,
     decoded: Vec<V>,
 }
 
-impl<V: Vector> Coverage<V> {
+impl<V: Vector> Product<V> {
     pub(super) fn new(order: Order) -> Self {
         Self {
             seen: bytemuck::zeroed_vec(order.edges_per_dimension().max(16)),
@@ -83,8 +59,10 @@ impl<V: Vector> Coverage<V> {
             macro_rules! with_constant_order {
                 ($($n:literal)*) => {
                     match n {
-                        $($n => self.mark_half::<$n>(digits, last_cell_open),)*
-                        _ => unreachable!("order {n} has another kernel"),
+                        $($n if const { !sorts::<V>($n) } => {
+                            self.mark_half::<$n>(digits, last_cell_open)
+                        })*
+                        _ => unreachable!("order {n} has another method"),
                     }
                 };
             }
@@ -146,13 +124,10 @@ fn one_tile<V: Vector, const N: usize>(digits: &[V], last_cell_open: bool) -> [V
 /// Decodes the pattern at one end of an edge of the last dimension.
 #[inline(always)]
 fn decode<V: Vector, const N: usize>(digits: &[V], edge: usize, open_end: bool, out: &mut [V]) {
-    let edges = Shape::<N>::EDGES;
-    let at_upper_end = digits[(N - 1) * edges + edge] ^ V::filled(open_end);
+    let edge = Edge { first: 0, k: edge, run: Shape::<N>::EDGES };
     let mut cells = [V::zeroed(); 9];
     for (d, cell) in cells[..N - 1].iter_mut().enumerate() {
-        let Neighbour { number, inversion } = NEIGHBOURS[edge][d];
-        let lower = d * edges + number as usize % (edges / 2);
-        *cell = at_upper_end.select(digits[lower + edges / 2], digits[lower]) ^ V::splat(inversion);
+        *cell = edge.cell::<V, N>(digits, open_end, d)[0];
     }
     let (columns, rows) = out.split_at_mut(Shape::<N>::COLUMNS);
     let (column_cells, row_cells) = cells.split_at(Shape::<N>::COLUMN_BITS);
@@ -196,5 +171,34 @@ fn multiply<V: Vector, const N: usize, const TILE_ROWS: usize>(decoded: &[V], se
             }
         }
         *stored = tile;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use starmaze_core::{Dice, Measure, Measures, Probability, Score};
+
+    use super::*;
+    use crate::simd::Scalar;
+
+    /// Engines take these products only on AVX-512, which the machine may lack.
+    #[test]
+    fn the_orders_that_others_sort_match_the_reference() {
+        for n in 8..=10 {
+            let order = Order::new(n).unwrap();
+            let dice = Dice::new(order, Probability::new(0.6).unwrap(), 1);
+            let keys: Vec<_> = (0..32).map(|index| dice.key(index)).collect();
+            let digit = |j: usize| {
+                let bits = keys.iter().map(|key| key.words()[j / 32] >> (j % 32) & 1);
+                Scalar(bits.rev().fold(0, |word, bit| word << 1 | bit))
+            };
+            let digits: Vec<_> = (0..order.digits()).map(digit).collect();
+            let (mut counter, mut found) = (Counter::new(), [0; 32]);
+            Product::new(order).count(n as usize, &digits, &mut counter);
+            counter.write_counts(&mut found);
+            let expected =
+                keys.iter().map(|key| Score::of(key, Measures::PLAIN)[Measure::Coverage]);
+            assert!(expected.eq(found), "order {n}");
+        }
     }
 }
