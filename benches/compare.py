@@ -3,7 +3,8 @@
     python3 benches/compare.py [ROUNDS]
 
 It needs cargo, a C compiler and NumPy. A round times every program once. A ratio is taken within
-each round, and the median over the rounds is reported, so a busy spell cancels out.
+each round, and the median over the rounds is reported, so a busy spell cancels out. The peer
+is the fastest of the C programs that suit this CPU.
 """
 
 import csv
@@ -14,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -25,6 +27,8 @@ BASELINES = ROOT / "benches" / "baselines"
 STARMAZE = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release" / "starmaze"
 ORDERS = range(3, 21)
 CHECKED_KEYS = 10_240
+FAST_KEYS = 1 << 23
+SLOW_KEYS = {"numpy": 30_000, "plain": 40_000, "portable": 1_500_000}
 
 Round = dict[str, float]
 
@@ -65,19 +69,43 @@ def baseline_speed(command: list[object], keys: int) -> float:
     return float(run(*command, keys).stderr.split()[-2])
 
 
+def histograms(table: str) -> Counter[tuple[str, str]]:
+    """Keys by measure and value, from a table of those or from a joint one."""
+    keys: Counter[tuple[str, str]] = Counter()
+    for row in csv.DictReader(table.splitlines()):
+        values = {row["metric"]: row["value"]} if "metric" in row else row
+        for measure in values.keys() & {"coverage", "cycles"}:
+            keys[measure, values[measure]] += int(row["count"])
+    return keys
+
+
 def check_agreement(baselines: dict[str, list[object]], instruction_sets: list[str]) -> None:
-    histograms = {name: run(*command, CHECKED_KEYS).stdout for name, command in baselines.items()}
+    tables = {name: run(*command, CHECKED_KEYS).stdout for name, command in baselines.items()}
     for simd in instruction_sets:
         with tempfile.TemporaryDirectory() as out:
             sample(out, CHECKED_KEYS, "--simd", simd)
-            histograms[simd] = "metric,value,count\n" + "".join(
-                f"{measure},{row[measure]},{row['count']}\n"
-                for measure in ["coverage", "cycles"]
-                for row in csv.DictReader(Path(out, f"{measure}.csv").read_text().splitlines())
-            )
-    if len(set(histograms.values())) != 1:
+            tables[simd] = Path(out, "joint.csv").read_text()
+    first, *others = map(histograms, tables.values())
+    if first.total() != 2 * CHECKED_KEYS or any(other != first for other in others):
         sys.exit("error: the programs' histograms differ, so nothing was timed")
-    print(f"Same histograms of {CHECKED_KEYS} keys: {', '.join(histograms)}\n")
+    print(f"Same histograms of {CHECKED_KEYS} keys: {', '.join(tables)}\n")
+
+
+def build_baselines(work: Path, instruction_sets: list[str]) -> dict[str, list[object]]:
+    """Leaves out the peers that this CPU could only emulate."""
+    yardstick, sorting = work / "yardstick", work / "sorting"
+    run("cc", "-O3", "-march=native", BASELINES / "yardstick.c", "-o", yardstick)
+    baselines: dict[str, list[object]] = {
+        "numpy": [sys.executable, BASELINES / "numpy_baseline.py"],
+        "plain": [yardstick, "plain"],
+    }
+    if "avx512" in instruction_sets:
+        baselines["sliced"] = [yardstick, "sliced"]
+    for simd, flags in [("avx2", ["-mavx2"]), ("neon", [])]:
+        if simd in instruction_sets:
+            run("cc", "-O2", *flags, BASELINES / "sorting.c", "-o", sorting)
+            baselines["sorting"] = [sorting, "joint"]
+    return baselines
 
 
 def edges(order: int) -> int:
@@ -95,16 +123,22 @@ def ratio(above: str, below: str, scale: float = 1) -> Callable[[Round], float]:
     return lambda speeds: scale * speeds[above] / speeds[below]
 
 
-def report(rounds: list[Round], instruction_sets: list[str]) -> None:
+def report(rounds: list[Round], baselines: list[str], instruction_sets: list[str]) -> None:
     print(f"{'':44}{'median':>12}{'range':>28}  target")
-    for name in ["numpy", "plain", "sliced", *instruction_sets]:
+    for name in [*baselines, *instruction_sets]:
         show(f"{name}, keys/s", rounds, itemgetter(name), "")
     print()
     best = instruction_sets[0]
-    targets = {("avx512", "sliced"): ">= 1.9 with GFNI", ("avx2", "plain"): ">= 40"}
-    targets["portable", "plain"] = ">= 12"
+    peer = max(baselines, key=lambda name: statistics.median(map(itemgetter(name), rounds)))
+    show(f"{best} / the fastest peer, {peer}", rounds, ratio(best, peer), ">= 0.95")
+    targets = {
+        ("avx512", "sliced"): ">= 1.9 with GFNI",
+        ("avx2", "sorting"): ">= 0.95",
+        ("avx2", "plain"): ">= 40",
+        ("portable", "plain"): ">= 12",
+    }
     for simd in instruction_sets:
-        for baseline in ["numpy", "plain", "sliced"]:
+        for baseline in baselines:
             target = targets.get((simd, baseline), "")
             show(f"{simd} / {baseline}", rounds, ratio(simd, baseline), target)
     for simd, baseline in targets:
@@ -127,23 +161,15 @@ def main() -> None:
     cpu = json.loads(run(STARMAZE, "devices", "--json").stdout)["cpu"]
     print(f"{cpu['model']}, {cpu['threads']} threads, {rounds} rounds")
     with tempfile.TemporaryDirectory() as work:
-        yardstick = Path(work, "yardstick")
-        run("cc", "-O3", "-march=native", BASELINES / "yardstick.c", "-o", yardstick)
-        baselines: dict[str, list[object]] = {
-            "numpy": [sys.executable, BASELINES / "numpy_baseline.py"],
-            "plain": [yardstick, "plain"],
-            "sliced": [yardstick, "sliced"],
-        }
+        baselines = build_baselines(Path(work), cpu["simd"])
         check_agreement(baselines, cpu["simd"])
 
-        sliced_keys = 1 << (22 if "avx512" in cpu["simd"] else 18)
         cases: dict[str, Callable[[], float]] = {
-            name: partial(baseline_speed, baselines[name], keys)
-            for name, keys in [("numpy", 30_000), ("plain", 40_000), ("sliced", sliced_keys)]
+            name: partial(baseline_speed, command, SLOW_KEYS.get(name, FAST_KEYS))
+            for name, command in baselines.items()
         }
         for simd in cpu["simd"]:
-            keys = 8_000_000 if simd == "avx512" else 1_500_000
-            cases[simd] = partial(our_speed, keys, "--simd", simd)
+            cases[simd] = partial(our_speed, SLOW_KEYS.get(simd, FAST_KEYS), "--simd", simd)
         cases["loaded"] = partial(our_speed, 2_000_000, "--p", 0.9)
         cases["threads"] = partial(our_speed, 10_000_000, threads=2)
         cases["processes"] = partial(two_processes, 5_000_000)
@@ -151,7 +177,8 @@ def main() -> None:
             keys = (6 if order <= 11 else 2) * 10**9 // (edges(order) + 100)
             cases[f"order {order}"] = partial(our_speed, keys, "--order", order)
         cases["small"] = small_study_milliseconds
-        report([{name: case() for name, case in cases.items()} for _ in range(rounds)], cpu["simd"])
+        speeds = [{name: case() for name, case in cases.items()} for _ in range(rounds)]
+        report(speeds, list(baselines), cpu["simd"])
 
 
 if __name__ == "__main__":
