@@ -105,14 +105,16 @@ fn sort_few<V: Vector, const BITS: usize, const LENGTH: usize>(
     }
 }
 
-/// Merges a list's sorted runs, all but for the last [`weave`].
+/// Merges a list's sorted runs, which start `stride` apart, all but for the last [`weave`].
 #[inline(always)]
 pub(super) fn merge_runs<V: Vector, const BITS: usize, const WIDTH: usize>(
     runs: &[V],
+    stride: usize,
     out: &mut [V],
 ) {
-    let (runs, out) = (&runs[..16 * WIDTH], &mut out[..16 * WIDTH]);
-    let across = |first: usize| move |run: usize| runs[first + run * run_length(WIDTH)];
+    let (length, out) = (run_length(WIDTH), &mut out[..16 * WIDTH]);
+    let runs = &runs[..(out.len() / length - 1) * stride + length];
+    let across = |first: usize| move |run: usize| runs[first + run * stride];
     let half = WIDTH / 2;
     if const { WIDTH < 16 } {
         for (i, row) in out.chunks_exact_mut(WIDTH).enumerate() {
@@ -279,7 +281,7 @@ mod tests {
                 for (given, run) in given.chunks_mut(length).zip(runs.chunks_mut(length)) {
                     sort_run::<_, 16, WIDTH>(given, run);
                 }
-                merge_runs::<_, 16, WIDTH>(&runs, &mut sorted);
+                merge_runs::<_, 16, WIDTH>(&runs, length, &mut sorted);
                 weave_in_place::<_, 16, 1>(&mut sorted);
                 assert!(sorted.iter().map(|entry| entry.0).eq(expected), "{WIDTH}, trial {trial}");
             }

@@ -14,10 +14,17 @@ use crate::simd::{Vector, lanes};
 /// The keys of a batch fill 8 vectors of bytes, so these lists hold both halves. With lanes of 16
 /// bits they hold one half at a time.
 const LISTS: usize = 16;
-/// Vectors left between lists, to spread those over the sets of the cache.
+/// Vectors left between things that are read together, to spread those over the sets of the cache.
 const PADDING: usize = 2;
 
+/// From one run of a list to its next.
+const fn run_stride(width: usize) -> usize {
+    LISTS * network::run_length(width) + PADDING
+}
+
 pub(super) struct Sorter<V> {
+    /// The first run of every list, then the second, and so on. Whole lists would be written in long
+    /// strides, which lead the CPU to prefetch far past the end, and so from other threads' lists.
     lists: Vec<V>,
     /// Room for one list, or for the newest part of each.
     work: Vec<V>,
@@ -77,10 +84,11 @@ impl<V: Vector> Sorter<V> {
         for (pass, found) in found.as_flattened_mut().chunks_mut(LISTS).enumerate() {
             fill::<V, N, BITS, WIDTH>(digits, pass == 1, &mut self.work, &mut self.lists);
             let sorted = &mut self.work[..edges];
-            for (list, found) in self.lists.chunks_exact(edges + PADDING).zip(found) {
+            for (list, found) in found.iter_mut().enumerate() {
+                let runs = &self.lists[list * network::run_length(WIDTH)..];
                 V::compiled(
                     #[inline(always)]
-                    || network::merge_runs::<V, BITS, WIDTH>(list, sorted),
+                    || network::merge_runs::<V, BITS, WIDTH>(runs, run_stride(WIDTH), sorted),
                 );
                 if repeats.is_some() {
                     network::weave_in_place::<V, BITS, 1>(sorted);
@@ -115,7 +123,6 @@ fn fill<V: Vector, const N: usize, const BITS: usize, const WIDTH: usize>(
             let (edges, run) = (16 * WIDTH, network::run_length(WIDTH));
             let digits = &digits[..N * stride::<V>(N)];
             let work = &mut work[..LISTS * (run + PADDING)];
-            let lists = &mut lists[..LISTS * (edges + PADDING)];
             for first in (0..edges / run).map(|i| i * run) {
                 for k in 0..run {
                     let edge = Edge { first, k, run };
@@ -136,8 +143,9 @@ fn fill<V: Vector, const N: usize, const BITS: usize, const WIDTH: usize>(
                     });
                 }
                 let runs = work.chunks_exact_mut(run + PADDING);
-                for (given, list) in runs.zip(lists.chunks_exact_mut(edges + PADDING)) {
-                    network::sort_run::<V, BITS, WIDTH>(given, &mut list[first..]);
+                let places = &mut lists[first / run * run_stride(WIDTH)..][..LISTS * run];
+                for (given, place) in runs.zip(places.chunks_exact_mut(run)) {
+                    network::sort_run::<V, BITS, WIDTH>(given, place);
                 }
             }
         },
