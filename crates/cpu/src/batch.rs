@@ -3,17 +3,11 @@
 //! Each lane makes a key. The generators stand apart from the kernels, so that each is compiled
 //! once for an instruction set and not once for each kernel too.
 
-use starmaze_core::{Flips, Landscape, Order};
+use starmaze_core::Order;
 
-use crate::feed::Keys;
+use crate::feed::{Keys, Recipe};
 use crate::simd::{Scalar, Simd, Vector, WithVector, lanes};
-use crate::stream::Schedule;
 use crate::{flips, landscape};
-
-pub(crate) enum Recipe<'a> {
-    Flips(Schedule, &'a Flips),
-    Landscape(Schedule, Landscape),
-}
 
 impl Recipe<'_> {
     /// The working memory for one key, in words.
@@ -30,7 +24,7 @@ impl Recipe<'_> {
 #[repr(C, align(64))]
 struct Line([u32; 16]);
 
-/// It takes no memory until it is used.
+/// A batch takes no memory until it is used.
 pub(crate) struct Batch {
     simd: Simd,
     order: Order,

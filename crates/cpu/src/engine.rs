@@ -60,7 +60,6 @@ impl CpuEngine {
     }
 
     /// The default engine for `simd`, and then any other that this CPU can run with it.
-    #[doc(hidden)]
     pub fn every_kernel(simd: Simd, threads: usize) -> Result<Vec<Self>, CpuError> {
         let best = Instructions::best(simd);
         let without_matrices = best.multiplier.map(|_| Instructions { multiplier: None, ..best });
@@ -68,14 +67,12 @@ impl CpuEngine {
     }
 
     /// A slow engine that runs the matrix kernel on any CPU, on a plain model of its operations.
-    #[doc(hidden)]
     pub fn matrix_model(threads: usize) -> Result<Self, CpuError> {
         let multiplier = Some(Multiplier::Model);
         Self::start(Instructions { simd: Simd::Portable, multiplier }, threads)
     }
 
     /// The number of cores that this process may use.
-    #[doc(hidden)]
     pub fn default_threads() -> usize {
         std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
     }

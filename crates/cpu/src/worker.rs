@@ -91,7 +91,7 @@ impl Worker {
         kernel + self.kernel.list_bytes() + searches
     }
 
-    /// The same for the further memory that it needs to draw from `stream`.
+    /// The further memory that the worker needs to draw from `stream`.
     pub(crate) fn bytes_for(&self, stream: &Stream) -> usize {
         match stream {
             Stream::Tossed(_) => 0,

@@ -21,7 +21,7 @@ operators! { Neon:
 
 /// `into`, with the bits of `from` where `mask` is 1 (`bit`) or 0 (`bif`).
 ///
-/// It is hidden from the compiler, which would take a carry apart into three instructions, and
+/// The instruction is hidden from the compiler, which would take a carry apart into three instructions, and
 /// would copy a mask in order to overwrite it.
 macro_rules! insert {
     ($instruction:literal, $into:expr, $from:expr, $mask:expr) => {{

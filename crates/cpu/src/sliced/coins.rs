@@ -9,7 +9,7 @@
 
 use starmaze_core::{Coins, Order};
 
-use super::place;
+use super::layout::place;
 use crate::bits::transpose;
 use crate::feed::Tosses;
 use crate::loaded::Load;

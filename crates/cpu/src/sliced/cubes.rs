@@ -3,12 +3,12 @@
 //! Without ternary logic, adding a face to the count costs as much as testing it. The faces of a
 //! 3-cube are cheaper to add, and take two loads each and not four.
 
-use super::{Counter, stride};
+use super::layout::{Counter, stride};
 use crate::bits::{insert_zero, is_cycle};
 use crate::simd::{Vector, reload};
 
 /// The dimensions of the cubes. Any two dimensions below 9 are together in exactly one of these.
-/// They are in order of their highest dimension, so a lower order takes the first few.
+/// The triples are in order of their highest dimension, so a lower order takes the first few.
 const TRIPLES: [[usize; 3]; 12] = [
     [0, 1, 2],
     [3, 4, 5],
@@ -145,7 +145,7 @@ fn add_pairs<V: Vector>(digit: &mut V, [p, q]: [Pair<V>; 2]) -> Pair<V> {
         let carries = (p.is_one.select(before, p.is_two), q.is_one.select(between, q.is_two));
         return Pair { is_one: carries.0 ^ carries.1, is_two: carries.0 };
     }
-    // The same carries, each xor `between`.
+    // The carries again, each xor `between`.
     let (first, second) = (p.is_two ^ before | p.is_one, (q.is_two ^ between).and_not(q.is_one));
     Pair { is_one: first ^ second, is_two: first ^ between }
 }

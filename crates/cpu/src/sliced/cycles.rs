@@ -2,7 +2,8 @@
 //!
 //! This takes the faces of two dimensions at a time, but for those that [`cubes`] takes.
 
-use super::{Counter, cubes, stride};
+use super::cubes;
+use super::layout::{Counter, stride};
 use crate::bits::{insert_zero, is_cycle};
 use crate::simd::Vector;
 

@@ -3,14 +3,14 @@
 //! Each edge of the last dimension has that cell open at one end and closed at the other. So the
 //! closed ends and the open ends can be taken apart, and their patterns need one cell less.
 
-use super::stride;
+use super::layout::stride;
 use crate::bits::remove_bit;
 use crate::simd::Vector;
 
 /// An edge that meets the lower end of an edge of the last dimension.
 #[derive(Clone, Copy)]
 struct Neighbour {
-    /// Its number within its own dimension.
+    /// The edge's number within its own dimension.
     number: u32,
     /// All ones if that corner is its upper end, where a 1 closes the cell.
     inversion: u32,

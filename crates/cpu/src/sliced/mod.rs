@@ -7,6 +7,7 @@ mod coins;
 mod cubes;
 mod cycles;
 mod halves;
+mod layout;
 mod network;
 mod product;
 mod sorting;
@@ -14,36 +15,14 @@ mod sorting;
 use starmaze_core::Order;
 
 use self::coins::Tosser;
+use self::layout::{Counter, place, sorts, stride};
 use self::product::Product;
 use self::sorting::Sorter;
 use crate::bits::{insert_zero, remove_bit, transpose};
-use crate::counter::BitCounter;
 use crate::feed::{Feed, Keys};
 use crate::kernel::Kernel;
 use crate::repeats::RepeatColumns;
 use crate::simd::{Vector, lanes};
-
-/// No measure reaches 2^16 at these orders.
-type Counter<V> = BitCounter<V, 16>;
-
-/// Whether coverage at order `n` is found by sorting, and not by a product.
-const fn sorts<V: Vector>(n: usize) -> bool {
-    V::HAS_NARROW_LANES && n >= 8
-}
-
-/// From the first digit of one dimension to that of the next. Sorting reads all dimensions at once,
-/// so long ones get a word of zeros after them, to spread them over the sets of the cache.
-const fn stride<V: Vector>(n: usize) -> usize {
-    (1 << (n - 1)) + if sorts::<V>(n) && n >= 9 { 32 } else { 0 }
-}
-
-/// Where word `w` of the keys is kept.
-#[inline(always)]
-fn place<V: Vector>(order: Order, w: usize) -> usize {
-    let n = order.get() as usize;
-    let gap = stride::<V>(n) - (1 << (n - 1));
-    w + ((32 * w) >> (n - 1)) * gap / 32
-}
 
 enum Coverage<V> {
     Product(Product<V>),

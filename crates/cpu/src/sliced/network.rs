@@ -142,7 +142,7 @@ pub(super) fn merge_runs<V: Vector, const BITS: usize, const WIDTH: usize>(
 
 /// Merges two sorted columns that follow each other in every `step`-th entry of `list`.
 ///
-/// They come from half a row apart, so they hardly overlap. For fair dice at order 9, comparing the
+/// The columns come from half a row apart, so they hardly overlap. For fair dice at order 9, comparing the
 /// four entries at the seam sorts every lane 98 times in 100. The rest get a whole merge.
 #[inline(always)]
 fn close_seam<V: Vector, const BITS: usize>(list: &mut [V], step: usize) {

@@ -8,7 +8,7 @@
 use starmaze_core::Order;
 
 use super::halves::Edge;
-use super::{Counter, sorts};
+use super::layout::{Counter, sorts};
 use crate::simd::Vector;
 
 /// The one-hot forms of a chunk of corners take this much, to share the L1 cache with `seen`.

@@ -6,7 +6,8 @@
 use starmaze_core::Order;
 
 use super::halves::Edge;
-use super::{network, stride};
+use super::layout::stride;
+use super::network;
 use crate::bits::transpose;
 use crate::repeats::RepeatColumns;
 use crate::simd::{Vector, lanes};
