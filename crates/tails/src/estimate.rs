@@ -33,6 +33,12 @@ pub enum Status {
         /// The probability's logarithm to base 10.
         log10_probability: f64,
     },
+    /// An exact count of some of the keys that have the value. Others may have it too.
+    #[non_exhaustive]
+    LowerBound {
+        /// The logarithm to base 10 of the probability of the keys that were counted.
+        log10_probability: f64,
+    },
     /// No walker came to the value. It may be impossible, or only hard to reach.
     NotReached,
     /// Provably, no key has the value.
@@ -46,17 +52,18 @@ impl Status {
             Self::Estimated { .. } => "estimated",
             Self::Unconverged { .. } => "unconverged",
             Self::Exact { .. } => "exact",
+            Self::LowerBound { .. } => "lower_bound",
             Self::NotReached => "not_reached",
             Self::Impossible => "impossible",
         }
     }
 
-    /// The logarithm to base 10 of the probability, if there is one.
+    /// The logarithm to base 10 of the probability or of its bound, if there is one.
     pub fn log10_probability(self) -> Option<f64> {
         match self {
-            Self::Estimated { log10_probability, .. } | Self::Exact { log10_probability } => {
-                Some(log10_probability)
-            }
+            Self::Estimated { log10_probability, .. }
+            | Self::Exact { log10_probability }
+            | Self::LowerBound { log10_probability } => Some(log10_probability),
             Self::Unconverged { log10_probability, .. } => log10_probability,
             Self::NotReached | Self::Impossible => None,
         }
@@ -67,7 +74,7 @@ impl Status {
         match self {
             Self::Estimated { se, .. } | Self::Unconverged { se, .. } => se,
             Self::Exact { .. } => Some(0.0),
-            Self::NotReached | Self::Impossible => None,
+            Self::LowerBound { .. } | Self::NotReached | Self::Impossible => None,
         }
     }
 }

@@ -1,0 +1,203 @@
+//! What the teams of a walk say together about each coverage, and whether it can be trusted.
+
+use std::collections::BTreeMap;
+use std::f64::consts::LN_10;
+
+use starmaze_core::Measure;
+
+use super::super::convergence::{Convergence, LEAST_ROUND_TRIPS, MOST_R_HAT, r_hat};
+use super::super::estimate::Status;
+use super::super::law::{Law, PhaseShare};
+use super::fit::{Fit, Links, NONE, Proposals, log_sum};
+use super::locked::counted;
+use super::phase::least_estimated;
+use super::team::{CLIMBERS, Goal, Team};
+use super::walk::PhasedWalk;
+
+/// In decades. The jackknife cannot see the keys outside the phases' spans, nor a kind of perfect
+/// key so rare that none was drawn, and this allows for both.
+const LEAST_SE: f64 = 0.001;
+const MOST_SE: f64 = 0.1;
+/// Student's t for 16 walkers, at the chance that two errors stand for, over 2.
+const WIDENING: f64 = 1.09;
+const MOST_ERRORS_BELOW_A_BOUND: f64 = 3.0;
+
+/// The logarithm of a probability: from all the walkers, and then without each one in turn.
+#[derive(Clone, Copy)]
+struct Replicas([f64; CLIMBERS + 1]);
+
+impl Replicas {
+    fn log10(self) -> Option<f64> {
+        (self.0[0] > NONE).then_some(self.0[0] / LN_10)
+    }
+
+    fn se(self) -> Option<f64> {
+        let (without, count) = (&self.0[1..], CLIMBERS as f64);
+        let mean = without.iter().sum::<f64>() / count;
+        let squares: f64 = without.iter().map(|log| (log - mean) * (log - mean)).sum();
+        let se = WIDENING * (squares * (count - 1.0) / count).sqrt() / LN_10;
+        se.is_finite().then(|| se.max(LEAST_SE))
+    }
+}
+
+impl Law {
+    pub(crate) fn of_phases(walk: &PhasedWalk) -> Self {
+        let mut parts = BTreeMap::<usize, Vec<(u32, Replicas)>>::new();
+        for team in &walk.teams {
+            let locked_cells = if team.phase.cells == 1 { 0 } else { team.phase.cells };
+            for (coverage, replicas) in estimates(team) {
+                parts.entry(coverage).or_default().push((locked_cells, replicas));
+            }
+        }
+        parts.retain(|&coverage, _| {
+            !Measure::Coverage.is_impossible(walk.target.order, coverage as u32)
+        });
+        let sum = |parts: &[(u32, Replicas)]| {
+            Replicas(std::array::from_fn(|at| log_sum(parts.iter().map(|it| it.1.0[at]))))
+        };
+        let sums = parts.iter().map(|(&coverage, parts)| (coverage, sum(parts))).collect();
+        let convergence = judge(walk, &sums);
+
+        let unknown = |coverage| match Measure::Coverage.is_impossible(walk.target.order, coverage)
+        {
+            true => Status::Impossible,
+            false => Status::NotReached,
+        };
+        let statuses = (0..=walk.target.order.corners()).map(unknown).collect();
+        let mut law = Self {
+            statuses,
+            shares: BTreeMap::new(),
+            witnesses: walk.witnesses.clone(),
+            convergence,
+        };
+        law.add_counts(walk);
+        for (coverage, parts) in parts {
+            law.add_estimate(coverage, sums[&coverage], &parts);
+        }
+        law
+    }
+
+    fn add_counts(&mut self, walk: &PhasedWalk) {
+        let below_estimates =
+            counted(walk.target.order).range(..least_estimated(walk.target.order));
+        for (&coverage, counted) in
+            below_estimates.filter(|(it, _)| walk.target.range().contains(it))
+        {
+            let log10_probability = counted.log_probability() / LN_10;
+            // Every key of coverage 2 has all its cells locked.
+            let status = match coverage {
+                2 => Status::Exact { log10_probability },
+                _ => Status::LowerBound { log10_probability },
+            };
+            let share = |&(locked_cells, log): &(u32, f64)| PhaseShare {
+                locked_cells,
+                log10_probability: log / LN_10,
+                se: status.se(),
+            };
+            self.statuses[coverage] = status;
+            self.shares.insert(coverage, counted.by_cells.iter().map(share).collect());
+            self.witnesses.extend(counted.witness.clone().map(|key| (coverage, key)));
+        }
+    }
+
+    /// A walk that has not converged gives no errors, and no sum from which a phase is missing.
+    fn add_estimate(&mut self, coverage: usize, sum: Replicas, parts: &[(u32, Replicas)]) {
+        let converged = self.convergence.converged;
+        let share = |&(locked_cells, part): &(u32, Replicas)| {
+            Some(PhaseShare {
+                locked_cells,
+                log10_probability: part.log10()?,
+                se: part.se().filter(|_| converged),
+            })
+        };
+        let shares: Vec<_> = parts.iter().filter_map(share).collect();
+        self.statuses[coverage] = match sum.log10() {
+            Some(log10_probability) if converged => {
+                Status::Estimated { log10_probability, se: sum.se() }
+            }
+            None if !self.witnesses.contains_key(&coverage) => Status::NotReached,
+            rough => Status::Unconverged {
+                log10_probability: rough.filter(|_| shares.len() == parts.len()),
+                se: None,
+            },
+        };
+        self.shares.insert(coverage, shares);
+    }
+}
+
+/// The probability of a team's phase at each coverage that is wanted.
+fn estimates(team: &Team) -> impl Iterator<Item = (usize, Replicas)> {
+    let (phase, all) = (&team.phase, team.proposals());
+    let by_coverage = |left_out: Option<usize>| -> Vec<f64> {
+        let mut proposals: Proposals<f64> = all.clone();
+        left_out.inspect(|&at| proposals.add(&team.climbers[at].proposals, -1.0));
+        let fit = Fit::of(phase, &proposals, Links::Measured);
+        // The walls may cut off some perfect keys, and direct draws say how many they leave.
+        let others = team.climbers.iter().enumerate().filter(|&(at, _)| Some(at) != left_out);
+        let (inside, drawn) =
+            others.fold((0, 0), |sum, (_, it)| (sum.0 + it.inside, sum.1 + it.drawn));
+        let share_inside = if drawn == 0 { 1.0 } else { inside as f64 / drawn as f64 };
+        let anchor = phase.log_chance_of_locking() + libm::log(share_inside);
+        let at = |coverage: usize| {
+            anchor + log_sum([0, 1].map(|kind| fit.class(phase, 2 * coverage + kind)))
+        };
+        phase.wanted.clone().map(at).collect()
+    };
+    let replicas: [_; CLIMBERS + 1] = std::array::from_fn(|at| by_coverage(at.checked_sub(1)));
+    phase
+        .wanted
+        .clone()
+        .enumerate()
+        .map(move |(at, coverage)| (coverage, Replicas(replicas.each_ref().map(|it| it[at]))))
+}
+
+fn judge(walk: &PhasedWalk, sums: &BTreeMap<usize, Replicas>) -> Convergence {
+    let mut doubts: Vec<_> = walk.teams.iter().filter_map(doubt_of_a_team).collect();
+    let (mut r_hat, mut largest_se) = (None, None);
+    if doubts.is_empty() {
+        r_hat = walk.teams.iter().filter_map(r_hat_of_a_team).reduce(f64::max);
+        if let Some(r_hat) = r_hat.filter(|&r_hat| r_hat > MOST_R_HAT) {
+            doubts.push(format!("the repeats disagree: R-hat is {r_hat:.3}, above {MOST_R_HAT}"));
+        }
+        let errors =
+            sums.iter().map(|(&coverage, sum)| (coverage, sum.se().unwrap_or(f64::INFINITY)));
+        match errors.max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((coverage, f64::INFINITY)) => {
+                doubts.push(format!("too few repeats reached coverage {coverage}"))
+            }
+            Some((coverage, se)) if se > MOST_SE => {
+                doubts.push(format!(
+                    "the standard error at coverage {coverage} is {se:.3}, above {MOST_SE}"
+                ));
+            }
+            largest => largest_se = largest.map(|it| it.1),
+        }
+        doubts.extend(counted(walk.target.order).iter().find_map(|(coverage, counted)| {
+            let (sum, bound) = (sums.get(coverage)?, counted.log_probability() / LN_10);
+            let shortfall = bound - sum.log10()?;
+            (shortfall > MOST_ERRORS_BELOW_A_BOUND * sum.se()?).then(|| {
+                format!("the estimate at coverage {coverage} is {shortfall:.3} decades below its exact lower bound")
+            })
+        }));
+    }
+    let round_trips = walk.teams.iter().map(Team::round_trips).min().unwrap_or(0);
+    Convergence { converged: doubts.is_empty(), round_trips, r_hat, largest_se, doubts }
+}
+
+fn doubt_of_a_team(team: &Team) -> Option<String> {
+    let (Goal { round_trips, coverage }, phase, home) =
+        (team.slowest, &team.phase, team.phase.home);
+    if team.lessons.is_some() {
+        return Some(format!("the weights of {phase} are still being learnt"));
+    }
+    (round_trips < LEAST_ROUND_TRIPS).then(|| {
+        format!("in {phase}, round trips between coverage {home} and {coverage} number {round_trips}, and {LEAST_ROUND_TRIPS} are needed")
+    })
+}
+
+fn r_hat_of_a_team(team: &Team) -> Option<f64> {
+    r_hat(team.climbers.iter().map(|climber| {
+        let steps = climber.proposals.steps.iter().enumerate();
+        steps.map(|(bin, &steps)| (team.phase.coverage(bin), steps)).collect()
+    }))
+}
