@@ -119,6 +119,8 @@ def test_a_census_and_a_walk(command):
     assert_has_the_tables_of(starmaze.tails(4, steps="8M", seed=1), "walk")
     with pytest.warns(UserWarning, match="has not converged"):
         starmaze.tails(6, steps=1000)
+    command("tails --order 7 --min 2 --max 11 --steps 1 --seed 1 --out low")
+    assert_has_the_tables_of(starmaze.tails(7, min=2, max=11, steps=1, seed=1), "low")
     assert (
         sum(starmaze.open(CHECKOUT / "results/census-order-5").table("coverage")["count"]) == 2**80
     )

@@ -315,7 +315,12 @@ fn a_tail_runs_past_the_least_float_and_breaks_where_it_has_no_estimate() {
     let estimates =
         [(10, -2.0), (11, -300.0), (12, -598.0), (14, -690.0), (15, f64::NAN)].map(estimate);
     let sample = SampleBins { label: "Plain".into(), bins: vec![bin(10, 0.01), bin(11, 0.0)] };
-    let walk = WalkEstimates { label: "Walk".into(), estimates: estimates.into(), full: Some(14) };
+    let walk = WalkEstimates {
+        label: "Walk".into(),
+        estimates: estimates.into(),
+        full: Some(14),
+        ..WalkEstimates::default()
+    };
     let figure = Figure::tails(&Heading::default(), Measure::Cycles, &[walk], &[sample]);
     assert_eq!(texts(&figure, "full-label"), ["Full coverage: 1.0 × 10⁻⁶⁹⁰"]);
     let curves = outlines(&figure, "curve");
@@ -328,4 +333,22 @@ fn a_tail_runs_past_the_least_float_and_breaks_where_it_has_no_estimate() {
     assert!(texts(&figure, "y-label").contains(&"10⁻⁶⁰⁰".into()));
     let empty = Figure::tails(&Heading::default(), Measure::Cycles, &[], &[]);
     assert_eq!(texts(&empty, "note"), ["No data to show"]);
+}
+
+#[test]
+fn a_tail_has_bands_for_its_phases_and_its_bounds_stay_off_its_curve() {
+    let point =
+        |value| TailEstimate { value, log10_probability: f64::from(value) - 30.0, se: None };
+    let walk = WalkEstimates {
+        estimates: (12..=20).map(point).collect(),
+        bounds: (4..=11).map(point).collect(),
+        phases: vec![(12..=14, 4), (15..=17, 3)],
+        ..WalkEstimates::default()
+    };
+    let figure = Figure::tails(&Heading::default(), Measure::Coverage, &[walk], &[]);
+    assert_eq!(texts(&figure, "legend"), ["Lower bound", "4 cells locked", "3 cells locked"]);
+    let [curves, bounds, bands] = ["curve", "bounds", "phase"].map(|it| outlines(&figure, it));
+    assert_eq!((curves.len(), curves[0].len(), bounds.len(), bands.len()), (1, 18, 8, 2));
+    // The second band begins halfway from 14 to 15.
+    assert_near(bands[1][0], (curves[0][4] + curves[0][6]) / 2.0);
 }

@@ -20,12 +20,15 @@ use crate::store::stored::{Checkpointed, Held, Role, Stored, Table, Words};
 
 const WALK_JSON: &str = "walk.json";
 
-fn tables(keeps_keys: bool) -> Vec<Table<Tails>> {
+fn tables(has_phases: bool, keeps_keys: bool) -> Vec<Table<Tails>> {
     let mut tables = vec![
         Table::new(WALK_JSON, Role::Counts, write_state),
         Table::new("tails.csv", Role::Derived, write_estimates),
         Table::new("witnesses.csv", Role::Derived, write_witnesses),
     ];
+    if has_phases {
+        tables.push(Table::new("phases.csv", Role::Derived, write_phases));
+    }
     if keeps_keys {
         tables.push(Table::new("keys.csv", Role::Derived, write_kept_keys));
         tables.push(Table::new("kept.csv", Role::Derived, write_kept_means));
@@ -40,11 +43,11 @@ impl Stored for Tails {
         Words { noun: "walk", before_extension: "the shorter walk", units: "steps" };
 
     fn possible_files() -> Vec<String> {
-        tables(true).into_iter().map(|table| table.name).collect()
+        tables(true, true).into_iter().map(|table| table.name).collect()
     }
 
     fn tables(&self) -> Vec<Table<Self>> {
-        tables(self.filter().is_some())
+        tables(self.has_phases(), self.filter().is_some())
     }
 
     fn fields(&self, _: &RowPlaces, is_finished: bool) -> (Kind, Outline) {
@@ -137,6 +140,18 @@ fn write_estimates(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
         let status = tails.status(value);
         let [log10, se] = [status.log10_probability(), status.se()].map(format_known);
         writeln!(out, "{point},{value},{},{log10},{se}", status.name())?;
+    }
+    Ok(())
+}
+
+fn write_phases(tails: &Tails, out: &mut dyn Write) -> io::Result<()> {
+    let point = point_cells(tails);
+    writeln!(out, "order,p,coverage,locked_cells,log10_probability,se")?;
+    for coverage in tails.range() {
+        for share in tails.phases(coverage) {
+            let (log10, se) = (format_float(share.log10_probability), format_known(share.se));
+            writeln!(out, "{point},{coverage},{},{log10},{se}", share.locked_cells)?;
+        }
     }
     Ok(())
 }

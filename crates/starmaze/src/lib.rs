@@ -74,7 +74,9 @@ pub use starmaze_folder::{Checksums, Finished, Forecast};
 pub use starmaze_puzzle as puzzle;
 pub use starmaze_puzzle::{Inspection, KeyError, KeyReader, NamedKey, parse_key};
 pub use starmaze_sampler::{Bin, CoverageCensus, EngineRun, Plan, Point, Shard, Study, Summary};
-pub use starmaze_tails::{Budget, Convergence, Kept, KeptMean, Status, Tails, TailsPlan};
+pub use starmaze_tails::{
+    Budget, Convergence, Kept, KeptMean, PhaseShare, Status, Tails, TailsPlan,
+};
 
 /// Draws the plan's random keys, and counts them by their measures.
 pub fn sample(plan: &Plan) -> Result<Study> {

@@ -1,11 +1,17 @@
 //! A walk by whichever method its range needs.
 
-use starmaze_core::EngineError;
+use starmaze_core::job::Result;
 
-use super::phases::PhasedWalk;
-use super::target::{REPEATS, Target};
-use super::walk::{Extent, Walk};
-use crate::error::Result;
+use crate::phases::PhasedWalk;
+use crate::target::{REPEATS, Target};
+use crate::walk::Walk;
+
+/// How far a walk has come, in steps over [`REPEATS`]. With the target it fixes the whole walk.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Extent {
+    pub(crate) learning_steps: u64,
+    pub(crate) steps: u64,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum AnyWalk {
@@ -77,14 +83,5 @@ impl AnyWalk {
         };
         let enough = enough * REPEATS as u64;
         (steps.saturating_add(spare) <= enough).then_some(enough)
-    }
-
-    /// Has the reference score each witness.
-    pub(crate) fn confirm_witnesses(&self) -> Result<(), EngineError> {
-        let witnesses = match self {
-            Self::Plain(walk) => &walk.sampling.witnesses,
-            Self::Phased(walk) => &walk.witnesses,
-        };
-        self.target().confirm(witnesses).map_err(EngineError::WrongAnswer)
     }
 }

@@ -7,19 +7,20 @@ use crate::estimate::{Status, pooled};
 use crate::spread::moments;
 use crate::target::REPEATS;
 use crate::trips::Ends;
-use crate::walk::{Frozen, LEAST_ROUND_TRIPS, Walk, crossings};
+use crate::walk::{LEAST_ROUND_TRIPS, Walk, crossings};
 
-const MOST_R_HAT: f64 = 1.1;
+pub(crate) const MOST_R_HAT: f64 = 1.1;
 /// A walker is called trapped only after this many steps for each digit.
 const LEAST_SWEEPS_IN_A_TRAP: u64 = 1000;
 
-/// The checks on the frozen phase of a walk.
+/// The checks on the frozen stage of a walk.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Convergence {
     /// Whether every check holds.
     pub converged: bool,
-    /// Journeys from one end of the range to the other and back, by all the repeats together.
+    /// Journeys from one end of the range to the other and back, by all the repeats together. With
+    /// phases, the fewest that any phase made between its home and one of its coverages.
     pub round_trips: u64,
     /// Gelman and Rubin's statistic for the measure. It falls to 1 as the repeats come to agree.
     pub r_hat: Option<f64>,
@@ -37,7 +38,8 @@ impl Convergence {
     }
 
     pub(crate) fn of(walk: &Walk, statuses: &[Status]) -> Self {
-        let (((low, high), round_trips), r_hat) = (round_trips(walk), r_hat(&walk.sampling));
+        let (((low, high), round_trips), r_hat) =
+            (round_trips(walk), r_hat(walk.sampling.proposals.iter().map(steps_by_value)));
         let mut doubts = Vec::new();
         if round_trips < LEAST_ROUND_TRIPS {
             let measure = walk.target.measure;
@@ -84,7 +86,7 @@ pub(crate) fn round_trips(Walk { target, sampling, .. }: &Walk) -> (Ends, u64) {
     }
 }
 
-/// A doubt, if most walkers spent all of a long frozen phase on one side of the typical value.
+/// A doubt, if most walkers spent all of a long frozen stage on one side of the typical value.
 pub(crate) fn trap(Walk { target, sampling, .. }: &Walk) -> Option<String> {
     let span = |counts: &Band<u64>| {
         let was_visited = |&value: &usize| counts.row(value).iter().any(|&count| count > 0);
@@ -104,19 +106,23 @@ pub(crate) fn trap(Walk { target, sampling, .. }: &Walk) -> Option<String> {
     })
 }
 
-/// The spread of the measure over all the repeats, divided by its spread within one.
-fn r_hat(sampling: &Frozen) -> Option<f64> {
-    let of_repeat = |counts: &Band<u64>| {
+fn steps_by_value(counts: &Band<u64>) -> Vec<(usize, u64)> {
+    (0..counts.values()).map(|value| (value, counts.row(value).iter().sum())).collect()
+}
+
+/// The spread of the measure over all the repeats, divided by its spread within one. Each repeat
+/// gives values, and the steps that it took from them.
+pub(crate) fn r_hat(repeats: impl Iterator<Item = Vec<(usize, u64)>>) -> Option<f64> {
+    let of_repeat = |steps: Vec<(usize, u64)>| {
         let average = |of: &dyn Fn(f64) -> f64| {
-            let steps_at = |value| counts.row(value).iter().sum::<u64>() as f64;
             let sum: f64 =
-                (0..counts.values()).map(|value| steps_at(value) * of(value as f64)).sum();
-            sum / sampling.steps as f64
+                steps.iter().map(|&(value, steps)| steps as f64 * of(value as f64)).sum();
+            sum / steps.iter().map(|it| it.1).sum::<u64>() as f64
         };
         let mean = average(&|value| value);
         (mean, average(&|value| (value - mean) * (value - mean)))
     };
-    let (means, variances): (Vec<f64>, Vec<f64>) = sampling.proposals.iter().map(of_repeat).unzip();
-    let between = moments(&means).1 * REPEATS as f64 / (REPEATS - 1) as f64;
+    let (means, variances): (Vec<f64>, Vec<f64>) = repeats.map(of_repeat).unzip();
+    let between = moments(&means).1 * means.len() as f64 / (means.len() - 1) as f64;
     Some((1.0 + between / moments(&variances).0).sqrt()).filter(|r_hat| r_hat.is_finite())
 }

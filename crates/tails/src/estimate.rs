@@ -88,7 +88,7 @@ pub(crate) fn pooled(walk: &Walk) -> Band<u64> {
     pooled
 }
 
-/// What the frozen phase says of every value of the measure, from all the repeats together.
+/// What the frozen stage says of every value of the measure, from all the repeats together.
 pub(crate) fn statuses(walk: &Walk) -> Vec<Status> {
     let Walk { target, learning: Learning { log_weights, .. }, sampling } = walk;
     let pooled = pooled(walk);
@@ -112,8 +112,8 @@ pub(crate) fn statuses(walk: &Walk) -> Vec<Status> {
     shares_of(&pooled).into_iter().enumerate().map(estimate).collect()
 }
 
-/// Marks what an unconverged walk found as such. Where the frozen phase has no estimate, as when
-/// its walkers were trapped, the counts of the learning phase may fill the gap.
+/// Marks what an unconverged walk found as such. Where the frozen stage has no estimate, as when
+/// its walkers were trapped, the counts of the learning stage may fill the gap.
 pub(crate) fn mark_unconverged(walk: &Walk, statuses: &mut [Status]) {
     let Walk { target, learning, .. } = walk;
     let mut all = learning.proposals.clone();

@@ -3,16 +3,20 @@
 //! Walkers turn one edge round at a time (`tracker`, `walker`), under weights that make rare
 //! values common (`weights`, `walk`). The flips that they propose give the distribution
 //! (`balance`, `estimate`), and the keys that they pass through give a sample (`looks`, `kept`).
+//! Coverage so low that those walkers would freeze is left to `phases`.
 //! All floating-point work gives the same bits everywhere. It touches no files.
 
+mod any_walk;
 mod balance;
 mod band;
 mod convergence;
 mod estimate;
 mod kept;
+mod law;
 mod looks;
 mod outcome;
 mod outline;
+mod phases;
 mod plan;
 mod progress;
 mod spread;
@@ -29,6 +33,7 @@ mod weights;
 pub use convergence::Convergence;
 pub use estimate::Status;
 pub use kept::{Kept, KeptMean};
+pub use law::PhaseShare;
 pub use outcome::Tails;
 pub use outline::Outline;
 pub use plan::{Budget, TailsPlan};

@@ -6,11 +6,11 @@ use std::error::Error;
 use serde::{Deserialize, Serialize};
 use starmaze_core::{Order, Probability};
 
+use crate::any_walk::Extent;
 use crate::convergence::Convergence;
 use crate::outcome::Tails;
 use crate::progress::{History, Progress};
 use crate::target::{REPEATS, Target};
-use crate::walk::Extent;
 
 /// All about a walk but its [`WalkState`](crate::WalkState), which follows from it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub struct Outline {
     /// False in a walk that was begun under the first two.
     #[serde(default)]
     thins_by_value: bool,
+    #[serde(default)]
+    has_phases: bool,
     repeats: usize,
     /// The steps of all the walkers.
     pub steps: u64,
@@ -50,7 +52,7 @@ impl Outline {
 
     /// A finished walk's outline has its verdict.
     pub fn of(tails: &Tails, is_finished: bool) -> Self {
-        let (target, history) = (&tails.progress().walk.target, &tails.progress().history);
+        let (target, history) = (tails.progress().walk.target(), &tails.progress().history);
         Self {
             method_version: Self::METHOD_VERSION,
             order: target.order.get(),
@@ -63,6 +65,7 @@ impl Outline {
             keep: target.keep.as_ref().map(ToString::to_string),
             spares_coverage_2: !target.must_reach_two,
             thins_by_value: target.thins_by_value,
+            has_phases: target.has_phases,
             repeats: REPEATS,
             steps: tails.steps(),
             learning_steps: tails.learning_steps(),
@@ -85,6 +88,7 @@ impl Outline {
         let target = if self.spares_coverage_2 { target.turning_at_four() } else { target };
         let target = Target { thins_by_value: self.thins_by_value, ..target };
         let target = target.keeping(self.keep.as_deref().map(str::parse).transpose()?)?;
+        let target = if self.has_phases { target.phased(true)? } else { target };
         let [learning_steps, steps] =
             [self.learning_steps, self.steps].map(|all| all / REPEATS as u64);
         let to_retrace = Extent { learning_steps, steps };

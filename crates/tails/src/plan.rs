@@ -6,17 +6,14 @@ use std::time::Duration;
 use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result};
 use starmaze_core::{Filter, Measure, Order, Probability, refuse, worded};
 
-use crate::target::{REPEATS, Target};
-use crate::walk::Extent;
-
-/// Centuries of work, and few enough that no sum of counts overflows.
-pub(crate) const MAX_STEPS: u64 = 10u64.pow(18);
+use crate::any_walk::{AnyWalk, Extent};
+use crate::target::{FIRST_ORDER_TO_FREEZE, MAX_STEPS, Target};
 
 /// How long a walk is, counting the work that its folder holds already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Budget {
-    /// Proposed flips, shared among the 32 repeats and rounded up to suit. With the same seed they
+    /// Proposed flips, shared among the walkers and rounded up to suit. With the same seed they
     /// give the same files on any machine.
     Steps(u64),
     /// Time on the clock.
@@ -44,6 +41,9 @@ pub struct TailsPlan {
     /// Keep keys in the range that pass this, and spend half of the steps at the values that it
     /// allows. By default, that of the walk in the folder, or else none.
     pub keep: Option<Filter>,
+    /// Give each phase walkers of its own even where the range does not need that, to check one
+    /// method against the other. It takes coverage, fair dice and orders 5 to 9.
+    pub force_phases: bool,
     /// By default, that of the walk in the folder, or else a new one from the operating system.
     pub seed: Option<u64>,
     /// By default, one for each core. No more than 32 are used.
@@ -61,6 +61,7 @@ impl TailsPlan {
             min: None,
             max: None,
             keep: None,
+            force_phases: false,
             seed: None,
             threads: None,
         }
@@ -76,20 +77,22 @@ impl TailsPlan {
             }
             _ => Target::new(self.order, self.p, self.measure, (self.min, self.max), seed)?
                 .turning_at_four()
-                .keeping(self.keep.clone()),
+                .keeping(self.keep.clone())?
+                .phased(self.force_phases),
         }
     }
 
     /// Refuses an earlier walk that is not this plan's. `place` is where that lies.
     pub(crate) fn check_same_walk(
         &self,
-        found: &Target,
+        earlier: &AnyWalk,
         extent: Extent,
         place: &dyn Display,
     ) -> Result<()> {
-        let mut plan = self.clone();
-        // Ends and a filter that are left out are the earlier walk's, whatever today's defaults are.
+        let (found, mut plan) = (earlier.target(), self.clone());
+        // Ends, a filter and phases that are left out are the earlier walk's, whatever today's defaults are.
         if (plan.order, plan.measure) == (found.order, found.measure) {
+            plan.force_phases |= found.has_phases && found.order.get() < FIRST_ORDER_TO_FREEZE;
             plan.keep = plan.keep.or(found.keep.clone());
             plan.min =
                 plan.min.or(Some(found.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));
@@ -110,9 +113,8 @@ impl TailsPlan {
                 )
             })));
         }
-        // A walk of fewer steps would not have come this way, since learning gets half at most.
-        let least = extent.steps.max(2 * extent.learning_steps) * REPEATS as u64;
-        if matches!(self.budget, Budget::Steps(steps) if steps.next_multiple_of(REPEATS as u64) < least)
+        if let Budget::Steps(steps) = self.budget
+            && let Some(least) = earlier.outgrows(steps, extent)
         {
             refuse!(
                 AlreadyLarger,

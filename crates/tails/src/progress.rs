@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::any_walk::{AnyWalk, Extent};
 use crate::target::Target;
-use crate::walk::{Extent, Walk};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Progress {
-    pub(crate) walk: Walk,
+    pub(crate) walk: AnyWalk,
     pub(crate) history: History,
     /// How far the walk must be taken again, if it replaces one. Its time was counted then.
     pub(crate) to_retrace: Extent,
@@ -21,7 +21,7 @@ impl Progress {
 
     pub(crate) fn begin(target: Target) -> Self {
         Self {
-            walk: Walk::begin(target),
+            walk: AnyWalk::begin(target),
             history: History::default(),
             to_retrace: Extent::default(),
         }

@@ -7,11 +7,12 @@ use rand_xoshiro::rand_core::SeedableRng;
 use serde::{Deserialize, Serialize};
 use starmaze_core::Key;
 
+use crate::any_walk::AnyWalk;
 use crate::band::Band;
 use crate::looks::{KeptKey, KeptKeys, Series};
 use crate::outcome::Tails;
-use crate::plan::MAX_STEPS;
-use crate::target::{REPEATS, Target};
+use crate::phases::{PhasedWalk, StoredTeam, packed, unpacked};
+use crate::target::{MAX_STEPS, REPEATS, Target};
 use crate::trips::Trips;
 use crate::walk::{Frozen, Learning, Walk};
 use crate::walker::Walker;
@@ -22,13 +23,20 @@ type Rows<T> = BTreeMap<usize, Vec<T>>;
 type Checked<T> = Result<T, String>;
 
 /// All that a walk needs to go on, and from which its estimates follow.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct WalkState {
     /// No table shows the seed, so only this can vouch for the one in `run.json`.
     seed: String,
-    learning: Phase<Rows<f64>>,
+    /// A plain walk has this and the next two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    learning: Option<Stage<Rows<f64>>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     log_weights: Vec<f64>,
-    sampling: Phase<Vec<Rows<u64>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sampling: Option<Stage<Vec<Rows<u64>>>>,
+    /// A walk with phases has these instead.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    phases: Vec<StoredTeam>,
     witnesses: BTreeMap<usize, String>,
     /// The one series of a walk that was begun under the first two methods.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -45,7 +53,7 @@ struct StoredSeries {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Phase<Proposals> {
+struct Stage<Proposals> {
     steps_each: u64,
     walkers: Vec<StoredWalker>,
     proposals: Proposals,
@@ -64,16 +72,32 @@ struct StoredWalker {
 impl WalkState {
     /// The state of this walk.
     pub fn of(tails: &Tails) -> Self {
-        let Walk { target, learning, sampling } = &tails.progress().walk;
+        match &tails.progress().walk {
+            AnyWalk::Plain(walk) => Self::of_plain(walk),
+            AnyWalk::Phased(walk) => Self {
+                seed: walk.target.seed.to_string(),
+                phases: walk.teams.iter().map(StoredTeam::of).collect(),
+                witnesses: walk
+                    .witnesses
+                    .iter()
+                    .map(|(&value, key)| (value, packed(key)))
+                    .collect(),
+                ..Self::default()
+            },
+        }
+    }
+
+    fn of_plain(Walk { target, learning, sampling }: &Walk) -> Self {
         let proposals = sampling.proposals.iter().map(rows).collect();
         let series = sampling.looks.as_ref().map(|looks| &looks.series);
         let stored = |(&value, series)| (value, StoredSeries::of(series));
         let mut series = series.map(|series| series.iter().map(stored).collect::<BTreeMap<_, _>>());
         Self {
             seed: target.seed.to_string(),
-            learning: Phase::of(learning.steps, &learning.walkers, rows(&learning.proposals)),
+            learning: Some(Stage::of(learning.steps, &learning.walkers, rows(&learning.proposals))),
             log_weights: learning.log_weights.clone(),
-            sampling: Phase::of(sampling.steps, &sampling.walkers, proposals),
+            sampling: Some(Stage::of(sampling.steps, &sampling.walkers, proposals)),
+            phases: Vec::new(),
             witnesses: sampling
                 .witnesses
                 .iter()
@@ -88,21 +112,37 @@ impl WalkState {
     /// score each witness and kept key.
     pub fn restore(self, outline: &mut Tails) -> Result<(), String> {
         let progress = outline.progress_mut();
-        progress.walk = self.into_walk(progress.walk.target.clone())?;
-        Ok(())
-    }
-
-    fn into_walk(self, target: Target) -> Checked<Walk> {
+        let target = progress.walk.target().clone();
         if self.seed != target.seed.to_string() {
             return Err(format!(
                 "it is not the walk of seed {}, which the record names",
                 target.seed
             ));
         }
+        progress.walk = match target.has_phases {
+            true => AnyWalk::Phased(self.into_phased(target)?.into()),
+            false => AnyWalk::Plain(self.into_plain(target)?.into()),
+        };
+        Ok(())
+    }
+
+    fn into_phased(self, target: Target) -> Checked<PhasedWalk> {
+        let mut walk = PhasedWalk::begin(target);
+        StoredTeam::fill_all(self.phases, &mut walk.teams)?;
+        let witness =
+            |(value, text): (usize, String)| Ok((value, unpacked(walk.target.order, &text)?));
+        walk.witnesses = self.witnesses.into_iter().map(witness).collect::<Checked<_>>()?;
+        walk.target.confirm(&walk.witnesses).map(|()| walk)
+    }
+
+    fn into_plain(self, target: Target) -> Checked<Walk> {
+        let (Some(stored_learning), Some(stored_sampling)) = (self.learning, self.sampling) else {
+            return Err("it lacks the stages of a plain walk".into());
+        };
         let learning = Learning {
-            steps: self.learning.steps_each,
-            walkers: self.learning.walkers(&target)?,
-            proposals: band(&target, &self.learning.proposals)?,
+            steps: stored_learning.steps_each,
+            walkers: stored_learning.walkers(&target)?,
+            proposals: band(&target, &stored_learning.proposals)?,
             log_weights: self.log_weights,
         };
         if learning.log_weights.len() != target.values() {
@@ -114,14 +154,13 @@ impl WalkState {
             false => self.looks.map(|only| [(0, only)].into()),
         };
         let checked = |(at, series): (usize, StoredSeries)| {
-            Ok((at, series.checked(&target, at, self.sampling.steps_each)?))
+            Ok((at, series.checked(&target, at, stored_sampling.steps_each)?))
         };
         let series = series.map(|series| series.into_iter().map(checked).collect::<Checked<_>>());
         let sampling = Frozen {
-            steps: self.sampling.steps_each,
-            walkers: self.sampling.walkers(&target)?,
-            proposals: self
-                .sampling
+            steps: stored_sampling.steps_each,
+            walkers: stored_sampling.walkers(&target)?,
+            proposals: stored_sampling
                 .proposals
                 .iter()
                 .map(|rows| band(&target, rows))
@@ -136,11 +175,11 @@ impl WalkState {
             rows.values().flatten().map(|&count| u128::from(count)).sum::<u128>()
                 == sampling.steps.into()
         };
-        if sampling.proposals.len() != REPEATS || !self.sampling.proposals.iter().all(adds_up) {
+        if sampling.proposals.len() != REPEATS || !stored_sampling.proposals.iter().all(adds_up) {
             return Err("its proposals do not add up to its steps".into());
         }
         let walk = Walk { target, learning, sampling };
-        walk.confirm_witnesses().map(|()| walk)
+        walk.target.confirm(&walk.sampling.witnesses).map(|()| walk)
     }
 }
 
@@ -174,7 +213,7 @@ impl StoredSeries {
     }
 }
 
-impl<Proposals> Phase<Proposals> {
+impl<Proposals> Stage<Proposals> {
     fn of(steps_each: u64, walkers: &[Walker], proposals: Proposals) -> Self {
         let stored = |walker: &Walker| StoredWalker {
             key: walker.key.to_string(),

@@ -1,5 +1,6 @@
 //! The distribution that a walk estimates.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use starmaze_core::job::{Caller, Result};
@@ -15,8 +16,13 @@ use crate::trips::Ends;
 pub(crate) const MAX_ORDER: u32 = 10;
 /// The number of walkers. It is fixed, so that results do not depend on the number of threads.
 pub(crate) const REPEATS: usize = 32;
+/// Centuries of work, and few enough that no sum of counts overflows.
+pub(crate) const MAX_STEPS: u64 = 10u64.pow(18);
 /// Up to this order walkers can find coverage 2. At the next it lies ten decades below coverage 4.
 const LAST_ORDER_TO_SEEK_TWO: u32 = 5;
+/// From this order a plain walk that goes low enough freezes into a crystal, and stays there.
+pub(crate) const FIRST_ORDER_TO_FREEZE: u32 = 7;
+const ORDERS_WITH_PHASES: RangeInclusive<u32> = 5..=9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Target {
@@ -39,6 +45,8 @@ pub(crate) struct Target {
     pub(crate) keep: Option<Filter>,
     /// False in a walk that was begun under the first two methods, which must go on so.
     pub(crate) thins_by_value: bool,
+    /// Whether each phase has walkers of its own.
+    pub(crate) has_phases: bool,
 }
 
 impl Target {
@@ -94,6 +102,7 @@ impl Target {
             must_reach_two: true,
             keep: None,
             thins_by_value: true,
+            has_phases: false,
         };
         let possible: Vec<_> =
             target.range().filter(|&value| !target.is_impossible(value)).collect();
@@ -145,8 +154,34 @@ impl Target {
         Ok(self)
     }
 
+    /// Gives the walk phases if its range needs them, or if they are `forced`.
+    pub(crate) fn phased(self, forced: bool) -> Result<Self> {
+        let Self { order, measure, min, .. } = self;
+        // From here up, under a thousandth of the keys lie where a plain walk cannot go and return.
+        let least_plain = order.corners() / 4 + 8;
+        let is_needed = measure == Measure::Coverage
+            && order.get() >= FIRST_ORDER_TO_FREEZE
+            && min < least_plain;
+        let obstacle = match () {
+            () if !is_needed && !forced => return Ok(self),
+            () if measure != Measure::Coverage => "serve only coverage",
+            () if !ORDERS_WITH_PHASES.contains(&order.get()) && is_needed => "stop at order 9",
+            () if !ORDERS_WITH_PHASES.contains(&order.get()) => "serve only orders 5 to 9",
+            () if !self.p.is_fair() => "serve only fair dice",
+            () if self.keep.is_some() => "keep no keys",
+            () => return Ok(Self { has_phases: true, ..self }),
+        };
+        if is_needed {
+            refuse!(
+                BadPlan,
+                "at order {order}, coverage below {least_plain} needs phases, which {obstacle}; use {MIN} {least_plain} or more"
+            );
+        }
+        refuse!(BadPlan, "phases {obstacle}; do not force them");
+    }
+
     /// In words, each setting that an earlier walk must share.
-    pub(crate) fn settings(&self, caller: Caller) -> [String; 5] {
+    pub(crate) fn settings(&self, caller: Caller) -> [String; 6] {
         let Self { order, p, measure, min, max, seed, keep, .. } = self;
         [
             format!("order {order}"),
@@ -154,6 +189,7 @@ impl Target {
             format!("{measure} {min} to {max}"),
             format!("seed {seed}"),
             keep.as_ref().map_or("no kept keys".into(), |keep| worded!(caller, "{KEEP} '{keep}'")),
+            if self.has_phases { "phases" } else { "no phases" }.into(),
         ]
     }
 
@@ -223,6 +259,14 @@ impl Target {
     /// A key of the ordinary key stream.
     pub(crate) fn plain_key(&self, index: usize) -> Key {
         self.dice().key(index as u64)
+    }
+
+    /// Has the reference score each witness.
+    pub(crate) fn confirm(&self, witnesses: &BTreeMap<usize, Key>) -> Result<(), String> {
+        let denied = witnesses.iter().find(|(value, key)| self.value_of(key) != **value);
+        denied.map_or(Ok(()), |(value, _)| {
+            Err(format!("the reference denies its witness for {} {value}", self.measure))
+        })
     }
 
     /// The reference's value for a key.

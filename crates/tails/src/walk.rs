@@ -1,4 +1,4 @@
-//! All the walkers, through the two phases of a walk: learning weights, and sampling under them.
+//! All the walkers, through the two stages of a plain walk: learning weights, and sampling under them.
 
 use std::collections::BTreeMap;
 
@@ -25,13 +25,6 @@ const ROUNDS_PER_GROWTH: u64 = 64;
 /// decides which steps a seed gives, so it is part of the method's version.
 const FIRST_STRIDE_BEYOND_DIGITS: u64 = 256;
 
-/// How far each walker has come. With the target it fixes the whole walk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Extent {
-    pub(crate) learning_steps: u64,
-    pub(crate) steps: u64,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Walk {
     pub(crate) target: Target,
@@ -51,55 +44,33 @@ impl Walk {
         self.learning.steps + self.sampling.steps
     }
 
-    pub(crate) fn extent(&self) -> Extent {
-        Extent { learning_steps: self.learning.steps, steps: self.steps() }
-    }
-
-    /// Has the reference score each witness.
-    pub(crate) fn confirm_witnesses(&self) -> Result<(), String> {
-        let mut witnesses = self.sampling.witnesses.iter();
-        let denied = witnesses.find(|(value, key)| self.target.value_of(key) != **value);
-        denied.map_or(Ok(()), |(value, _)| {
-            Err(format!("the reference denies its witness for {} {value}", self.target.measure))
-        })
-    }
-
     /// The length of the next round of learning. It depends on nothing but the steps so far.
     pub(crate) fn learning_stride(&self) -> u64 {
         let least = self.target.order.digits() as u64 + FIRST_STRIDE_BEYOND_DIGITS;
         (self.learning.steps / ROUNDS_PER_GROWTH).clamp(least, MAX_STRIDE)
     }
 
-    /// The next round on the way to a walk of that extent.
-    pub(crate) fn retrace(&mut self, extent: Extent) -> Result<u64> {
-        match self.learning.steps < extent.learning_steps {
-            true => self.learn(),
-            false => self.sample(extent.steps - self.steps()),
-        }
-    }
-
-    /// One round of learning. Like [`Self::sample`], it returns the steps that each walker took.
-    pub(crate) fn learn(&mut self) -> Result<u64> {
+    /// One round of learning.
+    pub(crate) fn learn(&mut self) -> Result<()> {
         let stride = self.learning_stride();
         self.learning.advance(&self.target, stride)?;
         self.sampling = Frozen::begin(&self.target, &self.learning);
-        Ok(stride)
+        Ok(())
     }
 
     /// How the steps are cut into rounds makes no difference to the outcome.
-    pub(crate) fn sample(&mut self, most: u64) -> Result<u64> {
+    pub(crate) fn sample(&mut self, most: u64) -> Result<()> {
         let mut stride = most.min(MAX_STRIDE);
         if self.sampling.looks.is_some() {
             // Looks are thinned at each power of two, so a round must end there.
             stride =
                 stride.min((self.sampling.steps + 1).next_power_of_two() - self.sampling.steps);
         }
-        self.sampling.advance(&self.target, &self.learning.log_weights, stride)?;
-        Ok(stride)
+        self.sampling.advance(&self.target, &self.learning.log_weights, stride)
     }
 }
 
-/// The first phase. Steps are counted for each walker.
+/// The first stage. Steps are counted for each walker.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Learning {
     pub(crate) steps: u64,
@@ -146,7 +117,7 @@ impl Learning {
     }
 }
 
-/// The second phase, in which the weights are frozen and the walkers share nothing.
+/// The second stage, in which the weights are frozen and the walkers share nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Frozen {
     pub(crate) steps: u64,

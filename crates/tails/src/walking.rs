@@ -8,11 +8,12 @@ use starmaze_core::job::{
     Error, Job, PROGRAM_VERSION, Result, Watcher, Work, new_seed, now, thread_pool,
 };
 
+use crate::any_walk::AnyWalk;
 use crate::outcome::Tails;
-use crate::plan::{Budget, MAX_STEPS, TailsPlan};
+use crate::plan::{Budget, TailsPlan};
 use crate::progress::{Progress, RunOfProgram};
 use crate::state::WalkState;
-use crate::target::REPEATS;
+use crate::target::{MAX_STEPS, REPEATS};
 
 /// The job of `tails`. A walk that has not converged at its end is no error.
 pub struct Walking {
@@ -30,6 +31,8 @@ enum Round {
     Learn,
     /// At most this many steps for each walker.
     Sample(u64),
+    /// Of one phase, which knows whether to learn or to sample.
+    Phase,
 }
 
 impl Work for Tails {
@@ -53,9 +56,9 @@ impl Job for Walking {
     }
 
     fn admit(&mut self, earlier: &Tails, place: &dyn Display) -> Result<()> {
-        let target = &earlier.progress().walk.target;
-        self.admitted = Some(Progress::begin(target.clone()));
-        self.plan.check_same_walk(target, earlier.progress().extent(), place)
+        let walk = &earlier.progress().walk;
+        self.admitted = Some(Progress::begin(walk.target().clone()));
+        self.plan.check_same_walk(walk, earlier.progress().extent(), place)
     }
 
     fn is_met_by(&self, tails: &Tails) -> bool {
@@ -78,7 +81,7 @@ impl Job for Walking {
         if !std::mem::replace(&mut self.has_started, true) {
             self.start(progress, &round, watcher);
         }
-        let done = progress.walk.steps() * REPEATS as u64;
+        let done = progress.walk.steps();
         watcher.progress(done.into(), self.steps_expected(progress, done).into());
         if watcher.should_stop() {
             return Err(Error::Interrupted);
@@ -102,7 +105,7 @@ impl Walking {
 
     /// The job that takes a finished walk's steps again.
     pub fn again(tails: &Tails, threads: Option<usize>) -> Result<Self> {
-        let target = tails.progress().walk.target.clone();
+        let target = tails.progress().walk.target().clone();
         let plan = TailsPlan { threads, ..TailsPlan::new(target.order, Budget::Steps(0)) };
         let start = Progress { to_retrace: tails.progress().extent(), ..Progress::begin(target) };
         Ok(Self { admitted: Some(start), ..Self::new(plan)? })
@@ -110,7 +113,8 @@ impl Walking {
 
     /// Opens this run's entry in the history.
     fn start(&self, progress: &mut Progress, first: &Round, watcher: &mut dyn Watcher) {
-        if matches!(first, Round::Learn) && progress.walk.sampling.steps > 0 {
+        if matches!((first, &progress.walk), (Round::Learn, AnyWalk::Plain(walk)) if walk.sampling.steps > 0)
+        {
             watcher.warn("the smaller budget cut learning short, so learning goes on and sampling starts again");
         }
         progress.history.runs.push(RunOfProgram {
@@ -122,11 +126,21 @@ impl Walking {
         });
     }
 
-    /// Learning goes on until it is finished, or has had half the budget.
+    /// A plain walk's learning goes on until it is finished, or has had half the budget.
     fn next_round(&self, Progress { walk, history, to_retrace }: &Progress) -> Option<Round> {
-        if walk.extent() < *to_retrace {
+        if walk.is_short_of(*to_retrace) {
             return Some(Round::Retrace);
         }
+        let walk = match walk {
+            AnyWalk::Plain(walk) => walk,
+            AnyWalk::Phased(walk) => {
+                let has_budget = match self.plan.budget {
+                    Budget::Steps(steps) => walk.steps() < steps,
+                    Budget::Time(time) => history.seconds() < time.as_secs_f64(),
+                };
+                return (has_budget && walk.has_walkers()).then_some(Round::Phase);
+            }
+        };
         let (may_learn, left) = match self.plan.budget {
             Budget::Steps(steps) => {
                 let each = steps.div_ceil(REPEATS as u64);
@@ -154,11 +168,13 @@ impl Walking {
         Progress { walk, history, to_retrace }: &mut Progress,
         round: Round,
     ) -> Result<()> {
-        let started = Instant::now();
-        let stride = self.pool.install(|| match round {
-            Round::Retrace => walk.retrace(*to_retrace),
-            Round::Learn => walk.learn(),
-            Round::Sample(most) => walk.sample(most),
+        let (started, steps, learning_steps) =
+            (Instant::now(), walk.steps(), walk.learning_steps());
+        self.pool.install(|| match (&round, &mut *walk) {
+            (Round::Retrace, walk) => walk.retrace(*to_retrace),
+            (_, AnyWalk::Phased(walk)) => Ok(walk.advance()?),
+            (&Round::Sample(most), AnyWalk::Plain(walk)) => walk.sample(most),
+            (_, AnyWalk::Plain(walk)) => walk.learn(),
         })?;
         let seconds = started.elapsed().as_secs_f64();
         match round {
@@ -167,10 +183,13 @@ impl Walking {
                 history.learning_seconds += seconds;
                 history.sampling_seconds = 0.0;
             }
-            Round::Sample(_) => history.sampling_seconds += seconds,
+            Round::Phase if walk.learning_steps() > learning_steps => {
+                history.learning_seconds += seconds
+            }
+            Round::Sample(_) | Round::Phase => history.sampling_seconds += seconds,
         }
         if let Some(run) = history.runs.last_mut() {
-            run.steps += stride * REPEATS as u64;
+            run.steps += walk.steps() - steps;
             run.seconds += seconds;
         }
         Ok(())

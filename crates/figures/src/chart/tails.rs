@@ -1,5 +1,7 @@
 //! The probability of each value of a measure, far into its tails.
 
+use std::ops::RangeInclusive;
+
 use starmaze_core::Measure;
 
 use super::axis::Axis;
@@ -10,12 +12,15 @@ use crate::canvas::{Anchor, Paint, TextStyle};
 use crate::figure::Figure;
 use crate::font::superscript;
 use crate::palette::{self, Colour, INK};
-use crate::shape::{Marker, Shape};
+use crate::shape::{Marker, Rect, Shape};
 
 /// With more values than this, a dot for each would only thicken the line.
 const MAX_DOTS: usize = 70;
 const DOT_RADIUS: f64 = 1.5;
 const RING_RADIUS: f64 = 2.8;
+/// It points to where the truth lies.
+const BOUND: Marker = Marker::Triangle;
+const BOUND_RADIUS: f64 = 1.9;
 /// The floor of the chart: far below any key's probability, and small enough for an axis.
 const LEAST_EXPONENT: f64 = -1e6;
 
@@ -40,12 +45,16 @@ impl TailEstimate {
 }
 
 /// The estimates of one walk.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WalkEstimates {
     /// What the legend calls the walk.
     pub label: String,
     /// The estimates, in any order.
     pub estimates: Vec<TailEstimate>,
+    /// Values whose probability is at least the one given.
+    pub bounds: Vec<TailEstimate>,
+    /// Runs of values at which most keys have locked cells, and how many. Each gets a band.
+    pub phases: Vec<(RangeInclusive<u32>, u32)>,
     /// The value that is full coverage, which gets a label.
     pub full: Option<u32>,
 }
@@ -70,7 +79,7 @@ impl Figure {
         samples: &[SampleBins],
     ) -> Self {
         let (mut walks, mut samples) = (walks.to_vec(), samples.to_vec());
-        for WalkEstimates { estimates, .. } in &mut walks {
+        for estimates in walks.iter_mut().flat_map(|walk| [&mut walk.estimates, &mut walk.bounds]) {
             estimates
                 .retain(|estimate| (LEAST_EXPONENT..=0.0).contains(&estimate.log10_probability));
             estimates.sort_by_key(|estimate| estimate.value);
@@ -81,7 +90,7 @@ impl Figure {
         samples.retain(|sample| !sample.bins.is_empty());
         let estimated = walks
             .iter()
-            .flat_map(|walk| &walk.estimates)
+            .flat_map(|walk| walk.estimates.iter().chain(&walk.bounds))
             .map(|estimate| (estimate.value, estimate.two_errors()[0]));
         let bins = samples
             .iter()
@@ -111,8 +120,21 @@ impl Figure {
         };
         let entries =
             walks.iter().enumerate().map(of_walk).chain(samples.iter().enumerate().map(of_sample));
-        let layout = Layout { legend: vec![entries.collect()], ..Layout::default() };
+        let has_bounds = walks.iter().position(|walk| !walk.bounds.is_empty());
+        let bound = has_bounds.map(|index| {
+            Entry::new(
+                "Lower bound",
+                [Swatch::Marker(BOUND, BOUND_RADIUS, bound_paint(colour(index)))],
+            )
+        });
+        let phases = || walks.iter().flat_map(|walk| &walk.phases);
+        let of_phase = |(_, cells): &(_, u32)| {
+            Entry::new(&format!("{cells} cells locked"), [Swatch::Patch(phase_paint(*cells))])
+        };
+        let legend = vec![entries.chain(bound).collect(), phases().map(of_phase).collect()];
+        let layout = Layout { legend, ..Layout::default() };
         let mut frame = Frame::new(heading, x_axis, y_axis, layout);
+        phases().for_each(|(values, cells)| draw_phase(&mut frame, values, *cells));
         frame.rule_across();
         if values.is_empty() {
             frame.note_no_data();
@@ -121,7 +143,8 @@ impl Figure {
             draw_sample(&mut frame, &sample.bins, style(index));
         }
         let mut labelled = Vec::new();
-        for (index, WalkEstimates { estimates, full, .. }) in walks.iter().enumerate() {
+        for (index, WalkEstimates { estimates, bounds, full, .. }) in walks.iter().enumerate() {
+            draw_bounds(&mut frame, bounds, colour(index));
             draw_estimates(&mut frame, estimates, colour(index));
             if let Some(estimate) =
                 estimates.last().filter(|estimate| Some(estimate.value) == *full)
@@ -139,6 +162,38 @@ fn curve_paint(colour: Colour) -> Paint {
 
 fn error_paint(colour: Colour) -> Paint {
     Paint::tint(colour, 0.25)
+}
+
+fn bound_paint(colour: Colour) -> Paint {
+    Paint::stroke(colour, 0.6)
+}
+
+fn phase_paint(locked_cells: u32) -> Paint {
+    let hues = [palette::PURPLE, palette::GREEN, palette::ORANGE, palette::SKY];
+    Paint::tint(hues[locked_cells as usize % hues.len()], 0.25)
+}
+
+fn draw_phase(frame: &mut Frame, values: &RangeInclusive<u32>, locked_cells: u32) {
+    let plot = frame.plot;
+    let left = frame.x(f64::from(*values.start()) - 0.5).max(plot.left);
+    let right = frame.x(f64::from(*values.end()) + 0.5).min(plot.right);
+    frame.canvas.draw(
+        "phase",
+        Shape::new().rect(Rect { left, right, ..plot }),
+        phase_paint(locked_cells),
+    );
+}
+
+fn draw_bounds(frame: &mut Frame, bounds: &[TailEstimate], colour: Colour) {
+    let mut markers = Shape::new();
+    for bound in bounds {
+        markers.marker(
+            BOUND,
+            frame.position(bound.value.into(), bound.log10_probability),
+            BOUND_RADIUS,
+        );
+    }
+    frame.canvas.draw("bounds", &markers, bound_paint(colour));
 }
 
 fn draw_estimates(frame: &mut Frame, estimates: &[TailEstimate], colour: Colour) {

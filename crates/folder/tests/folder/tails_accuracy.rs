@@ -158,20 +158,6 @@ fn a_short_walk_says_that_it_has_not_converged_and_guesses_nothing() {
 }
 
 #[test]
-fn trapped_walkers_are_named_and_what_they_learnt_is_kept_as_unconverged() {
-    let mut plan = walk_plan(7, Measure::Coverage, 300_000_000);
-    plan.min = Some(2);
-    let tails = walk_in_memory(&plan).unwrap();
-    let doubts = &tails.convergence().doubts;
-    assert!(doubts.last().unwrap().contains("walkers were trapped at coverage"), "{doubts:?}");
-    for value in tails.range().filter(|&value| tails.witness(value).is_some()).chain([82, 128]) {
-        assert_eq!(tails.status(value).name(), "unconverged", "{value}");
-    }
-    // About one key in nine has the commonest coverage.
-    assert!((tails.status(82).log10_probability().unwrap() + 0.95).abs() < 0.1);
-}
-
-#[test]
 fn coverage_2_is_exact_where_walkers_seldom_reach_it_and_is_not_waited_for() {
     let tails = converged(&walk_plan(5, Measure::Coverage, 40_000_000));
     let Status::Exact { log10_probability, .. } = tails.status(2) else { panic!("{tails:?}") };

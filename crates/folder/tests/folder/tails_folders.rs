@@ -8,7 +8,7 @@ use sha2::Digest;
 use starmaze_core::job::{Error, Unwatched};
 use starmaze_core::{Measure, Order, Probability};
 use starmaze_sampler::Engines;
-use starmaze_tails::{Budget, TailsPlan};
+use starmaze_tails::{Budget, Tails, TailsPlan};
 use tempfile::{TempDir, tempdir};
 
 use crate::support::*;
@@ -229,4 +229,72 @@ fn opening_finds_what_checksums_cannot() {
     let folder = tampered("walk.json", with_json("/learning/walkers/0/random", json!(vec![1; 32])));
     let error = recompute_walk(folder.path());
     assert!(error.unwrap_err().to_string().contains("another walk"));
+}
+
+#[test]
+fn a_walk_with_phases_has_the_same_bytes_however_it_was_made() {
+    let planned = |steps, threads| {
+        let mut plan = walk_plan(7, Measure::Coverage, steps);
+        (plan.min, plan.max, plan.threads) = (Some(2), Some(20), Some(threads));
+        plan
+    };
+    let all = |folder: &Path| (files(folder), fs::read(folder.join("phases.csv")).unwrap());
+    let (plan, pieced) = (planned(12_000_000, 3), tempdir().unwrap());
+    let expected = all(walked(&planned(12_000_000, 1)).path());
+    interrupt(pieced.path(), &plan, 5);
+    walk(pieced.path(), &planned(7_000_000, 2)).unwrap();
+    interrupt(pieced.path(), &plan, 5);
+    walk(pieced.path(), &plan).unwrap();
+    assert!(all(pieced.path()) == expected);
+    assert!(open_walk(pieced.path(), &plan).unwrap().is_finished());
+    assert_refused(open_walk(pieced.path(), &planned(7_000_000, 1)), "a longer walk already");
+    recompute_walk(pieced.path()).unwrap();
+    for lost in ["phases.csv", "walk.json"] {
+        fs::remove_file(pieced.path().join(lost)).unwrap();
+        walk(pieced.path(), &plan).unwrap();
+        assert!(all(pieced.path()) == expected, "{lost}");
+    }
+    // Every machine must give this, and a change to it needs a new method version.
+    let hash = sha2::Sha256::digest(&expected.0[2]);
+    assert_eq!(hash[..4], [0, 0, 0, 0]);
+}
+
+#[test]
+fn the_published_whole_laws_verify_and_no_phase_matters_where_its_span_ends() {
+    let open = |order| {
+        let folder =
+            format!("{}/../../results/tails/whole-order-{order}", env!("CARGO_MANIFEST_DIR"));
+        verify_walk(Path::new(&folder)).unwrap()
+    };
+    let laws = [7, 8, 9].map(open);
+    let share = |tails: &Tails, coverage, cells| {
+        let phase = tails.phases(coverage).iter().find(|it| it.locked_cells == cells)?;
+        Some(10f64.powf(phase.log10_probability - tails.status(coverage).log10_probability()?))
+    };
+    for tails in &laws {
+        assert!(tails.convergence().converged);
+        for (coverage, cells) in
+            (13..tails.range().end() - 2).flat_map(|it| (0..9).map(move |cells| (it, cells)))
+        {
+            let is_an_end =
+                [coverage - 1, coverage + 1].iter().any(|&it| share(tails, it, cells).is_none());
+            let share = share(tails, coverage, cells).unwrap_or(0.0);
+            assert!(
+                !is_an_end || share < 0.001,
+                "{}, {coverage}, {cells}: {share}",
+                tails.dice().order()
+            );
+        }
+    }
+    // From a separate program, whose liquid seldom finds two locked cells.
+    for (coverage, log10, error) in
+        [(16, -456.544, 0.001), (17, -466.94, 0.01), (64, -295.58, 0.001), (128, -188.16, 0.01)]
+    {
+        let status = laws[2].status(coverage);
+        assert!(
+            (status.log10_probability().unwrap() - log10).abs()
+                < 3.0 * status.se().unwrap().hypot(error)
+        );
+    }
+    assert!((0.03..0.2).contains(&share(&laws[1], 61, 2).unwrap()));
 }

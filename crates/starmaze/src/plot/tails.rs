@@ -7,7 +7,7 @@ use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
 use starmaze_figures::{Figure, SampleBins, TailEstimate, WalkEstimates};
 use starmaze_sampler::{Law, Plan, Study};
-use starmaze_tails::Tails;
+use starmaze_tails::{Status, Tails};
 
 use super::histograms::frequencies;
 use super::plots::{Chart, Named, Plots};
@@ -96,13 +96,18 @@ impl Plots<'_> {
                     se: status.se(),
                 })
             };
+            let (bounds, estimates) = tails
+                .range()
+                .filter(|value| shown.contains(value))
+                .filter_map(estimate)
+                .partition(|it| matches!(tails.status(it.value), Status::LowerBound { .. }));
+            let mut phases = tails.leading_phases();
+            phases.retain(|&(_, cells)| cells > 0 && self.walks.len() == 1 && !is_close);
             WalkEstimates {
                 label: format!("{name}, ± 2 se{doubt}"),
-                estimates: tails
-                    .range()
-                    .filter(|value| shown.contains(value))
-                    .filter_map(estimate)
-                    .collect(),
+                estimates,
+                bounds,
+                phases,
                 full: (tails.measure() == Measure::Coverage).then(|| dice.order().corners()),
             }
         };

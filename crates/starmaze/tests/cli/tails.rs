@@ -60,6 +60,47 @@ fn a_walk_that_has_not_converged_says_so_everywhere() {
 }
 
 #[test]
+fn low_coverage_gets_phases_and_bounds_and_a_short_walk_exits_1() {
+    let scratch = Scratch::new();
+    let walk = "tails --order 7 --min 2 --max 17 --seed 1 --out low --steps";
+    let short = scratch.run(&format!("{walk} 1M"));
+    short.assert_error(1, "has not converged");
+    assert!(
+        short.stdout.contains("the weights of the phase of 4 locked cells are still being learnt")
+    );
+    assert!(!scratch.read("low/tails.csv").contains(",estimated,"));
+
+    let report = scratch.ok(&format!("{walk} 60M"));
+    assert!(
+        report.contains("by coverage: 4 at 12 to 17.")
+            && report.contains("count: coverage 4 to 11."),
+        "{report}"
+    );
+    assert!(scratch.read("low/tails.csv").contains("\n7,0.5,8,lower_bound,-92.599"));
+    let phases = scratch.read("low/phases.csv");
+    assert!(
+        phases.starts_with("order,p,coverage,locked_cells,log10_probability,se\n7,0.5,2,7,-132.75")
+    );
+    assert_eq!(scratch.json(&format!("{walk} 60M"))["bins"][10]["phases"][1]["locked_cells"], 5);
+    let scored = scratch.ok("eval low/witnesses.csv");
+    let coverages =
+        scored.lines().skip(1).map(|line| line.split(',').nth(2).unwrap().parse::<u32>().unwrap());
+    assert!(coverages.eq([2].into_iter().chain(4..=17)));
+    scratch.ok("plot low --figure tails");
+    let figure = scratch.read("low/figures/tails.svg");
+    assert!(figure.contains("Lower bound") && figure.contains("4 cells locked"));
+
+    // A range that is all counted takes no steps.
+    assert_eq!(
+        scratch.json("tails --order 7 --min 2 --max 11 --time 1h --out counted")["steps"],
+        0
+    );
+    scratch.ok("verify counted --full");
+    scratch.run("tails --order 7 --min 40 --steps 1 --out plain");
+    assert_eq!(scratch.record("plain")["has_phases"], false);
+}
+
+#[test]
 fn kept_keys_have_the_measures_that_eval_gives_and_the_mean_of_the_report() {
     let scratch = Scratch::new();
     let walk = "tails --order 4 --keep 'sinks=1 and coverage=16' --steps 8M --seed 1 --out rare";
@@ -119,6 +160,9 @@ fn bad_requests_are_refused_before_a_folder_is_made() {
         ("--order 6,7 --steps 1", "from 2 to 10"),
         ("--min 511 --max 511 --steps 1", "no key of order 9"),
         ("--order 6 --keep coverage<20 --steps 1", "from 32 to 64 can pass 'coverage<20'"),
+        ("--p 0.7 --min 135 --steps 1", "which serve only fair dice; use --min 136 or more"),
+        ("--order 10 --min 2 --steps 1", "which stop at order 9; use --min 264 or more"),
+        ("--order 7 --min 2 --keep cycles=0 --steps 1", "keep no keys; use --min 40 or more"),
         ("--steps 0", "1 to 1e18"),
         ("--time 30", "give a unit"),
     ] {

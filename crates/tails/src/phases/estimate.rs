@@ -5,14 +5,16 @@ use std::f64::consts::LN_10;
 
 use starmaze_core::Measure;
 
-use super::super::convergence::{Convergence, LEAST_ROUND_TRIPS, MOST_R_HAT, r_hat};
-use super::super::estimate::Status;
-use super::super::law::{Law, PhaseShare};
 use super::fit::{Fit, Links, NONE, Proposals, log_sum};
 use super::locked::counted;
 use super::phase::least_estimated;
 use super::team::{CLIMBERS, Goal, Team};
 use super::walk::PhasedWalk;
+use crate::convergence::{Convergence, MOST_R_HAT, r_hat};
+use crate::estimate::Status;
+use crate::law::{Law, PhaseShare};
+use crate::spread::moments;
+use crate::walk::LEAST_ROUND_TRIPS;
 
 /// In decades. The jackknife cannot see the keys outside the phases' spans, nor a kind of perfect
 /// key so rare that none was drawn, and this allows for both.
@@ -32,10 +34,7 @@ impl Replicas {
     }
 
     fn se(self) -> Option<f64> {
-        let (without, count) = (&self.0[1..], CLIMBERS as f64);
-        let mean = without.iter().sum::<f64>() / count;
-        let squares: f64 = without.iter().map(|log| (log - mean) * (log - mean)).sum();
-        let se = WIDENING * (squares * (count - 1.0) / count).sqrt() / LN_10;
+        let se = WIDENING * ((CLIMBERS - 1) as f64 * moments(&self.0[1..]).1).sqrt() / LN_10;
         se.is_finite().then(|| se.max(LEAST_SE))
     }
 }
@@ -69,6 +68,7 @@ impl Law {
             shares: BTreeMap::new(),
             witnesses: walk.witnesses.clone(),
             convergence,
+            kept: None,
         };
         law.add_counts(walk);
         for (coverage, parts) in parts {

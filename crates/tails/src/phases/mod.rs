@@ -18,5 +18,5 @@ mod tests;
 mod walk;
 mod weights;
 
-pub(crate) use stored::StoredPhases;
+pub(crate) use stored::{StoredTeam, packed, unpacked};
 pub(crate) use walk::PhasedWalk;

@@ -1,4 +1,4 @@
-//! A walk with phases as plain data, which is checked when it is read back.
+//! A phase's team as plain data, which is checked when it is read back.
 
 use std::collections::BTreeMap;
 
@@ -10,28 +10,19 @@ use rand_xoshiro::rand_core::SeedableRng;
 use serde::{Deserialize, Serialize};
 use starmaze_core::{Key, Order};
 
-use super::super::plan::MAX_STEPS;
 use super::climber::{Classes, Climber};
 use super::fit::Proposals;
 use super::lattice::Lattice;
 use super::phase::Phase;
 use super::team::{CLIMBERS, Team};
-use super::walk::PhasedWalk;
 use super::weights::Weights;
+use crate::target::MAX_STEPS;
 
 /// What is wrong with a stored walk.
 type Checked<T> = Result<T, String>;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct StoredPhases {
-    /// No table shows the seed, so only this can vouch for the one in `run.json`.
-    seed: String,
-    phases: Vec<StoredTeam>,
-    witnesses: BTreeMap<usize, String>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredTeam {
+pub(crate) struct StoredTeam {
     cells: u32,
     learning_steps_each: u64,
     sampling_steps_each: u64,
@@ -47,7 +38,6 @@ struct StoredTeam {
 
 #[derive(Serialize, Deserialize)]
 struct StoredClimber {
-    /// Keys take most of the room, so their words are in base64.
     key: String,
     random: [u8; 32],
     seen: Classes,
@@ -55,41 +45,8 @@ struct StoredClimber {
     inside: u64,
 }
 
-impl StoredPhases {
-    pub(crate) fn of(walk: &PhasedWalk) -> Self {
-        Self {
-            seed: walk.target.seed.to_string(),
-            phases: walk.teams.iter().map(StoredTeam::of).collect(),
-            witnesses: walk
-                .witnesses
-                .iter()
-                .map(|(&coverage, key)| (coverage, packed(key)))
-                .collect(),
-        }
-    }
-
-    /// Fills in a walk that has taken no steps. Checks all that it relies on, and has the reference
-    /// score each witness.
-    pub(crate) fn fill(self, mut walk: PhasedWalk) -> Checked<PhasedWalk> {
-        let (order, seed) = (walk.target.order, walk.target.seed);
-        if self.seed != seed.to_string() {
-            return Err(format!("it is not the walk of seed {seed}, which the record names"));
-        }
-        if !self.phases.iter().map(|it| it.cells).eq(walk.teams.iter().map(|it| it.phase.cells)) {
-            return Err("it does not have the phases of its range".into());
-        }
-        self.phases
-            .into_iter()
-            .zip(&mut walk.teams)
-            .try_for_each(|(stored, team)| stored.fill(team))?;
-        let witness = |(coverage, text): (usize, String)| Ok((coverage, unpacked(order, &text)?));
-        walk.witnesses = self.witnesses.into_iter().map(witness).collect::<Checked<_>>()?;
-        walk.target.confirm(&walk.witnesses).map(|()| walk)
-    }
-}
-
 impl StoredTeam {
-    fn of(team: &Team) -> Self {
+    pub(crate) fn of(team: &Team) -> Self {
         let not_zero = |lessons: &Proposals<f64>| {
             lessons.cells().enumerate().filter(|it| it.1 > 0.0).collect()
         };
@@ -122,6 +79,14 @@ impl StoredTeam {
             proposals: BASE64
                 .encode(numbers.into_iter().flat_map(i64::encode_var_vec).collect::<Vec<_>>()),
         }
+    }
+
+    /// Fills in teams that have taken no steps, and checks all that they rely on.
+    pub(crate) fn fill_all(stored: Vec<Self>, teams: &mut [Team]) -> Checked<()> {
+        if !stored.iter().map(|it| it.cells).eq(teams.iter().map(|it| it.phase.cells)) {
+            return Err("it does not have the phases of its range".into());
+        }
+        stored.into_iter().zip(teams).try_for_each(|(stored, team)| stored.fill(team))
     }
 
     fn fill(self, team: &mut Team) -> Checked<()> {
@@ -203,11 +168,12 @@ fn proposals(phase: &Phase, text: &str, steps: u64) -> Option<Vec<Proposals<u64>
     all.iter().all(adds_up).then_some(all)
 }
 
-fn packed(key: &Key) -> String {
+/// Keys take most of a walk's room, so their words are stored in base64.
+pub(crate) fn packed(key: &Key) -> String {
     BASE64.encode(key.words().iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
 }
 
-fn unpacked(order: Order, text: &str) -> Checked<Key> {
+pub(crate) fn unpacked(order: Order, text: &str) -> Checked<Key> {
     let bytes = BASE64.decode(text).ok().filter(|bytes| bytes.len() == 4 * order.words());
     let bytes = bytes.ok_or_else(|| format!("it has a key that is not one of order {order}"))?;
     Ok(Key::from_words(

@@ -9,16 +9,21 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use starmaze_core::{Key, Measure, Order, Probability};
 
-use super::super::estimate::Status;
-use super::super::law::Law;
-use super::super::target::Target;
 use super::climber::coverage_of;
 use super::fit::{Fit, Links, NONE, Proposals, log_sum};
 use super::lattice::Lattice;
 use super::locked::counted;
 use super::phase::{Phase, least_estimated};
-use super::stored::StoredPhases;
 use super::walk::PhasedWalk;
+use crate::any_walk::AnyWalk;
+use crate::convergence::Convergence;
+use crate::estimate::Status;
+use crate::law::Law;
+use crate::outcome::Tails;
+use crate::progress::Progress;
+use crate::state::WalkState;
+use crate::target::Target;
+use crate::walk::Walk;
 
 fn order(n: u32) -> Order {
     Order::new(n).unwrap()
@@ -49,14 +54,19 @@ fn log10_bound(n: u32, coverage: usize) -> f64 {
     counted(order(n))[&coverage].log_probability() / LN_10
 }
 
-/// The logarithms of the published census.
-fn census_of_order_5() -> BTreeMap<usize, f64> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../results/census-order-5/coverage.csv");
+/// The rows of a table in `results/`, by coverage, from the fifth cell on.
+fn published(table: &str) -> BTreeMap<usize, Vec<f64>> {
+    let path = format!("{}/../../results/{table}", env!("CARGO_MANIFEST_DIR"));
     let row = |line: &str| {
         let cells: Vec<_> = line.split(',').collect();
-        (cells[2].parse().unwrap(), cells[4].parse::<f64>().unwrap().log10())
+        (cells[2].parse().unwrap(), cells[4..].iter().filter_map(|it| it.parse().ok()).collect())
     };
     std::fs::read_to_string(path).unwrap().lines().skip(1).map(row).collect()
+}
+
+fn census_of_order_5() -> BTreeMap<usize, f64> {
+    let rows = published("census-order-5/coverage.csv").into_iter();
+    rows.map(|(coverage, cells)| (coverage, cells[0].log10())).collect()
 }
 
 /// For each pair of cells, the corners where they agree less those where they do not.
@@ -164,17 +174,53 @@ fn a_fit_is_exact_for_exact_proposals_and_ignores_a_link_that_was_proposed_one_w
     }
 }
 
-#[test]
-fn two_errors_hold_nine_in_ten_of_the_census_of_order_5() {
-    let (census, mut misses) = (census_of_order_5(), Vec::new());
-    for seed in 0..6 {
-        let law = Law::of_phases(&walked(5, (2, 32), 50_000_000, seed));
-        misses.extend(
-            census.range(6..).map(|(&coverage, &exact)| z(&law, coverage, exact, 0.0).abs()),
-        );
+/// Forces phases on the whole law, and holds it against the census or a plain walk.
+fn assert_two_errors_hold_nine_in_ten(n: u32, steps: u64, seeds: u64) {
+    let known: BTreeMap<_, _> = match n {
+        5 => census_of_order_5().into_iter().map(|(at, exact)| (at, vec![exact, 0.0])).collect(),
+        _ => published("tails/whole-order-6/tails.csv"),
+    };
+    let mut misses = Vec::new();
+    for seed in 0..seeds {
+        let law = Law::of_phases(&walked(n, (2, 1 << n), steps, seed));
+        let possible = known.range(6..).filter(|(_, cells)| !cells.is_empty());
+        misses.extend(possible.map(|(&at, cells)| z(&law, at, cells[0], cells[1]).abs()));
     }
     let held = misses.iter().filter(|&&miss| miss <= 2.0).count();
+    println!("order {n}: two errors held {held} of {} values", misses.len());
     assert!(10 * held >= 9 * misses.len() && misses.iter().all(|&miss| miss < 5.0), "{misses:?}");
+}
+
+#[test]
+fn two_errors_hold_nine_in_ten_of_the_census_of_order_5() {
+    assert_two_errors_hold_nine_in_ten(5, 60_000_000, 4);
+}
+
+#[test]
+#[ignore = "it takes minutes, and gives the figures in docs/tails.md"]
+fn two_errors_hold_nine_in_ten_over_many_seeds() {
+    assert_two_errors_hold_nine_in_ten(5, 60_000_000, 30);
+    assert_two_errors_hold_nine_in_ten(6, 150_000_000, 12);
+}
+
+/// New plans get phases here, but a folder of an earlier release may hold such a walk.
+#[test]
+fn without_phases_trapped_walkers_are_named_and_what_they_learnt_is_unconverged() {
+    let target = Target::new(order(7), Probability::FAIR, Measure::Coverage, (Some(2), None), 1);
+    let (mut walk, each) = (Walk::begin(target.unwrap().turning_at_four()), 300_000_000 / 32);
+    while walk.learning.steps + walk.learning_stride() <= each / 2 {
+        walk.learn().unwrap();
+    }
+    while walk.steps() < each {
+        walk.sample(each - walk.steps()).unwrap();
+    }
+    let Law { statuses, witnesses, convergence: Convergence { doubts, .. }, .. } = Law::of(&walk);
+    assert!(doubts.last().unwrap().contains("walkers were trapped at coverage"), "{doubts:?}");
+    for value in witnesses.into_keys().chain([82, 128]) {
+        assert_eq!(statuses[value].name(), "unconverged", "{value}");
+    }
+    // About one key in nine has the commonest coverage.
+    assert!((statuses[82].log10_probability().unwrap() + 0.95).abs() < 0.1);
 }
 
 #[test]
@@ -282,15 +328,17 @@ fn weights_that_fail_after_they_froze_are_learnt_again() {
 
 #[test]
 fn a_stored_walk_comes_back_whole_and_a_damaged_one_is_refused() {
-    let walk = walked(6, (2, 20), 15_000_000, 1);
-    assert!(walk.teams[0].lessons.is_some() && walk.teams[4].lessons.is_none());
-    let json = serde_json::to_value(StoredPhases::of(&walk)).unwrap();
+    let walk = walked(6, (2, 20), 8_000_000, 1);
+    let is_learning: Vec<_> = walk.teams.iter().map(|team| team.lessons.is_some()).collect();
+    assert!(is_learning.contains(&true) && !is_learning[4], "{is_learning:?}");
+    let (start, walk) = (Progress::begin(walk.target.clone()), AnyWalk::Phased(walk.into()));
+    let tails = Tails::of(Progress { walk, ..start });
+    let json = serde_json::to_value(WalkState::of(&tails)).unwrap();
     let read = |json| {
-        serde_json::from_value::<StoredPhases>(json)
-            .unwrap()
-            .fill(PhasedWalk::begin(walk.target.clone()))
+        let mut read = tails.blank();
+        serde_json::from_value::<WalkState>(json).unwrap().restore(&mut read).map(|()| read)
     };
-    assert!(read(json.clone()).unwrap() == walk);
+    assert!(read(json.clone()).unwrap().progress().walk == tails.progress().walk);
     for (place, damage, problem) in [
         ("/seed", "2".into(), "not the walk of seed 1"),
         ("/phases/4/cells", 6.into(), "the phases of its range"),

@@ -6,9 +6,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 use starmaze_core::{EngineError, Key};
 
-use super::super::target::Target;
 use super::phase::Phase;
 use super::team::{CLIMBERS, MAX_STRIDE, Team};
+use crate::target::Target;
 
 /// A team that has made no round trips yet is given its turns as if it had made this many.
 const HEAD_START: u64 = 8;
@@ -18,7 +18,7 @@ const HEAD_START: u64 = 8;
 pub(crate) struct PhasedWalk {
     pub(crate) target: Target,
     /// There are none if the whole range is counted exactly.
-    pub(super) teams: Vec<Team>,
+    pub(crate) teams: Vec<Team>,
     /// For each coverage that is estimated, the first key that a walker brought back.
     pub(crate) witnesses: BTreeMap<usize, Key>,
 }

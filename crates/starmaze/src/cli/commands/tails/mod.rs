@@ -18,7 +18,8 @@ use crate::{BadSetting, Measure, Measures, Settings, TailsPlan};
 ///
 /// Walkers turn one edge round at a time, under weights that make rare values common. The result is
 /// each value's log10 probability with its standard error, in tails.csv, and a key that has the value,
-/// in witnesses.csv. With --keep it also gives a random sample of rare keys, in keys.csv. Run the
+/// in witnesses.csv. Low coverage at orders 7 to 9 is walked phase by phase, and phases.csv says how
+/// it divides. With --keep it also gives a random sample of rare keys, in keys.csv. Run the
 /// same command with the same --out to resume, or with more --steps or --time to go further.
 ///
 /// Exits 1 if the walk has not converged.
@@ -30,6 +31,7 @@ use crate::{BadSetting, Measure, Measures, Settings, TailsPlan};
 Examples:
   starmaze tails --order 7 --time 10s --out seven && tail -n 1 seven/witnesses.csv | cut -d, -f5 > full.txt
   starmaze tails --order 9 --steps 20G --seed 1 --out rare
+  starmaze tails --order 9 --min 2 --time 30m --out whole
   starmaze tails --order 7 --keep 'coverage=128' --steps 1G
   starmaze tails --order 6 --measure cycles --p 0.7 --max 100 --steps 100M"
 )]

@@ -1,14 +1,16 @@
 //! The report on a finished walk.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use starmaze_core::text::runs;
 
 use super::kept;
 use crate::captions::describe_walk;
 use crate::cli::output::{Style, cells, counted, decimals_for, grouped, rounded, table};
-use crate::{Measure, Status, Tails};
+use crate::{Measure, PhaseShare, Status, Tails};
 
 /// A longer range is shown at even spaces, and left to `tails.csv`.
 const MOST_ROWS: u32 = 33;
@@ -18,12 +20,14 @@ pub(super) fn print(tails: &Tails, folder: &Path, style: Style) -> Result<()> {
     style.print(&as_json(tails, folder), || {
         let speed = rounded(tails.steps() as f64 / tails.seconds().max(1e-9));
         format!(
-            "{}\n{} of the steps went into learning weights. {:.1} s, {speed} steps/s\n\n{}\n{}{}{}{}Study folder: {}, with a key for each value reached in witnesses.csv\n",
+            "{}\n{} of the steps went into learning weights. {:.1} s, {speed} steps/s\n\n{}\n{}{}{}{}{}{}Study folder: {}, with a key for each value reached in witnesses.csv\n",
             describe_walk(tails),
             grouped(tails.learning_steps()),
             tails.seconds(),
             estimates(tails),
             full_coverage(tails).unwrap_or_default(),
+            phases(tails).unwrap_or_default(),
+            bounds(tails).unwrap_or_default(),
             gaps(tails).unwrap_or_default(),
             verdict(tails),
             kept::text(tails).unwrap_or_default(),
@@ -35,12 +39,17 @@ pub(super) fn print(tails: &Tails, folder: &Path, style: Style) -> Result<()> {
 fn as_json(tails: &Tails, folder: &Path) -> Value {
     let bin = |value| {
         let status = tails.status(value);
-        json!({
+        let share = |it: &PhaseShare| json!({"locked_cells": it.locked_cells, "log10_probability": it.log10_probability, "se": it.se});
+        let mut bin = json!({
             "value": value,
             "status": status.name(),
             "log10_probability": status.log10_probability(),
             "se": status.se(),
-        })
+        });
+        if tails.has_phases() {
+            bin["phases"] = tails.phases(value).iter().map(share).collect();
+        }
+        bin
     };
     let (dice, convergence) = (tails.dice(), tails.convergence());
     json!({
@@ -75,6 +84,7 @@ fn estimates(tails: &Tails) -> String {
         };
         let se = match status {
             Status::Exact { .. } => "exact".into(),
+            Status::LowerBound { .. } => "lower bound".into(),
             _ => status.se().map_or("unknown".into(), |se| format!("{se:.decimals$}")),
         };
         cells![value, format!("{log10_probability:.decimals$}"), se]
@@ -94,10 +104,27 @@ fn full_coverage(tails: &Tails) -> Option<String> {
     })
 }
 
+fn phases(tails: &Tails) -> Option<String> {
+    let run = |(coverages, cells): (RangeInclusive<u32>, u32)| {
+        let coverages = runs(&coverages.collect::<Vec<_>>(), " to ").concat();
+        if cells == 0 { format!("none at {coverages}") } else { format!("{cells} at {coverages}") }
+    };
+    let runs: Vec<_> = tails.leading_phases().into_iter().map(run).collect();
+    (!runs.is_empty())
+        .then(|| format!("Locked cells in the leading phase, by coverage: {}.\n", runs.join(", ")))
+}
+
+fn bounds(tails: &Tails) -> Option<String> {
+    let is_bound = |&value: &u32| matches!(tails.status(value), Status::LowerBound { .. });
+    let runs = runs(&tails.range().filter(is_bound).collect::<Vec<_>>(), " to ");
+    (!runs.is_empty())
+        .then(|| format!("Only a lower bound, by an exact count: coverage {}.\n", runs.join(", ")))
+}
+
 fn gaps(tails: &Tails) -> Option<String> {
     let missed: Vec<_> =
         tails.range().filter(|&value| tails.status(value) == Status::NotReached).collect();
-    let runs = starmaze_core::text::runs(&missed, " to ");
+    let runs = runs(&missed, " to ");
     let listed = runs[..runs.len().min(MOST_LISTED_GAPS)].join(", ");
     let more = if runs.len() > MOST_LISTED_GAPS { " and more" } else { "" };
     (!runs.is_empty()).then(|| format!("Not reached: {} {listed}{more}.\n", tails.measure()))
