@@ -64,8 +64,8 @@ impl AnyWalk {
         }
     }
 
-    /// The next round on that way.
-    pub(crate) fn retrace(&mut self, extent: Extent) -> Result<()> {
+    /// Takes the next round on that way, and returns its steps.
+    pub(crate) fn retrace(&mut self, extent: Extent) -> Result<u64> {
         match self {
             Self::Plain(walk) if walk.learning.steps < extent.learning_steps => walk.learn(),
             Self::Plain(walk) => walk.sample(extent.steps - walk.steps()),

@@ -7,7 +7,7 @@ use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result};
 use starmaze_core::{Filter, Measure, Order, Probability, refuse, worded};
 
 use crate::any_walk::{AnyWalk, Extent};
-use crate::target::{FIRST_ORDER_TO_FREEZE, MAX_STEPS, Target};
+use crate::target::{MAX_STEPS, Target};
 
 /// How long a walk is, counting the work that its folder holds already.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ pub struct TailsPlan {
     pub force_phases: bool,
     /// By default, that of the walk in the folder, or else a new one from the operating system.
     pub seed: Option<u64>,
-    /// By default, one for each core. No more than 32 are used.
+    /// By default, one for each core. No more than 32 are used, or 16 with phases.
     pub threads: Option<usize>,
 }
 
@@ -90,9 +90,8 @@ impl TailsPlan {
         place: &dyn Display,
     ) -> Result<()> {
         let (found, mut plan) = (earlier.target(), self.clone());
-        // Ends, a filter and phases that are left out are the earlier walk's, whatever today's defaults are.
+        // Ends and a filter that are left out are the earlier walk's, whatever today's defaults are.
         if (plan.order, plan.measure) == (found.order, found.measure) {
-            plan.force_phases |= found.has_phases && found.order.get() < FIRST_ORDER_TO_FREEZE;
             plan.keep = plan.keep.or(found.keep.clone());
             plan.min =
                 plan.min.or(Some(found.min).filter(|&min| plan.max.is_none_or(|max| min <= max)));

@@ -21,7 +21,7 @@ pub(crate) const MAX_STEPS: u64 = 10u64.pow(18);
 /// Up to this order walkers can find coverage 2. At the next it lies ten decades below coverage 4.
 const LAST_ORDER_TO_SEEK_TWO: u32 = 5;
 /// From this order a plain walk that goes low enough freezes into a crystal, and stays there.
-pub(crate) const FIRST_ORDER_TO_FREEZE: u32 = 7;
+const FIRST_ORDER_TO_FREEZE: u32 = 7;
 const ORDERS_WITH_PHASES: RangeInclusive<u32> = 5..=9;
 
 #[derive(Clone, Debug, PartialEq)]

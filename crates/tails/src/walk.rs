@@ -1,4 +1,4 @@
-//! All the walkers, through the two stages of a plain walk: learning weights, and sampling under them.
+//! All the walkers, through a plain walk's two stages: learning weights, and sampling under them.
 
 use std::collections::BTreeMap;
 
@@ -50,23 +50,24 @@ impl Walk {
         (self.learning.steps / ROUNDS_PER_GROWTH).clamp(least, MAX_STRIDE)
     }
 
-    /// One round of learning.
-    pub(crate) fn learn(&mut self) -> Result<()> {
+    /// One round of learning. Like [`Self::sample`], it returns the steps of all the walkers.
+    pub(crate) fn learn(&mut self) -> Result<u64> {
         let stride = self.learning_stride();
         self.learning.advance(&self.target, stride)?;
         self.sampling = Frozen::begin(&self.target, &self.learning);
-        Ok(())
+        Ok(stride * REPEATS as u64)
     }
 
     /// How the steps are cut into rounds makes no difference to the outcome.
-    pub(crate) fn sample(&mut self, most: u64) -> Result<()> {
+    pub(crate) fn sample(&mut self, most: u64) -> Result<u64> {
         let mut stride = most.min(MAX_STRIDE);
         if self.sampling.looks.is_some() {
             // Looks are thinned at each power of two, so a round must end there.
             stride =
                 stride.min((self.sampling.steps + 1).next_power_of_two() - self.sampling.steps);
         }
-        self.sampling.advance(&self.target, &self.learning.log_weights, stride)
+        self.sampling.advance(&self.target, &self.learning.log_weights, stride)?;
+        Ok(stride * REPEATS as u64)
     }
 }
 

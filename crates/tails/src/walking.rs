@@ -168,9 +168,8 @@ impl Walking {
         Progress { walk, history, to_retrace }: &mut Progress,
         round: Round,
     ) -> Result<()> {
-        let (started, steps, learning_steps) =
-            (Instant::now(), walk.steps(), walk.learning_steps());
-        self.pool.install(|| match (&round, &mut *walk) {
+        let (started, learning_steps) = (Instant::now(), walk.learning_steps());
+        let steps = self.pool.install(|| match (&round, &mut *walk) {
             (Round::Retrace, walk) => walk.retrace(*to_retrace),
             (_, AnyWalk::Phased(walk)) => Ok(walk.advance()?),
             (&Round::Sample(most), AnyWalk::Plain(walk)) => walk.sample(most),
@@ -184,12 +183,12 @@ impl Walking {
                 history.sampling_seconds = 0.0;
             }
             Round::Phase if walk.learning_steps() > learning_steps => {
-                history.learning_seconds += seconds
+                history.learning_seconds += seconds;
             }
             Round::Sample(_) | Round::Phase => history.sampling_seconds += seconds,
         }
         if let Some(run) = history.runs.last_mut() {
-            run.steps += walk.steps() - steps;
+            run.steps += steps;
             run.seconds += seconds;
         }
         Ok(())

@@ -256,7 +256,7 @@ fn a_walk_with_phases_has_the_same_bytes_however_it_was_made() {
     }
     // Every machine must give this, and a change to it needs a new method version.
     let hash = sha2::Sha256::digest(&expected.0[2]);
-    assert_eq!(hash[..4], [0, 0, 0, 0]);
+    assert_eq!(hash[..4], [128, 113, 107, 123]);
 }
 
 #[test]

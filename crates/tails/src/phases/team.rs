@@ -89,7 +89,7 @@ impl Team {
     pub(super) fn advance(
         &mut self,
         witnesses: &mut BTreeMap<usize, Key>,
-    ) -> Result<(), EngineError> {
+    ) -> Result<u64, EngineError> {
         let (phase, weights) = (&self.phase, &self.weights);
         let least = LEAST_SWEEPS * phase.order.digits() as u64;
         // An even stride lets a record share the steps among 32 repeats.
@@ -112,7 +112,7 @@ impl Team {
             Some(_) => self.learn(stride),
             None => self.sample(stride),
         }
-        Ok(())
+        Ok(stride * CLIMBERS as u64)
     }
 
     fn learn(&mut self, stride: u64) {

@@ -51,15 +51,17 @@ impl PhasedWalk {
         !self.teams.is_empty()
     }
 
-    /// Takes one round of one team. Each team's steps grow as the square root of those that a round
+    /// Takes one round of one team, and returns its steps.
+    ///
+    /// Each team's steps grow as the square root of those that a round
     /// trip takes it, which makes the sum of their squared errors least.
-    pub(crate) fn advance(&mut self) -> Result<(), EngineError> {
+    pub(crate) fn advance(&mut self) -> Result<u64, EngineError> {
         let progress = |team: &&mut Team| {
             u128::from(team.steps()) * u128::from(team.round_trips() + HEAD_START)
         };
         self.teams
             .iter_mut()
             .min_by_key(progress)
-            .map_or(Ok(()), |team| team.advance(&mut self.witnesses))
+            .map_or(Ok(0), |team| team.advance(&mut self.witnesses))
     }
 }
