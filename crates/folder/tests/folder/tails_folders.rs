@@ -260,7 +260,7 @@ fn a_walk_with_phases_has_the_same_bytes_however_it_was_made() {
 }
 
 #[test]
-fn the_published_whole_laws_verify_and_no_phase_matters_where_its_span_ends() {
+fn the_published_whole_laws_verify_and_no_phase_would_matter_just_past_its_span() {
     let open = |order| {
         let folder =
             format!("{}/../../results/tails/whole-order-{order}", env!("CARGO_MANIFEST_DIR"));
@@ -276,14 +276,14 @@ fn the_published_whole_laws_verify_and_no_phase_matters_where_its_span_ends() {
         for (coverage, cells) in
             (13..tails.range().end() - 2).flat_map(|it| (0..9).map(move |cells| (it, cells)))
         {
-            let is_an_end =
-                [coverage - 1, coverage + 1].iter().any(|&it| share(tails, it, cells).is_none());
-            let share = share(tails, coverage, cells).unwrap_or(0.0);
-            assert!(
-                !is_an_end || share < 0.001,
-                "{}, {coverage}, {cells}: {share}",
-                tails.dice().order()
-            );
+            let around = [coverage - 1, coverage, coverage + 1].map(|it| share(tails, it, cells));
+            if let [None, Some(end), Some(within)] | [Some(within), Some(end), None] = around {
+                assert!(
+                    end * end / within < 0.001,
+                    "{}, {coverage}, {cells}",
+                    tails.dice().order()
+                );
+            }
         }
     }
     // From a separate program, whose liquid seldom finds two locked cells.

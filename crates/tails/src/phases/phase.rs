@@ -13,13 +13,14 @@ use super::lattice::{Lattice, Shape};
 pub(super) const LINKS: usize = 8;
 
 /// For orders 5 to 9, and for 1, 2, 3... tied cells: the coverages at which the phase is walked.
-/// Past them it holds under a thousandth of the keys, so it is left out.
+/// Past them it holds under a thousandth of the keys, so it is left out. A span should go no lower
+/// than it must: five cells of order 9 have a glassy state at coverage 20 that traps walkers.
 const SPANS: [&[(usize, usize)]; 5] = [
     &[(7, 32), (6, 22), (4, 16), (4, 12), (4, 7)],
     &[(14, 64), (11, 35), (7, 24), (4, 19), (4, 12)],
     &[(28, 128), (25, 52), (18, 39), (11, 33), (10, 15)],
     &[(57, 256), (56, 73), (40, 66), (21, 51), (12, 27), (10, 14)],
-    &[(114, 512), (115, 124), (82, 124), (44, 93), (20, 52), (12, 27), (10, 14)],
+    &[(114, 512), (115, 124), (82, 124), (44, 93), (22, 52), (12, 27), (10, 14)],
 ];
 
 /// The least coverage that phases estimate. Below it are kinds of key that walkers can miss.

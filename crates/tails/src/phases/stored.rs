@@ -94,7 +94,8 @@ impl StoredTeam {
             (&team.phase, self.learning_steps_each.saturating_add(self.sampling_steps_each));
         let misfit =
             |what: &str| format!("the {what} of {phase} do not fit its steps or its order");
-        if self.walkers.len() != CLIMBERS || steps > MAX_STEPS / CLIMBERS as u64 {
+        let has_learnt = self.lessons.is_some() || self.learning_steps_each > 0;
+        if self.walkers.len() != CLIMBERS || !has_learnt || steps > MAX_STEPS / CLIMBERS as u64 {
             return Err(misfit("walkers"));
         }
         if self.weights.len() != phase.bins() {

@@ -23,6 +23,9 @@ const ROUNDS_PER_GROWTH: u64 = 64;
 const TRIPS_TO_LEARN: u64 = 24;
 /// They are learnt further if sampling makes fewer in this many times the steps of learning.
 const PATIENCE: u64 = 3;
+/// Or if it later averages fewer than this for each such length, as when walkers find a kind of key
+/// that the weights did not allow for, and stay there.
+const LEAST_PACE: u64 = 4;
 
 /// Steps are counted for each walker.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,8 +143,9 @@ impl Team {
     fn sample(&mut self, stride: u64) {
         self.sampling_steps += stride;
         self.review();
+        let expected = TRIPS_TO_LEARN.max(LEAST_PACE * self.sampling_steps / self.learning_steps);
         if self.sampling_steps > PATIENCE * self.learning_steps
-            && self.slowest.round_trips < TRIPS_TO_LEARN
+            && self.slowest.round_trips < expected
         {
             self.learning_steps += std::mem::take(&mut self.sampling_steps);
             self.start_again(Some(self.proposals()));

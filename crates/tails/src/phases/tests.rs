@@ -316,7 +316,8 @@ fn weights_that_fail_after_they_froze_are_learnt_again() {
     let team = &mut walk.teams[0];
     assert!(team.lessons.is_none());
     team.phase.bins_of(2 * 13).for_each(|bin| team.weights[bin] = None);
-    team.journeys.fill(0);
+    // Enough that the weights seemed sound at first.
+    team.journeys.fill(30);
     for is_learning in [true, false] {
         assert!(
             (0..1000)
