@@ -267,22 +267,22 @@ fn the_published_whole_laws_verify_and_no_phase_would_matter_just_past_its_span(
         verify_walk(Path::new(&folder)).unwrap()
     };
     let laws = [7, 8, 9].map(open);
-    let share = |tails: &Tails, coverage, cells| {
+    let of_all = |tails: &Tails, coverage| tails.status(coverage).log10_probability().unwrap();
+    let of_phase = |tails: &Tails, coverage, cells| {
         let phase = tails.phases(coverage).iter().find(|it| it.locked_cells == cells)?;
-        Some(10f64.powf(phase.log10_probability - tails.status(coverage).log10_probability()?))
+        Some(phase.log10_probability)
     };
     for tails in &laws {
         assert!(tails.convergence().converged);
         for (coverage, cells) in
             (13..tails.range().end() - 2).flat_map(|it| (0..9).map(move |cells| (it, cells)))
         {
-            let around = [coverage - 1, coverage, coverage + 1].map(|it| share(tails, it, cells));
-            if let [None, Some(end), Some(within)] | [Some(within), Some(end), None] = around {
-                assert!(
-                    end * end / within < 0.001,
-                    "{}, {coverage}, {cells}",
-                    tails.dice().order()
-                );
+            for [past, within] in [[coverage - 1, coverage + 1], [coverage + 1, coverage - 1]] {
+                let logs = [past, coverage, within].map(|it| of_phase(tails, it, cells));
+                if let [None, Some(end), Some(within)] = logs {
+                    // A straight line through the phase's last two values.
+                    assert!(2.0 * end - within < of_all(tails, past) - 3.0, "{past}, {cells}");
+                }
             }
         }
     }
@@ -296,5 +296,6 @@ fn the_published_whole_laws_verify_and_no_phase_would_matter_just_past_its_span(
                 < 3.0 * status.se().unwrap().hypot(error)
         );
     }
-    assert!((0.03..0.2).contains(&share(&laws[1], 61, 2).unwrap()));
+    let pairs = 10f64.powf(of_phase(&laws[1], 61, 2).unwrap() - of_all(&laws[1], 61));
+    assert!((0.03..0.2).contains(&pairs), "{pairs}");
 }
