@@ -24,5 +24,5 @@ fn every_published_study_verifies_and_all_fit_in_10_mb() {
         assert!(ended.code == Some(0) && ended.stderr.is_empty(), "{ended:#?}");
         studies += 1;
     }
-    assert_eq!(studies, 19);
+    assert_eq!(studies, 22);
 }
