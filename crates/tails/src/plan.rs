@@ -90,6 +90,13 @@ impl TailsPlan {
         place: &dyn Display,
     ) -> Result<()> {
         let (found, mut plan) = (earlier.target(), self.clone());
+        if found.needs_phases() && !found.has_phases {
+            let least = found.least_plain();
+            refuse!(
+                OtherStudy,
+                "{place} holds an earlier release's walk, which may miss most keys below coverage {least}; start afresh in another {OUT}"
+            );
+        }
         // Ends and a filter that are left out are the earlier walk's, whatever today's defaults are.
         if (plan.order, plan.measure) == (found.order, found.measure) {
             plan.keep = plan.keep.or(found.keep.clone());

@@ -154,14 +154,21 @@ impl Target {
         Ok(self)
     }
 
+    /// From here up, under a thousandth of the keys lie where a plain walk cannot go and return.
+    pub(crate) fn least_plain(&self) -> u32 {
+        self.order.corners() / 4 + 8
+    }
+
+    pub(crate) fn needs_phases(&self) -> bool {
+        self.measure == Measure::Coverage
+            && self.order.get() >= FIRST_ORDER_TO_FREEZE
+            && self.min < self.least_plain()
+    }
+
     /// Gives the walk phases if its range needs them, or if they are `forced`.
     pub(crate) fn phased(self, forced: bool) -> Result<Self> {
-        let Self { order, measure, min, .. } = self;
-        // From here up, under a thousandth of the keys lie where a plain walk cannot go and return.
-        let least_plain = order.corners() / 4 + 8;
-        let is_needed = measure == Measure::Coverage
-            && order.get() >= FIRST_ORDER_TO_FREEZE
-            && min < least_plain;
+        let Self { order, measure, .. } = self;
+        let (is_needed, least_plain) = (self.needs_phases(), self.least_plain());
         let obstacle = match () {
             () if !is_needed && !forced => return Ok(self),
             () if measure != Measure::Coverage => "serve only coverage",

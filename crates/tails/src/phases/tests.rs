@@ -20,6 +20,7 @@ use crate::convergence::Convergence;
 use crate::estimate::Status;
 use crate::law::Law;
 use crate::outcome::Tails;
+use crate::plan::{Budget, TailsPlan};
 use crate::progress::Progress;
 use crate::state::WalkState;
 use crate::target::Target;
@@ -221,6 +222,11 @@ fn without_phases_trapped_walkers_are_named_and_what_they_learnt_is_unconverged(
     }
     // About one key in nine has the commonest coverage.
     assert!((statuses[82].log10_probability().unwrap() + 0.95).abs() < 0.1);
+
+    let walk = AnyWalk::Plain(walk.into());
+    let plan = TailsPlan::new(order(7), Budget::Steps(1_000_000_000));
+    let refusal = plan.check_same_walk(&walk, walk.extent(), &"old").unwrap_err().to_string();
+    assert!(refusal.contains("may miss most keys below coverage 40; start afresh"), "{refusal}");
 }
 
 #[test]
