@@ -1,11 +1,9 @@
 //! The spread of some numbers.
 
-use crate::target::REPEATS;
-
 /// The standard error of an estimate, from those that leave out one repeat each.
 pub(crate) fn jackknife_se(replicas: impl Iterator<Item = Option<f64>>) -> Option<f64> {
     let replicas: Vec<f64> = replicas.collect::<Option<_>>()?;
-    Some(((REPEATS - 1) as f64 * moments(&replicas).1).sqrt())
+    Some(((replicas.len() - 1) as f64 * moments(&replicas).1).sqrt())
 }
 
 /// The mean, and the mean square distance from it.

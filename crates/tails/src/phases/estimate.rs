@@ -13,7 +13,7 @@ use super::walk::PhasedWalk;
 use crate::convergence::{Convergence, MOST_R_HAT, r_hat};
 use crate::estimate::Status;
 use crate::law::{Law, PhaseShare};
-use crate::spread::moments;
+use crate::spread::jackknife_se;
 use crate::walk::LEAST_ROUND_TRIPS;
 
 /// In decades. The jackknife cannot see the keys outside the phases' spans, nor a kind of perfect
@@ -34,7 +34,7 @@ impl Replicas {
     }
 
     fn se(self) -> Option<f64> {
-        let se = WIDENING * ((CLIMBERS - 1) as f64 * moments(&self.0[1..]).1).sqrt() / LN_10;
+        let se = WIDENING * jackknife_se(self.0[1..].iter().copied().map(Some))? / LN_10;
         se.is_finite().then(|| se.max(LEAST_SE))
     }
 }
