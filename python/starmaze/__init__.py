@@ -13,8 +13,9 @@ outgoing edges, and its *cycles* are the squares that run in a circle.
 
 # NumPy and pandas are imported where they are used, so that the command starts at once.
 from starmaze._engine import VERSION as __version__
+from starmaze._figures import Figure
 from starmaze._keys import from_fitness, inspect, keys, patterns, score
-from starmaze._results import Figure, Study
+from starmaze._results import Study
 from starmaze._studies import census, export, open, sample, tails
 
 __all__ = [

@@ -1,35 +1,17 @@
-"""Finished work, with its tables and figures."""
+"""Finished work, with its tables."""
 
 from __future__ import annotations
 
 import io
 import pathlib
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from starmaze import _engine
+from starmaze import _engine, _figures
 from starmaze._jobs import run
-from starmaze._settings import Integers, Names, Numbers, Path, path, settings
+from starmaze._settings import Path
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-class Figure:
-    """A plot. It shows itself in Jupyter."""
-
-    def __init__(self, figure: _engine.Figure) -> None:
-        self._figure = figure
-
-    def save(self, file: Path) -> None:
-        """Writes it as SVG, PNG or PDF, by the name's extension."""
-        self._figure.save(path("file", file))
-
-    def _repr_svg_(self) -> str:
-        return self._figure.svg()
-
-    def _repr_png_(self) -> bytes:
-        return self._figure.png()
 
 
 class Study:
@@ -93,39 +75,7 @@ class Study:
         """The names of its usual figures, the main one first."""
         return run(lambda _: self._results.figure_names())
 
-    def plot(
-        self,
-        figure: str | None = None,
-        *,
-        over: Study | Iterable[Study] = (),
-        labels: Names = (),
-        title: str | None = None,
-        width: str | None = None,
-        order: Integers | None = None,
-        p: Numbers | None = None,
-        flips: Integers | None = None,
-        flips_per_cell: Integers | None = None,
-        slope: Numbers | None = None,
-    ) -> Figure:
-        """The figure of this name, or else the main one, with the studies in `over` laid over it.
-
-        The other arguments are the flags of `starmaze plot`, as in `width="86mm"`.
-        """
-        given = settings(
-            "plot",
-            figure=figure,
-            title=title,
-            width=width,
-            order=order,
-            p=p,
-            flips=flips,
-            flips_per_cell=flips_per_cell,
-            slope=slope,
-        )
-        others = [over] if isinstance(over, Study) else over
-        studies = [study._results for study in (self, *others)]
-        names = labels.split(",") if isinstance(labels, str) else list(labels)
-        return Figure(run(lambda job: _engine.Figure.plot(studies, names, given, job)))
+    plot = _figures.plot
 
 
 def _read_csv(file: io.BytesIO | pathlib.Path) -> pd.DataFrame:

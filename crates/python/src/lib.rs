@@ -6,6 +6,7 @@
 mod arrays;
 mod digits;
 mod errors;
+mod figure;
 mod job;
 mod keys;
 mod results;
@@ -20,9 +21,10 @@ mod _engine {
 
     #[pymodule_export]
     use crate::{
+        figure::Figure,
         job::Job,
         keys::Keys,
-        results::{Figure, Results, estimate, export},
+        results::{Results, estimate, export},
     };
 
     #[pymodule_export]

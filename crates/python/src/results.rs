@@ -1,18 +1,18 @@
-//! Studies, walks and their figures.
+//! Studies and walks.
 
 use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use starmaze::plot::{Plots, Request};
-use starmaze::{Checksums, Error, Finished, Watcher};
+use starmaze::{Checksums, Error, Finished};
 
-use crate::errors::{exception, value_error};
+use crate::errors::exception;
 use crate::job::Job;
 use crate::settings::Settings;
 
 /// Finished work, and what the record of its folder said of the files then, if it has a folder.
 #[pyclass(frozen, module = "starmaze._engine")]
-pub(crate) struct Results(Finished, Checksums);
+pub(crate) struct Results(pub(crate) Finished, Checksums);
 
 impl Results {
     fn new(finished: starmaze::Result<Finished>, folder: Option<&Path>) -> PyResult<Self> {
@@ -118,42 +118,6 @@ impl Results {
     fn figure_names(&self, py: Python) -> PyResult<Vec<String>> {
         let names = |plots: Plots| plots.names().map(Into::into).collect();
         py.detach(|| Plots::new(&[&self.0], Request::default()).map(names)).map_err(exception)
-    }
-}
-
-#[pyclass(frozen, module = "starmaze._engine")]
-pub(crate) struct Figure(starmaze::plot::Figure);
-
-#[pymethods]
-impl Figure {
-    #[staticmethod]
-    fn plot(
-        py: Python,
-        studies: Vec<Py<Results>>,
-        labels: Vec<String>,
-        settings: Settings,
-        mut job: &Job,
-    ) -> PyResult<Self> {
-        let (mut request, name) = (settings.read(|it| it.request())?, settings.text("figure"));
-        request.labels = labels;
-        let studies: Vec<_> = studies.iter().map(|study| &study.get().0).collect();
-        let draw = |plots: Plots| {
-            plots.unmatched().iter().for_each(|warning| job.warn(warning));
-            plots.draw(name.or(plots.names().next()).unwrap_or("coverage"))
-        };
-        py.detach(|| Plots::new(&studies, request).and_then(draw)).map(Self).map_err(exception)
-    }
-
-    fn svg(&self) -> &str {
-        self.0.svg()
-    }
-
-    fn png(&self, py: Python) -> PyResult<Vec<u8>> {
-        py.detach(|| self.0.png()).map_err(value_error)
-    }
-
-    fn save(&self, py: Python, file: PathBuf) -> PyResult<()> {
-        py.detach(|| starmaze::plot::save(&self.0, file)).map_err(exception)
     }
 }
 
