@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use starmaze_core::Order;
 
+use crate::digraph6;
 use crate::text::Excerpt;
 
 /// Why no key could be built or read. It displays as one line: the place, the cause and the fix.
@@ -70,6 +71,12 @@ impl Problem {
 impl From<Problem> for KeyError {
     fn from(problem: Problem) -> Self {
         Self(Box::new(Located { file: None, lines: None, column: None, problem }))
+    }
+}
+
+impl From<GraphFault> for KeyError {
+    fn from(fault: GraphFault) -> Self {
+        Problem::Graph(fault).into()
     }
 }
 
@@ -147,6 +154,8 @@ pub(crate) enum Problem {
         "the key stops at 32767 characters, where a spreadsheet cuts a cell; keep it in a text file"
     )]
     SpreadsheetCut,
+    #[error(transparent)]
+    Graph(GraphFault),
     #[error(
         "this short key is among longer ones, so a spreadsheet may have dropped its leading zeros; write it as ORDER:0xHEX"
     )]
@@ -203,4 +212,51 @@ pub(crate) enum Problem {
         "a quoted cell is not closed properly; end it with \" and write any quote inside it as \"\""
     )]
     Quote,
+}
+
+/// Why a graph in one of nauty's formats is no key.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum GraphFault {
+    #[error("this is {0}, whose edges have no direction; give a directed graph, in digraph6")]
+    Undirected(&'static str),
+    #[error("no digraph6 follows the header; a graph starts with &")]
+    NoAmpersand,
+    #[error(
+        "the digraph6 is cut short before its number of vertices; copy all of it, and quote it in a shell"
+    )]
+    NoSize,
+    #[error(
+        "the graph's number of vertices is {0}, so it is no cube; that needs a power of two, from 2 up"
+    )]
+    Vertices(u64),
+    #[error(
+        "the graph has {0} vertices, and digraph6 is read up to {most}, which is order {order}; write a larger key in hex or digits",
+        most = 1 << digraph6::MAX_ORDER,
+        order = digraph6::MAX_ORDER
+    )]
+    TooLarge(u64),
+    #[error(
+        "the digraph6 is cut short: {vertices} vertices need a matrix of {needed} characters, and it has {found}; copy all of it, on one line"
+    )]
+    CutShort { vertices: u64, found: usize, needed: usize },
+    #[error(
+        "the digraph6 is too long: {vertices} vertices need a matrix of {needed} characters, and it has {found}; put each graph alone on a line"
+    )]
+    RunsOn { vertices: u64, found: usize, needed: usize },
+    #[error("the digraph6 has bits set past the end of its matrix; check its last character")]
+    Padding,
+    #[error("the graph has a loop at vertex {0}, and a cube has none; remove it")]
+    Loop(usize),
+    #[error(
+        "the graph has an arc from vertex {from} to {to}, which are not neighbours in the cube; number the vertices from 0, so that neighbours differ in one bit"
+    )]
+    NoNeighbours { from: usize, to: usize },
+    #[error(
+        "the graph has arcs both ways between vertices {lower} and {upper}; give each edge of the cube one direction"
+    )]
+    BothWays { lower: usize, upper: usize },
+    #[error(
+        "the graph has no arc between vertices {lower} and {upper}, which are neighbours in the cube; give each edge one direction"
+    )]
+    NoArc { lower: usize, upper: usize },
 }

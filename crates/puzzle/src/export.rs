@@ -6,11 +6,12 @@ use std::str::FromStr;
 
 use starmaze_core::{Key, Order};
 
-use crate::cube::{lower_corners, set_bits};
+use crate::cube::lower_corners;
+use crate::digraph6;
 use crate::number::{MAX_DECIMAL_ORDER, number_of};
 use crate::text::Excerpt;
 
-/// A way to write a key. The first three read back with [`parse_key`](crate::parse_key).
+/// A way to write a key. The first three and the last read back with [`parse_key`](crate::parse_key).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -74,8 +75,7 @@ impl Format {
             Self::Decimal => MAX_DECIMAL_ORDER,
             // Half a million edges, far more than Graphviz can lay out.
             Self::Dot => 16,
-            // 45 MB, and four times as much for each order more.
-            Self::Digraph6 => 14,
+            Self::Digraph6 => digraph6::MAX_ORDER,
         }
     }
 
@@ -102,7 +102,7 @@ impl Format {
             Self::Patterns => key.patterns().iter().try_for_each(|p| writeln!(out, "{p}")),
             Self::Edges => edges(key).try_for_each(|(from, to)| writeln!(out, "{from} {to}")),
             Self::Dot => write_dot(key, out),
-            Self::Digraph6 => write_digraph6(key, out),
+            Self::Digraph6 => digraph6::write(key, out),
         }?;
         Ok(out.flush()?)
     }
@@ -147,28 +147,4 @@ fn write_dot(key: &Key, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "  {from} -> {to} [label={}];", (from ^ to).ilog2() + 1)?;
     }
     writeln!(out, "}}")
-}
-
-/// `&`, the number of corners, then the matrix row by row: six bits to a character, plus 63.
-fn write_digraph6(key: &Key, out: &mut impl Write) -> io::Result<()> {
-    let character = |bits: usize| (bits & 63) as u8 + 63;
-    let corners = key.order().corners() as usize;
-    if corners < 63 {
-        out.write_all(&[b'&', character(corners)])?;
-    } else {
-        out.write_all(b"&~")?;
-        out.write_all(&[corners >> 12, corners >> 6, corners].map(character))?;
-    }
-    // Six rows fill a whole number of characters.
-    for (band, patterns) in key.patterns().chunks(6).enumerate() {
-        let mut text = vec![character(0); (patterns.len() * corners).div_ceil(6)];
-        for (row, &pattern) in patterns.iter().enumerate() {
-            for d in set_bits(pattern) {
-                let bit = row * corners + ((6 * band + row) ^ 1 << d);
-                text[bit / 6] += 32 >> (bit % 6);
-            }
-        }
-        out.write_all(&text)?;
-    }
-    writeln!(out)
 }

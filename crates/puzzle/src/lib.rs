@@ -27,6 +27,7 @@
 mod catalogue;
 mod cube;
 mod digits;
+mod digraph6;
 mod error;
 mod export;
 mod files;

@@ -8,7 +8,7 @@ use crate::maze::ring;
 use crate::number::{HexLength, parse_number, strip_hex_prefix};
 use crate::rules::{Rules, order_of_masks};
 use crate::text::{is_blank, is_decimal, trim, unquote};
-use crate::{catalogue, recipes, spreadsheet};
+use crate::{catalogue, digraph6, recipes, spreadsheet};
 
 /// Reads a key from text. [`read_key`](crate::read_key) reads one from a file.
 ///
@@ -18,6 +18,7 @@ use crate::{catalogue, recipes, spreadsheet};
 /// | digits | `0110 0101 0011`, `[0, 1, 1, 0]` |
 /// | order and number | `3:1619`, `3:0x653` |
 /// | recipe | `starmaze:5`, `neutral:9:170`, `minimum:9:131`, `repeat:9:0110`, `rules:3,7,5@2` |
+/// | nauty's digraph6 | `&G?HAQ?WP@A?G` |
 pub fn parse_key(text: &str) -> Result<Key, KeyError> {
     let bare = unquote(text);
     parse_bare(bare).map_err(|error| error.within(text, bare))
@@ -26,6 +27,9 @@ pub fn parse_key(text: &str) -> Result<Key, KeyError> {
 fn parse_bare(text: &str) -> Result<Key, KeyError> {
     if let Some(problem) = spreadsheet::damage(text) {
         return Err(problem.into());
+    }
+    if digraph6::is_graph(text) {
+        return digraph6::parse(text);
     }
     if let Some((head, tail)) = split_at_colon(text) {
         let parsed = match Recipe::named(head) {

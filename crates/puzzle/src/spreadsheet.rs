@@ -30,7 +30,7 @@ pub fn spreadsheet_text(name: &str) -> Cow<'_, str> {
 
 /// What a spreadsheet did to this key, if that shows.
 pub(crate) fn damage(text: &str) -> Option<Problem> {
-    if text.len() == CELL_LIMIT && is_cut_hex(text) {
+    if text.len() == CELL_LIMIT && (is_cut_hex(text) || text.starts_with('&')) {
         Some(Problem::SpreadsheetCut)
     } else if text.len() > 40 {
         None

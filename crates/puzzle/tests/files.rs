@@ -241,8 +241,8 @@ fn many_keys_are_not_taken_for_one() {
 
 #[test]
 fn endless_input_is_refused() {
-    assert_refused(rows(io::repeat(b'1')), "line 1: the line is over 32 MiB");
-    assert_refused(read_key(io::repeat(b'1')), "line 1: the line is over 32 MiB");
+    assert_refused(rows(io::repeat(b'1')), "line 1: the line is over 48 MiB");
+    assert_refused(read_key(io::repeat(b'1')), "line 1: the line is over 48 MiB");
 }
 
 #[test]

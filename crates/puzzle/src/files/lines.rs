@@ -8,11 +8,11 @@ use encoding_rs::Encoding;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use crate::error::{KeyError, Problem};
-use crate::spreadsheet;
 use crate::text::{is_blank, trim};
+use crate::{digraph6, spreadsheet};
 
-/// The longest line holds an order-20 key with a comma and a space after every digit.
-pub(super) const MAX_LINE_MEBIBYTES: usize = 32;
+/// The longest line holds an order-14 key in digraph6, or one of order 20 as Python prints a list.
+pub(super) const MAX_LINE_MEBIBYTES: usize = 48;
 const MAX_LINES_AHEAD: usize = 100;
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -22,13 +22,14 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// Whether the line is blank, an empty spreadsheet row, a rule such as `-----`, or a
-    /// Markdown fence.
+    /// Whether the line is blank, an empty spreadsheet row, a rule such as `-----`, a
+    /// Markdown fence, or only the header of digraph6.
     pub(super) fn is_empty(&self) -> bool {
         let mut marks = self.text.chars().filter(|&c| !is_blank(c) && !",;|\"".contains(c));
         let length = marks.try_fold(0, |length, c| "-=+:".contains(c).then_some(length + 1));
         matches!(length, Some(0 | 3..))
             || matches!(trim(&self.text), "```" | "```csv" | "```tsv" | "```text" | "```txt")
+            || trim(&self.text) == digraph6::HEADER
     }
 
     pub(super) fn is_comment(&self) -> bool {

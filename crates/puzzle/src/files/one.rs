@@ -10,12 +10,12 @@ use super::key_file::{KeyFile, parse_listed};
 use super::lines::Line;
 use super::note::Note;
 use super::resemblance::{is_title, resembles_key};
-use crate::catalogue;
 use crate::digits::{Digits, order_with_digits};
-use crate::error::{KeyError, Problem};
+use crate::error::{GraphFault, KeyError, Problem};
 use crate::notation::{has_prefix, hex_length, is_mostly_digits, parse_key};
 use crate::number::MAX_UNPADDED_HEX;
 use crate::text::{trim, unquote};
+use crate::{catalogue, digraph6};
 
 /// The largest file holds an order-20 key in UTF-16, with each digit on a line of its own.
 const MAX_FILE_MEBIBYTES: usize = 64;
@@ -59,6 +59,7 @@ pub fn resolve_key(name: &str) -> Result<FoundKey, KeyError> {
 fn resembles_path(name: &str) -> bool {
     let extension = name.rsplit_once('.').map(|(_, extension)| extension);
     name.len() <= 1024
+        && !digraph6::is_graph(name)
         && (name.contains(['/', '\\'])
             || extension.is_some_and(|extension| extension.starts_with(char::is_alphabetic)))
 }
@@ -98,6 +99,8 @@ fn read_only_key(file: &mut KeyFile<impl Read>) -> Result<Key, KeyError> {
     let mut rest = std::iter::from_fn(|| file.next_filled_line().transpose()).peekable();
     let (key, note) = if rest.peek().is_none() {
         (parse_listed(&first, first.uncommented())?, None)
+    } else if digraph6::is_graph(unquote(&first.text)) {
+        (join_graph(first, rest)?, None)
     } else if is_mostly_digits(first.uncommented()) && !has_prefix(&first.text) {
         join_digits(first, rest)?
     } else {
@@ -144,6 +147,31 @@ fn join_digits(
         None => None,
     };
     Ok((digits.into_key().map_err(|error| error.on_lines(first_line, last_line))?, note))
+}
+
+/// A graph gives its own length, so lines are joined only if the first falls short of that.
+fn join_graph(
+    first: Line,
+    rest: impl Iterator<Item = Result<Line, KeyError>>,
+) -> Result<Key, KeyError> {
+    let is_cut = |error: &KeyError| {
+        matches!(error.problem(), Problem::Graph(GraphFault::CutShort { .. } | GraphFault::NoSize))
+    };
+    let is_wrapped = match parse_listed(&first, first.uncommented()) {
+        Err(error) if !is_cut(&error) => return Err(error),
+        alone => alone.is_err(),
+    };
+    let (mut text, mut last_line) = (first.uncommented().to_owned(), first.number);
+    for line in rest {
+        let line = line?;
+        if !is_wrapped || line.uncommented().contains('&') {
+            parse_key(&text).map_err(|error| error.on_lines(first.number, last_line))?;
+            return Err(Problem::SecondKey.on_line(line.number));
+        }
+        text.push_str(line.uncommented());
+        last_line = line.number;
+    }
+    parse_key(&text).map_err(|error| error.on_lines(first.number, last_line))
 }
 
 fn join_number(

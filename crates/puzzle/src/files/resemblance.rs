@@ -1,15 +1,16 @@
 //! Telling what was meant as a key from the words round it.
 
-use crate::catalogue;
 use crate::notation::{has_prefix, is_mostly_digits, parse_key};
 use crate::text::{is_blank, trim, unquote};
+use crate::{catalogue, digraph6};
 
 pub(super) const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 pub(super) const MAX_TITLE_BYTES: usize = 4096;
 
-/// Whether `text` is digits, a number or a recipe, perhaps with a slip in it.
+/// Whether `text` is digits, a number, a recipe or a graph, perhaps with a slip in it.
 pub(super) fn resembles_key(text: &str) -> bool {
-    !unquote(text).is_empty() && (has_prefix(text) || is_mostly_digits(text))
+    let bare = unquote(text);
+    !bare.is_empty() && (has_prefix(text) || is_mostly_digits(text) || digraph6::is_graph(bare))
 }
 
 /// Whether `text` is a key that nobody would write as a title, as they might "Starmaze".

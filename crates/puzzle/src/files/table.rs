@@ -10,10 +10,10 @@ use super::lines::{Line, Lines, MAX_LINE_MEBIBYTES};
 use super::note::Note;
 use super::resemblance::{DELIMITERS, is_plainly_key, resembles_key};
 use super::zeros::Spelling;
-use crate::catalogue;
 use crate::error::{KeyError, Problem};
 use crate::notation::parse_key;
 use crate::text::{is_blank, is_decimal, trim, unquote};
+use crate::{catalogue, digraph6};
 
 /// A quote that is still open after this many lines is taken for a mistake.
 const MAX_ROW_LINES: u64 = 1000;
@@ -175,7 +175,7 @@ fn check_order(cell: &str, key: &Key, text: &str) -> Result<Spelling, Problem> {
 
 /// Whether a cell is only the start of a key that has the delimiter in it.
 fn runs_on(start: Cell, later: &[Cell], delimiter: char) -> bool {
-    if start.quoted || later.is_empty() {
+    if start.quoted || later.is_empty() || digraph6::is_graph(unquote(start.raw)) {
         return false;
     }
     let key = start.raw;
