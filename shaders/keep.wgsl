@@ -15,6 +15,9 @@ fn keep(@builtin(global_invocation_id) id: vec3<u32>) {
             return;
         }
     }
+    if !passes(id.x) {
+        return;
+    }
     let entry = atomicAdd(&results[ROWS_OFFERED], 1u);
     if entry < parameters.row_room {
         let row = parameters.rows_at + entry * (1u + PLANES);

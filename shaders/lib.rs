@@ -18,6 +18,9 @@ pub const MOST_TALLY_KEYS: u32 = 1 << 15;
 /// The bins that the `tally` pass holds in workgroup memory: nearly all of the default 16 KiB.
 pub const NEAR_BINS: u32 = 63 * 128;
 
+/// The values that a condition can rule out one by one.
+pub const MOST_GAPS: u32 = 128;
+
 /// The largest order whose key fits in one invocation's registers.
 const MAX_SOLO_ORDER: u32 = 9;
 /// The words of a key that are drawn together. See `source_dice.wgsl`.
@@ -163,6 +166,7 @@ impl Variant {
             if self.draws_first() { include_str!("receipt.wgsl") } else { "" },
             steps,
             &entry_point,
+            include_str!("condition.wgsl"),
             include_str!("tally.wgsl"),
             include_str!("keep.wgsl"),
         ];
@@ -182,6 +186,7 @@ impl Variant {
             ("SCORE_KEYS", self.score_keys()),
             ("KEEP_KEYS", KEEP_KEYS),
             ("NEAR_BINS", NEAR_BINS),
+            ("MOST_GAPS", MOST_GAPS),
         ];
         let numbers = numbers.map(|(name, value)| format!("const {name} = {value}u;\n")).concat();
         format!(

@@ -16,6 +16,8 @@ struct Plane {
     @align(16) wide: Window,
     // The values that earn a key a row.
     @align(16) kept: Window,
+    // The values that pass the condition, but for its gaps.
+    @align(16) allowed: Window,
 }
 
 struct Parameters {
@@ -50,16 +52,21 @@ struct Parameters {
     // How many digits to pick from each span of how many.
     picks: u32,
     span_digits: u32,
+    has_condition: u32,
+    // Each value that the condition rules out by itself is `plane << 17 | half << 16 | value`.
+    gap_count: u32,
+    gaps: array<vec4<u32>, MOST_GAPS / 4u>,
     // The key in which the coins or the picks flip digits.
     base: array<vec4<u32>, (WORDS + 3u) / 4u>,
 }
 
-// The first words of the results count what was offered to their lists, fitting or not, and the keys that
-// the `keep` pass looked at.
+// The first words of the results count what was offered to their lists, fitting or not, the keys that
+// the `keep` pass looked at, and those that failed the condition.
 const OUTLIERS_OFFERED = 0u;
 const ROWS_OFFERED = 1u;
 const KEYS_SIFTED = 2u;
 const SERIAL = 3u;
+const KEYS_FAILED = 4u;
 
 @group(0) @binding(0) var<uniform> parameters: Parameters;
 // Binding 1 has whole keys, as `draw.wgsl`, `made.wgsl` or `source_given.wgsl` declares them.

@@ -10,6 +10,7 @@ const TALLIERS = 256u;
 var<workgroup> near_bins: array<atomic<u32>, NEAR_BINS / 2u>;
 // The keys with the least coverage, least cycles, most coverage and most cycles. See `rank`.
 var<workgroup> witnesses: array<atomic<u32>, 4>;
+var<workgroup> all_failed: atomic<u32>;
 
 fn bin(window: Window, values: vec2<u32>) -> u32 {
     let place = values - window.least;
@@ -42,15 +43,22 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     }
     if tallier < 4u {
         atomicStore(&witnesses[tallier], 0u);
+        atomicStore(&all_failed, 0u);
     }
     workgroupBarrier();
 
     let first = group.x * parameters.tally_keys;
     let keys = min(parameters.keys - first, parameters.tally_keys);
     var best = vec4(0u);
+    var failed = 0u;
     for (var offset = tallier; offset < keys; offset += TALLIERS) {
         let word = scores[plane * parameters.keys + first + offset];
         let values = unpack(word);
+        if !passes(first + offset) {
+            // Coverage 0 is a score that was never written, which the host must find missing.
+            failed += u32(plane == 0u && values.x != 0u);
+            continue;
+        }
         best = max(best, rank(values, offset));
         if holds(near, values) {
             let b = bin(near, values);
@@ -65,6 +73,9 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     atomicMax(&witnesses[1], best.y);
     atomicMax(&witnesses[2], best.z);
     atomicMax(&witnesses[3], best.w);
+    if failed != 0u {
+        atomicAdd(&all_failed, failed);
+    }
     workgroupBarrier();
 
     for (var b = tallier; b < near.size.x * near.size.y; b += TALLIERS) {
@@ -76,5 +87,8 @@ fn tally(@builtin(workgroup_id) group: vec3<u32>, @builtin(local_invocation_inde
     if plane == 0u && tallier < 4u {
         atomicStore(&results[parameters.witnesses_at + 4u * group.x + tallier], atomicLoad(&witnesses[tallier]));
         sign_results();
+    }
+    if plane == 0u && tallier == 0u {
+        atomicAdd(&results[KEYS_FAILED], atomicLoad(&all_failed));
     }
 }

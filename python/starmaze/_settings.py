@@ -12,6 +12,7 @@ from typing import Literal, TypeAlias
 Path: TypeAlias = str | os.PathLike[str]
 Count: TypeAlias = int | float | str
 Integers: TypeAlias = int | str | Iterable[int]
+Flips: TypeAlias = int | str | Iterable[int | str]
 Number: TypeAlias = float | Fraction | str
 Numbers: TypeAlias = Number | Iterable[Number]
 Names: TypeAlias = str | Iterable[str]

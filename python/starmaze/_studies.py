@@ -15,6 +15,7 @@ from starmaze._results import Study
 from starmaze._settings import (
     Backend,
     Count,
+    Flips,
     Integers,
     Names,
     Number,
@@ -30,8 +31,8 @@ def sample(
     *,
     order: Integers = 9,
     p: Numbers | None = None,
-    flips: Integers | None = None,
-    flips_per_cell: Integers | None = None,
+    flips: Flips | None = None,
+    flips_per_cell: Flips | None = None,
     slope: Numbers | None = None,
     keys: Count | None = None,
     time: Time | None = None,
@@ -42,6 +43,7 @@ def sample(
     block: int | None = None,
     measure: Names = (),
     measures: Names = (),
+    where: str | None = None,
     rows: bool = False,
     keep: str | None = None,
     max_rows: Count | None = None,
@@ -58,7 +60,11 @@ def sample(
 
     Each argument is the flag of `starmaze sample` with that name, and has its default. It takes a
     number, a list, or the flag's own notation, as in `p="0:1:0.1"` or `keys="10M"`. `measures` is
-    `measure` by another name, and `time` may be in seconds.
+    `measure` by another name, and `time` may be in seconds. `flips="50%"` is that share of the
+    digits at each order.
+
+    With `where`, as in `where="sinks=0"`, every table counts only the keys that pass, and the table
+    "where" has their share. It warns if none does.
 
     Only with `out` is there a folder. The work is then saved as it goes and at Ctrl-C, and the
     same call goes on with it. With `dry_run` it returns the estimate as a dict, and no `Study`.
@@ -78,6 +84,7 @@ def sample(
         base=base_text(base),
         block=block,
         measures=_names(measure) + _names(measures) or None,
+        where=where,
         rows="True" if rows else None,
         keep=keep,
         max_rows=max_rows,
@@ -98,6 +105,8 @@ def census(
     *,
     measure: Names = (),
     measures: Names = (),
+    where: str | None = None,
+    keep: str | None = None,
     out: Path | None = None,
     backend: Backend = "auto",
     simd: str | None = None,
@@ -105,11 +114,17 @@ def census(
     adapter: Integers | None = None,
     progress: bool | None = None,
 ) -> Study:
-    """Counts every key of orders 1 to 4 exactly, or those of order 5 by their coverage alone."""
+    """Counts every key of orders 1 to 4 exactly, or those of order 5 by their coverage alone.
+
+    Up to order 4, `where` counts only the keys that pass, and `keep` lists every key that passes in
+    the table "keys", up to ten million of them.
+    """
     given = settings(
         "census",
         order=order,
         measures=_names(measure) + _names(measures) or None,
+        where=where,
+        keep=keep,
         backend=backend,
         simd=simd,
         threads=threads,

@@ -81,20 +81,38 @@ impl std::fmt::Display for EngineInfo {
 pub struct Query {
     dice: Dice,
     measures: Measures,
+    condition: Option<Filter>,
     rows: Option<Filter>,
 }
 
 impl Query {
     /// Asks for a tally of these measures.
     pub fn new(dice: Dice, measures: Measures) -> Self {
-        Self { dice, measures, rows: None }
+        Self { dice, measures, condition: None, rows: None }
     }
 
     /// Also asks for a row for each key that `filter` keeps, and for the measures that it needs.
     #[must_use]
     pub fn with_rows(self, filter: Filter) -> Self {
-        let measures = self.measures.iter().chain(filter.measures().iter()).collect();
-        Self { measures, rows: Some(filter), ..self }
+        Self { measures: self.measures.and(filter.measures()), rows: Some(filter), ..self }
+    }
+
+    /// Leaves the keys that fail `condition` out of the tally and the rows, and asks for the
+    /// measures that it needs.
+    #[must_use]
+    pub fn with_condition(self, condition: Filter) -> Self {
+        let measures = self.measures.and(condition.measures());
+        Self { measures, condition: Some(condition), ..self }
+    }
+
+    /// What a key must pass to be counted, if anything.
+    pub fn condition(&self) -> Option<&Filter> {
+        self.condition.as_ref()
+    }
+
+    /// Whether a key with this score is counted.
+    pub fn counts(&self, score: &Score) -> bool {
+        self.condition().is_none_or(|condition| condition.keeps(score))
     }
 
     /// Where the keys come from.
@@ -107,7 +125,7 @@ impl Query {
         self.measures
     }
 
-    /// Which keys get a row, if any do.
+    /// Which of the counted keys get a row, if any do.
     pub fn rows(&self) -> Option<&Filter> {
         self.rows.as_ref()
     }
@@ -124,7 +142,7 @@ pub struct Row {
 /// The answer to a [`Query`] over a range of indices.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
-    /// The counts of all the keys, whether or not they have a row.
+    /// The counts of the keys that pass any condition, whether or not they have a row.
     pub tally: Tally,
     /// The rows that were asked for, by rising index.
     pub rows: Vec<Row>,

@@ -28,6 +28,8 @@ pub enum InputError {
         "a key of order {order} cannot have {count} flips in each cell; use 0 to {most}, a cell's digits"
     )]
     FlipsPerCell { count: u32, order: u32, most: u32 },
+    #[error("{0} is no share of the digits; use 0% to 100%, with at most 28 decimals")]
+    FlipShare(String),
     #[error("a landscape cannot have the slope {0}; use a number from 0, such as 0.25")]
     Slope(f64),
     #[error("a landscape flips no digits, so it takes no base; leave the base out")]

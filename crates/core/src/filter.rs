@@ -1,6 +1,7 @@
 //! Conditions that pick keys by their scores.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use crate::{InputError, Measure, Measures, Score};
@@ -76,6 +77,47 @@ impl Comparison {
     }
 }
 
+/// The values of one measure that a filter lets through.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Allowed {
+    /// The measure.
+    pub measure: Measure,
+    /// From the least value that passes to the greatest. It is `0..0` if none does.
+    pub range: Range<u32>,
+    /// The values within the range that do not pass, rising.
+    pub gaps: Vec<u32>,
+}
+
+impl Allowed {
+    fn everything(measure: Measure) -> Self {
+        let end = if measure.is_yes_or_no() { 2 } else { u32::MAX };
+        Self { measure, range: 0..end, gaps: Vec::new() }
+    }
+
+    /// Whether the value passes.
+    pub fn contains(&self, value: u32) -> bool {
+        self.range.contains(&value) && !self.gaps.contains(&value)
+    }
+
+    fn comparisons(self) -> Vec<Comparison> {
+        let Self { measure, range: Range { start, end }, gaps } = self;
+        let mut terms = match end - start {
+            0 => vec![(Relation::Less, 0)],
+            1 => vec![(Relation::Equal, start)],
+            _ => {
+                let has_top = end < Self::everything(measure).range.end;
+                let ends = [
+                    (start > 0).then_some((Relation::AtLeast, start)),
+                    has_top.then_some((Relation::AtMost, end - 1)),
+                ];
+                ends.into_iter().flatten().collect()
+            }
+        };
+        terms.extend(gaps.into_iter().map(|gap| (Relation::NotEqual, gap)));
+        terms.into_iter().map(|(relation, bound)| Comparison { measure, relation, bound }).collect()
+    }
+}
+
 /// Comparisons that must all hold, written as `coverage>=355 and sinks=0`.
 ///
 /// The comparisons are kept sorted, so spacing and order make no difference to equality or display.
@@ -85,6 +127,9 @@ pub struct Filter(Vec<Comparison>);
 impl Filter {
     /// The filter with no conditions.
     pub const EVERY_KEY: Self = Self(Vec::new());
+
+    /// The most values that a study's condition may rule out one by one. A shader has room for these.
+    pub const MAX_GAPS: usize = 128;
 
     /// The conditions.
     pub fn comparisons(&self) -> &[Comparison] {
@@ -100,6 +145,52 @@ impl Filter {
     pub fn keeps(&self, score: &Score) -> bool {
         self.0.iter().all(|comparison| comparison.holds(score[comparison.measure]))
     }
+
+    /// The values of a measure that pass.
+    pub fn allowed(&self, measure: Measure) -> Allowed {
+        let Allowed { range: Range { mut start, mut end }, mut gaps, .. } =
+            Allowed::everything(measure);
+        for &Comparison { relation, bound, .. } in self.0.iter().filter(|c| c.measure == measure) {
+            let next = bound.saturating_add(1);
+            match relation {
+                Relation::Less => end = end.min(bound),
+                Relation::AtMost => end = end.min(next),
+                Relation::Equal => (start, end) = (start.max(bound), end.min(next)),
+                Relation::NotEqual => gaps.push(bound),
+                Relation::AtLeast => start = start.max(bound),
+                Relation::Greater => start = start.max(next),
+            }
+        }
+        let mut passing = (start..end).filter(|value| gaps.binary_search(value).is_err());
+        let least = passing.next();
+        let range = least.map_or(0..0, |least| least..passing.next_back().unwrap_or(least) + 1);
+        gaps.retain(|gap| range.contains(gap));
+        Allowed { measure, range, gaps }
+    }
+
+    /// What passes, for each measure of which some value does not.
+    pub fn limits(&self) -> impl Iterator<Item = Allowed> {
+        let allowed = self.measures().iter().map(|measure| self.allowed(measure));
+        allowed.filter(|allowed| *allowed != Allowed::everything(allowed.measure))
+    }
+
+    /// The same filter in a standard spelling, which `sinks<1` and `sinks=0` share.
+    #[must_use]
+    pub fn standard(&self) -> Self {
+        Self::of(self.limits().flat_map(Allowed::comparisons).collect())
+    }
+
+    /// The filter that keeps what both keep.
+    #[must_use]
+    pub fn and(&self, other: &Self) -> Self {
+        Self::of([&self.0[..], &other.0].concat())
+    }
+
+    fn of(mut comparisons: Vec<Comparison>) -> Self {
+        comparisons.sort();
+        comparisons.dedup();
+        Self(comparisons)
+    }
 }
 
 impl FromStr for Filter {
@@ -107,13 +198,10 @@ impl FromStr for Filter {
 
     fn from_str(text: &str) -> Result<Self, InputError> {
         let words: Vec<_> = text.split_whitespace().collect();
-        let mut comparisons = words
+        let comparisons = words
             .split(|word| word.eq_ignore_ascii_case("and"))
-            .map(|words| Comparison::parse(&words.join(" ")))
-            .collect::<Result<Vec<_>, _>>()?;
-        comparisons.sort();
-        comparisons.dedup();
-        Ok(Self(comparisons))
+            .map(|words| Comparison::parse(&words.join(" ")));
+        comparisons.collect::<Result<_, _>>().map(Self::of)
     }
 }
 
@@ -153,6 +241,26 @@ mod tests {
             let keeps = |&value: &u32| filter.keeps(&Score::from_fn(Measures::PLAIN, |_| value));
             assert_eq!((4..=6).filter(keeps).collect::<Vec<_>>(), expected, "{symbol}");
         }
+    }
+
+    #[test]
+    fn filters_have_one_standard_spelling_just_if_they_keep_the_same_values() {
+        let terms = ["<", "<=", "=", "!=", ">=", ">"]
+            .map(|symbol| (0..4).map(move |bound| format!("sinks{symbol}{bound}")));
+        let terms: Vec<_> = terms.into_iter().flatten().collect();
+        let kept = |filter: &Filter| {
+            [0, 1, 2, 3, 4].map(|value| filter.keeps(&Score::from_fn(Measures::ALL, |_| value)))
+        };
+        let mut spellings = std::collections::HashMap::new();
+        for (a, b) in terms.iter().flat_map(|a| terms.iter().map(move |b| (a, b))) {
+            let filter: Filter = format!("{a} and {b}").parse().unwrap();
+            let (standard, allowed) = (filter.standard(), filter.allowed(Measure::Sinks));
+            assert_eq!(kept(&standard), kept(&filter), "{filter}");
+            assert_eq!([0, 1, 2, 3, 4].map(|value| allowed.contains(value)), kept(&filter));
+            assert_eq!(*spellings.entry(kept(&filter)).or_insert(standard.clone()), standard);
+        }
+        let filter: Filter = "uso!=0 and acyclic<=1 and ones<=4294967295".parse().unwrap();
+        assert_eq!(filter.standard().to_string(), "uso=1");
     }
 
     #[test]

@@ -172,6 +172,12 @@ impl Measures {
         Self(self.0 | 1 << measure as u16)
     }
 
+    /// The measures of both sets.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     /// Whether the set holds `measure`.
     pub fn contains(self, measure: Measure) -> bool {
         self.0 >> measure as u16 & 1 == 1

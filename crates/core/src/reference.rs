@@ -23,6 +23,9 @@ impl Engine for Reference {
         let mut outcome = Outcome::default();
         for index in range.indices() {
             let score = Score::of(&query.dice().key(index), query.measures());
+            if !query.counts(&score) {
+                continue;
+            }
             outcome.tally.add_key(index, &score, query.measures());
             if query.rows().is_some_and(|filter| filter.keeps(&score)) {
                 outcome.rows.push(Row { index, score });

@@ -2,6 +2,7 @@
 
 use starmaze_core::{Filter, Measure, Outcome, Query, Row};
 
+use crate::sieve::Sieve;
 use crate::simd::Simd;
 use crate::window::Window;
 use crate::worker::Columns;
@@ -10,28 +11,29 @@ use crate::worker::Columns;
 /// key go higher, and those keys go straight to the sparse tally.
 const MAX_BINS: u32 = 1 << 14;
 
-pub(crate) struct Collector<'a> {
+pub(crate) struct Collector {
     simd: Simd,
-    filter: Option<&'a Filter>,
+    condition: Option<Sieve>,
+    rows: Option<Sieve>,
     outcome: Outcome,
     /// Placed once the first batch has shown where the bulk lies.
     window: Option<Window>,
     extras: Vec<(Measure, Vec<u64>)>,
-    kept: Vec<bool>,
 }
 
-impl<'a> Collector<'a> {
-    pub(crate) fn new(simd: Simd, query: &'a Query) -> Self {
+impl Collector {
+    pub(crate) fn new(simd: Simd, query: &Query) -> Self {
         let bins = |measure: Measure| {
             vec![0; MAX_BINS.min(measure.ceiling(query.dice().order()) + 1) as usize]
         };
+        let condition = query.condition().unwrap_or(const { &Filter::EVERY_KEY });
         Self {
             simd,
-            filter: query.rows(),
+            condition: query.condition().map(|condition| Sieve::new(simd, condition)),
+            rows: query.rows().map(|rows| Sieve::new(simd, &rows.and(condition))),
             outcome: Outcome::default(),
             window: None,
             extras: query.measures().extras().map(|measure| (measure, bins(measure))).collect(),
-            kept: Vec::new(),
         }
     }
 
@@ -41,31 +43,24 @@ impl<'a> Collector<'a> {
         let (coverages, cycles) = (columns.get(Measure::Coverage), columns.get(Measure::Cycles));
         let window =
             self.window.get_or_insert_with(|| Window::around(self.simd, coverages, cycles));
-        window.add(first, coverages, cycles, tally);
+        let marks = self.condition.as_mut().map(|sieve| sieve.sift(columns));
+        window.add(first, coverages, cycles, marks, tally);
         for (measure, bins) in &mut self.extras {
-            for &value in columns.get(*measure) {
-                match bins.get_mut(value as usize) {
-                    Some(keys) => *keys += 1,
-                    None => tally.add_extra(*measure, value, 1),
-                }
+            let (values, bins) = (columns.get(*measure).iter(), &mut bins[..]);
+            let mut count = |value: u32, keys: u64| match bins.get_mut(value as usize) {
+                Some(bin) => *bin += keys,
+                None => tally.add_extra(*measure, value, keys),
+            };
+            match marks {
+                Some(marks) => values.zip(marks).for_each(|(&at, &mark)| count(at, mark.into())),
+                None => values.for_each(|&at| count(at, 1)),
             }
         }
-        if let Some(filter) = self.filter {
-            self.keep_rows(filter, first, columns);
+        if let Some(sieve) = &mut self.rows {
+            let kept = sieve.sift(columns).iter().enumerate().filter(|(_, mark)| **mark == 1);
+            let row = |(key, _)| Row { index: first + key as u64, score: columns.score(key) };
+            self.outcome.rows.extend(kept.map(row));
         }
-    }
-
-    fn keep_rows(&mut self, filter: &Filter, first: u64, columns: &Columns) {
-        self.kept.clear();
-        self.kept.resize(columns.len(), true);
-        for comparison in filter.comparisons() {
-            for (kept, &value) in self.kept.iter_mut().zip(columns.get(comparison.measure)) {
-                *kept &= comparison.holds(value);
-            }
-        }
-        let kept = self.kept.iter().enumerate().filter(|(_, kept)| **kept);
-        let row = |(key, _)| Row { index: first + key as u64, score: columns.score(key) };
-        self.outcome.rows.extend(kept.map(row));
     }
 
     pub(crate) fn finish(mut self) -> Outcome {

@@ -15,7 +15,7 @@ pub struct Stages<'a> {
     stream: Stream<'a>,
     first: u64,
     worker: Worker,
-    collector: Collector<'a>,
+    collector: Collector,
 }
 
 impl<'a> Stages<'a> {

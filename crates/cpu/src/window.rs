@@ -6,6 +6,8 @@
 //! - The first key in its bin. No later one can set a record.
 //! - The key that makes a bin's 16 bits wrap round to 0.
 //! - A key outside the window. Those share a bin that is always emptied again.
+//!
+//! Keys that fail a condition go to bins that are never read, which takes no branch.
 
 use starmaze_core::{Measure, Tally, Witness};
 
@@ -15,6 +17,9 @@ const COVERAGES: u32 = 120;
 /// Not a power of two, which would put the busy part of every row in the same few cache sets.
 const CYCLES: u32 = 544;
 const OUTSIDE: u16 = u16::MAX;
+/// The first of the bins for keys that fail. There are many, so that no addition waits for the last.
+const FAILED: u16 = (COVERAGES * CYCLES) as u16;
+const BINS_FOR_FAILED: u16 = 128;
 
 pub(crate) struct Window {
     simd: Simd,
@@ -38,8 +43,16 @@ impl Window {
         }
     }
 
-    /// Counts keys from index `first`, which must be higher than any so far.
-    pub(crate) fn add(&mut self, first: u64, coverages: &[u32], cycles: &[u32], tally: &mut Tally) {
+    /// Counts keys from index `first`, which must be higher than any so far. It leaves out those
+    /// whose mark is 0.
+    pub(crate) fn add(
+        &mut self,
+        first: u64,
+        coverages: &[u32],
+        cycles: &[u32],
+        marks: Option<&[u32]>,
+        tally: &mut Tally,
+    ) {
         self.bins.resize(coverages.len(), 0);
         let (least_coverage, least_cycles, bins) =
             (self.least_coverage, self.least_cycles, &mut self.bins[..]);
@@ -52,6 +65,9 @@ impl Window {
                     let column = cycles.wrapping_sub(least_cycles);
                     let is_inside = (row < COVERAGES) & (column < CYCLES);
                     *bin = if is_inside { (row * CYCLES + column) as u16 } else { OUTSIDE };
+                }
+                for (key, (bin, &mark)) in bins.iter_mut().zip(marks.unwrap_or(&[])).enumerate() {
+                    *bin = if mark == 0 { FAILED + key as u16 % BINS_FOR_FAILED } else { *bin };
                 }
             },
         );
@@ -88,6 +104,9 @@ fn note_rare_key(
     count: &mut u16,
     tally: &mut Tally,
 ) {
+    if (FAILED..OUTSIDE).contains(&bin) {
+        return;
+    }
     tally.add_witness(Measure::Coverage, Witness { value: coverage, index });
     tally.add_witness(Measure::Cycles, Witness { value: cycles, index });
     if bin == OUTSIDE {

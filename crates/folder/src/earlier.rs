@@ -120,7 +120,7 @@ pub(crate) fn restore_format_1(
             point.tally_mut().add_joint(coverage, cycles, keys)
         });
         point.tally_mut().pack();
-        fits &= rest.restore(point).is_some();
+        fits &= rest.restore(point, false).is_some();
 
         let ((order, place), rows) = (point.place(), rows.at(at));
         let path = unfinished_path(folder, &format!("rows-{order}-{place}.part"));

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use starmaze_core::Measure;
 use starmaze_core::job::Result;
-use starmaze_sampler::{CoverageCensus, Law, Study};
+use starmaze_core::{Measure, Tally};
+use starmaze_sampler::{CoverageCensus, Law, Point, Study};
 use starmaze_tails::Tails;
 
 use crate::error::no_study;
@@ -79,7 +79,10 @@ impl Finished {
         match self {
             // A study that was read without its extremes cannot give them.
             Self::Counts(study) => {
-                of(study, study.points()[0].tally().extremes(Measure::Coverage).is_some())
+                let has_them = |tally: &Tally| {
+                    tally.extremes(Measure::Coverage).is_some() || tally.keys() == 0
+                };
+                of(study, study.points().iter().map(Point::tally).all(has_them))
             }
             Self::Coverage(census) => of(census, true),
             Self::Walk(tails) => of(tails, true),

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::time::Instant;
 
 use starmaze_core::job::Result;
-use starmaze_core::{Filter, Measure, Row};
+use starmaze_core::{Filter, IndexRange, Measure, Row};
 use starmaze_sampler::{Design, FinishingCost, Plan, Study, Summary, Trial, keys_for};
 
 use crate::counts::rows;
@@ -25,6 +25,10 @@ pub struct Forecast {
     pub rows: Option<f64>,
     /// If a filter kept no key of the trial: the rows that it is unlikely to pass.
     pub rows_below: Option<f64>,
+    /// Under a condition: the keys that pass, over all the points.
+    pub passed: Option<f64>,
+    /// If no key of the trial passed: the number that the study is unlikely to exceed.
+    pub passed_below: Option<f64>,
 }
 
 impl Forecast {
@@ -37,9 +41,10 @@ impl Forecast {
         };
         let seconds = |keys: u64| total(&|model| model.seconds(keys as f64));
 
+        let has_limit = plan.time.is_some() || range != IndexRange::starting_at(range.first());
         let needed = |trial: &Trial| {
-            let coverage = trial.outcome.tally.histogram(Measure::Coverage);
-            plan.until_se.map_or(u64::MAX, |se| keys_for(&coverage, trial.point.family(), se))
+            let has_hope = trial.outcome.tally.keys() > 0 || !has_limit;
+            plan.until_se.filter(|_| has_hope).map_or(u64::MAX, |se| keys_for(study, trial, se))
         };
         let mut keys = trials.iter().map(needed).fold(1, u64::max).min(range.count());
         if let Some(time) = plan.time.map(|time| time.as_secs_f64()) {
@@ -51,6 +56,7 @@ impl Forecast {
         }
 
         let rows = total(&|model| model.kept * keys as f64);
+        let passed = total(&|model| model.passed * keys as f64);
         // With none in n keys, the share is below 3/n at 95%.
         let tried: f64 = trials.iter().map(|trial| trial.keys).sum();
         let unseen = (3.0 / tried).min(1.0) * total(&|_| keys as f64);
@@ -61,6 +67,8 @@ impl Forecast {
             bytes: total(&|model| model.bytes(keys as f64)),
             rows: design.rows.as_ref().map(|_| rows),
             rows_below: design.keep().filter(|_| rows == 0.0).map(|_| unseen),
+            passed: study.condition().map(|_| passed),
+            passed_below: (passed == 0.0).then_some(unseen),
         })
     }
 }
@@ -69,7 +77,8 @@ impl Forecast {
 struct Model<'a> {
     design: &'a Design,
     trial: &'a Trial<'a>,
-    /// The share of keys that get a row.
+    /// The shares of keys that pass the condition, and that get a row.
+    passed: f64,
     kept: f64,
     /// Apart from its index.
     bytes_of_a_row: f64,
@@ -78,18 +87,19 @@ struct Model<'a> {
 
 impl<'a> Model<'a> {
     fn new(design: &'a Design, trial: &'a Trial) -> Self {
-        let (query, kept) = (design.query(trial.point), &trial.outcome.rows);
+        let kept = &trial.outcome.rows;
         // A row with a key takes as long as the reference needs to draw that.
-        let has_keys = query.rows() != Some(&Filter::EVERY_KEY);
+        let has_keys = design.rows != Some(Filter::EVERY_KEY);
         let few = if has_keys { (1 << 18) / trial.point.order().effort() as usize } else { 10_000 };
         let some: Vec<_> =
             kept.iter().take(few.max(1)).map(|&row| Row { index: 0, ..row }).collect();
         let started = Instant::now();
-        let bytes = rows::format(design, query.dice(), &some).len() - some.len();
+        let bytes = rows::format(design, trial.point, &some).len() - some.len();
         let count = some.len().max(1) as f64;
         Self {
             design,
             trial,
+            passed: trial.outcome.tally.keys() as f64 / trial.keys,
             kept: kept.len() as f64 / trial.keys,
             bytes_of_a_row: bytes as f64 / count,
             seconds_for_a_row: started.elapsed().as_secs_f64() / count,
@@ -105,20 +115,21 @@ impl<'a> Model<'a> {
     }
 
     /// The values that are expected to occur are those with a density above one over the keys.
-    fn finishing(&self, keys: f64) -> FinishingCost {
+    fn finishing(&self, drawn: f64) -> FinishingCost {
+        let keys = (self.passed * drawn).max(1.0);
         let width = |measure| (TAU.sqrt() * self.sd(measure)).max(1.0);
         let bins = |measure| {
             let reach = (2.0 * libm::log1p(keys / width(measure))).sqrt();
             (1.0 + 2.0 * reach * self.sd(measure)).min(keys)
         };
         let area = width(Measure::Coverage) * width(Measure::Cycles);
-        let last_index = self.design.span.first() as f64 + keys;
+        let last_index = self.design.span.first() as f64 + drawn;
         FinishingCost {
             order: self.trial.point.order(),
             keys,
             pairs: area * libm::log1p(keys / area),
             bins: self.design.measures.iter().map(bins).sum(),
-            row_bytes: self.kept * keys * (self.bytes_of_a_row + digits(last_index / 2.0)),
+            row_bytes: self.kept * drawn * (self.bytes_of_a_row + digits(last_index / 2.0)),
         }
     }
 
@@ -129,7 +140,7 @@ impl<'a> Model<'a> {
     }
 
     fn bytes(&self, keys: f64) -> f64 {
-        let FinishingCost { order, pairs, bins, row_bytes, .. } = self.finishing(keys);
+        let FinishingCost { order, keys, pairs, bins, row_bytes, .. } = self.finishing(keys);
         let family = self.trial.point.family();
         let start = point_cells(family).len() as f64 + 1.0;
         let mean = |measure| self.summary(measure).map_or(0.0, |summary| summary.mean);

@@ -5,7 +5,7 @@
 use std::io::{self, Write};
 
 use starmaze_core::{Family, Measure};
-use starmaze_sampler::{Estimate, Law, Moments, exact_mean, exact_sd, never_varies};
+use starmaze_sampler::{Estimate, Law, Moments};
 
 use crate::float::{format_float, format_known};
 use crate::store::stored::{Role, Table};
@@ -31,7 +31,7 @@ pub(crate) fn summary<W: 'static>(laws: LawsOf<W>) -> Table<W> {
     let columns =
         "measure,keys,mean,sd,se,min,max,q025,q25,q50,q75,q975,exact_mean,z,seed,block,base";
     by_law("summary.csv", Role::Derived, laws, columns.into(), |law| {
-        law.measures().into_iter().filter_map(|measure| summary_line(law, measure)).collect()
+        law.measures().into_iter().map(|measure| summary_line(law, measure)).collect()
     })
 }
 
@@ -39,7 +39,7 @@ pub(crate) fn moments<W: 'static>(laws: LawsOf<W>) -> Table<W> {
     let columns =
         "measure,sd,sd_se,exact_sd,skewness,skewness_se,excess_kurtosis,excess_kurtosis_se";
     by_law("moments.csv", Role::Derived, laws, columns.into(), |law| {
-        law.measures().into_iter().filter_map(|measure| moments_line(law, measure)).collect()
+        law.measures().into_iter().map(|measure| moments_line(law, measure)).collect()
     })
 }
 
@@ -62,8 +62,9 @@ pub(crate) fn by_law<W: 'static>(
     })
 }
 
+/// There is no share of no keys.
 pub(crate) fn share_cells(law: &Law, count: u128, keys: u128) -> String {
-    law.share(count, keys).map(format_float).join(",")
+    if keys == 0 { ",,".into() } else { law.share(count, keys).map(format_float).join(",") }
 }
 
 /// A statistic and its error, unless that rests on too few keys.
@@ -71,10 +72,10 @@ pub(crate) fn estimate_cells(estimate: Option<Estimate>) -> String {
     [estimate.map(|it| it.value), estimate.and_then(Estimate::sound_se)].map(format_known).join(",")
 }
 
-/// A yes-or-no measure always has both 0 and 1.
+/// A yes-or-no measure has both 0 and 1, if it has any keys.
 fn histogram_lines(law: &Law, measure: Measure) -> Vec<String> {
     let (mut bins, keys) = (law.histogram(measure), law.keys());
-    if measure.is_yes_or_no() {
+    if measure.is_yes_or_no() && keys > 0 {
         let count = |value| bins.iter().find(|bin| bin.0 == value).map_or(0, |bin| bin.1);
         bins = vec![(0, count(0)), (1, count(1))];
     }
@@ -87,35 +88,35 @@ fn histogram_lines(law: &Law, measure: Measure) -> Vec<String> {
     bins.into_iter().map(line).collect()
 }
 
-fn summary_line(law: &Law, measure: Measure) -> Option<String> {
-    let (summary, exact_mean) = (law.summary(measure)?, exact_mean(measure, &law.family));
+/// A point at which no key passed keeps its row, so that a sweep's table has every point.
+fn summary_line(law: &Law, measure: Measure) -> String {
+    let (summary, exact_mean) = (law.summary(measure), law.exact_mean(measure));
+    let values = summary.map(|it| [&[it.min, it.max][..], &it.quantiles].concat());
+    let value = |at: usize| values.as_ref().map(|it| it[at].to_string()).unwrap_or_default();
     let cells = [
         measure.to_string(),
         law.keys().to_string(),
-        format_float(summary.mean),
-        format_known(summary.sd),
-        format_known(summary.se),
-        summary.min.to_string(),
-        summary.max.to_string(),
-        summary.quantiles.map(|quantile| quantile.to_string()).join(","),
+        format_known(summary.map(|it| it.mean)),
+        format_known(summary.and_then(|it| it.sd)),
+        format_known(summary.and_then(|it| it.se)),
+        std::array::from_fn::<_, 7, _>(value).join(","),
         format_known(exact_mean),
-        format_known(exact_mean.and_then(|exact| summary.z_score(exact))),
+        format_known(exact_mean.and_then(|exact| summary?.z_score(exact))),
         law.drawn().map(|(seed, _)| seed.to_string()).unwrap_or_default(),
         law.family.block().map(|block| block.get().to_string()).unwrap_or_default(),
         law.family.given_base().map(ToString::to_string).unwrap_or_default(),
     ];
-    Some(cells.join(","))
+    cells.join(",")
 }
 
-fn moments_line(law: &Law, measure: Measure) -> Option<String> {
-    let Moments { sd, skewness, excess_kurtosis, .. } = law.moments(measure)?;
+fn moments_line(law: &Law, measure: Measure) -> String {
+    let Some(Moments { sd, skewness, excess_kurtosis, .. }) = law.moments(measure) else {
+        return format!("{measure},,,,,,,");
+    };
     let sd = match sd {
-        Some(_) if never_varies(measure, &law.family) => "0.0,0.0".into(),
+        Some(_) if law.never_varies(measure) => "0.0,0.0".into(),
         _ => estimate_cells(sd),
     };
     let [skewness, kurtosis] = [skewness, excess_kurtosis].map(estimate_cells);
-    Some(format!(
-        "{measure},{sd},{},{skewness},{kurtosis}",
-        format_known(exact_sd(measure, &law.family))
-    ))
+    format!("{measure},{sd},{},{skewness},{kurtosis}", format_known(law.exact_sd(measure)))
 }

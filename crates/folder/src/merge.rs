@@ -1,6 +1,6 @@
 //! Adds finished studies into one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::fs::DirEntry;
 use std::io;
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use starmaze_core::job::{Caller, Error, Job, Refusal, RefusalKind, Result, Watcher};
 use starmaze_core::text::runs;
-use starmaze_core::{IndexRange, Order, refusal, refuse};
+use starmaze_core::{FlipShare, IndexRange, Order, refusal, refuse};
 use starmaze_sampler::{Design, EngineRun, Kind, Point, Shard, Study};
 
 use crate::error::no_study;
@@ -83,7 +83,8 @@ impl Job for Merging<'_> {
 
     /// A merge that was cut short has no keys.
     fn admit(&mut self, earlier: &Study, place: &dyn Display) -> Result<()> {
-        let is_alike = earlier.design() == self.0.design()
+        let indices = |study: &Study| (study.design().span, study.shard());
+        let is_alike = indices(earlier) == indices(self.0)
             && earlier.first_difference(self.0, Caller::Rust).is_none();
         if !is_alike || earlier.keys() > 0 && !earlier.has_keys_of(self.0) {
             refuse!(OtherStudy, "{place} holds another study; choose a new folder with {OUT}");
@@ -142,6 +143,7 @@ struct Sum {
     origins: BTreeMap<(Place, IndexRange), Origin>,
     /// Each sharded study that a part belongs to: its points, its indices and its number of shards.
     sharded: Vec<(Vec<Place>, IndexRange, u32)>,
+    flip_shares: BTreeSet<FlipShare>,
     engine_runs: Vec<EngineRun>,
 }
 
@@ -212,6 +214,7 @@ impl Sum {
             total.tally_mut().add(point.tally());
             total.tally_mut().pack();
         }
+        self.flip_shares.extend(&study.design().flip_shares);
         self.engine_runs.extend_from_slice(study.engine_runs());
         Ok(())
     }
@@ -265,8 +268,12 @@ impl Sum {
                 "a study cannot span both index 0 and index 2^64 - 1; leave one end out"
             );
         };
-        let design =
-            Design { span: IndexRange::new(first, count)?, shard: None, ..model.design().clone() };
+        let design = Design {
+            span: IndexRange::new(first, count)?,
+            shard: None,
+            flip_shares: self.flip_shares.into_iter().collect(),
+            ..model.design().clone()
+        };
         let (places, mut rows): (Vec<_>, _) =
             (self.points.keys().copied().collect(), RowPlaces::default());
         for ((place, range), origin) in self.origins {

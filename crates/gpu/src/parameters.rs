@@ -1,7 +1,9 @@
 //! The host's side of `parameters.wgsl`: what a dispatch is told, field for field.
 
 use bytemuck::{Pod, Zeroable};
-use starmaze_core::{Dice, Family, Probability};
+use starmaze_core::{Dice, Family, Filter, Probability};
+
+const _: () = assert!(Filter::MAX_GAPS <= starmaze_shaders::MOST_GAPS as usize);
 
 /// A rectangle of bins over a plane's two values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -28,6 +30,7 @@ pub(crate) struct Plane {
     pub(crate) near: Window,
     pub(crate) wide: Window,
     pub(crate) kept: Window,
+    pub(crate) allowed: Window,
 }
 
 /// All but the base, which [`uniform_words`] appends.
@@ -55,6 +58,10 @@ pub(crate) struct Parameters {
     pub(crate) tag: u32,
     pub(crate) picks: u32,
     pub(crate) span_digits: u32,
+    pub(crate) has_condition: u32,
+    pub(crate) gap_count: u32,
+    pub(crate) padding: [u32; 2],
+    pub(crate) gaps: [[u32; 4]; 32],
 }
 
 impl Parameters {

@@ -1,6 +1,6 @@
 //! Which measures share a word on the device, and where their windows of bins lie.
 
-use starmaze_core::{Count, Filter, Histogram, Measure, Measures, Method, Relation, Tally};
+use starmaze_core::{Count, Filter, Histogram, Measure, Measures, Method, Tally};
 use starmaze_shaders::NEAR_BINS;
 
 use crate::parameters::{Plane, Window};
@@ -59,24 +59,17 @@ fn span(histogram: &Histogram) -> (u32, u32) {
     (least.midpoint(most), most - least)
 }
 
-/// The rectangle round the values that the filter keeps. The host then applies any `!=`.
+/// The rectangle round the values that the filter keeps.
 pub(crate) fn kept_window(pair: Pair, filter: &Filter) -> Window {
-    let mut window = Window::default();
-    for (half, measure) in pair.into_iter().enumerate() {
-        let (mut least, mut end) = (0, VALUES);
-        for comparison in filter.comparisons().iter().filter(|c| Some(c.measure) == measure) {
-            let bound = comparison.bound.min(VALUES);
-            let (from, to) = match comparison.relation {
-                Relation::Less => (0, bound),
-                Relation::AtMost => (0, bound + 1),
-                Relation::Equal => (bound, bound + 1),
-                Relation::NotEqual => (0, VALUES),
-                Relation::AtLeast => (bound, VALUES),
-                Relation::Greater => (bound + 1, VALUES),
-            };
-            (least, end) = (least.max(from), end.min(to));
-        }
-        (window.least[half], window.size[half]) = (least, end.saturating_sub(least));
-    }
-    window
+    let ranges = pair.map(|measure| measure.map_or(0..VALUES, |it| filter.allowed(it).range));
+    Window { least: ranges.clone().map(|it| it.start), size: ranges.map(|it| it.len() as u32) }
+}
+
+/// The values within those rectangles that it does not keep, as `parameters.wgsl` has them.
+pub(crate) fn gaps(pairs: &[Pair], filter: &Filter) -> Vec<u32> {
+    let of_half = |(half, measure): (u32, &Option<Measure>)| {
+        let gaps = measure.map(|measure| filter.allowed(measure).gaps).unwrap_or_default();
+        gaps.into_iter().filter(|&gap| gap < VALUES).map(move |gap| half << 16 | gap)
+    };
+    (0..).zip(pairs.as_flattened()).flat_map(of_half).collect()
 }

@@ -17,9 +17,9 @@ pub(crate) const ROW_ROOM: u32 = 1 << 18;
 /// Four keys for each invocation. With fewer, a workgroup would do little but hand in its bins.
 const LEAST_TALLY_KEYS: u32 = 1024;
 
-/// The counts of what was offered to the two lists and of the keys that were sifted for rows, and
-/// the submission's serial number.
-const HEADER_WORDS: u32 = 4;
+/// The counts of what was offered to the two lists and of the keys that were sifted for rows,
+/// the submission's serial number, and the count of the keys that failed the condition.
+const HEADER_WORDS: u32 = 5;
 const WITNESS_WORDS: u32 = 4;
 
 /// The start is random, because a card's memory may still hold another process's results.
@@ -92,6 +92,10 @@ impl Results<'_> {
         Ok(Some(outcome))
     }
 
+    fn failed(&self) -> u64 {
+        self.words[4].into()
+    }
+
     fn part(&self, at: u32, words: u32) -> &[u32] {
         &self.words[at as usize..][..words as usize]
     }
@@ -110,7 +114,7 @@ impl Results<'_> {
             let inside = bins.filter(|(_, keys)| **keys > 0);
             let inside = inside.map(|(bin, &keys)| (window.values(bin), u64::from(keys)));
             let outside = outliers.iter().filter(|[of, _]| *of as usize == plane);
-            let mut counted = 0;
+            let mut counted = self.failed();
             for (values, keys) in inside.chain(outside.map(|&[_, word]| (unpack(word), 1))) {
                 if plane == 0 {
                     tally.add_joint(values[0], values[1], keys);
@@ -136,7 +140,9 @@ impl Results<'_> {
                 self.part(parameters.witnesses_at, WITNESS_WORDS * parameters.tally_workgroups());
             let groups = ranks.as_chunks::<{ WITNESS_WORDS as usize }>().0;
             for (end, (measure, inversion)) in ends.into_iter().enumerate() {
-                let candidates = (0..).zip(groups).map(|(group, ranks)| {
+                // A workgroup in which no key passed leaves 0.
+                let with_keys = (0..).zip(groups).filter(|(_, ranks)| ranks[end] != 0);
+                let candidates = with_keys.map(|(group, ranks)| {
                     let [earliness, value] = unpack(ranks[end]);
                     (value, Reverse(group * parameters.tally_keys + 0xFFFF - earliness))
                 });
@@ -170,7 +176,7 @@ impl Results<'_> {
         rows.sort_unstable_by_key(|row| row.index);
         rows.dedup_by_key(|row| row.index);
         if filter.comparisons().is_empty() {
-            check_count(rows.len() as u64, self.range)?;
+            check_count(rows.len() as u64 + self.failed(), self.range)?;
         }
         Ok(rows)
     }

@@ -201,10 +201,11 @@ impl Session {
     fn start_trial(&self, query: &Query, keys: u64) -> Result<(Arc<Sampling>, Trial), EngineError> {
         // These indices carry into their high word.
         let range = IndexRange::starting_at((1 << 32) - keys / 2).take(keys);
-        // A filter may keep none of these keys, so the trial asks for all their rows.
-        let expected = Reference.sample(&query.clone().with_rows(Filter::EVERY_KEY), range)?;
-
+        // A filter or a condition may pass none of these keys, so the trial asks for them all.
         let dice = query.dice();
+        let of_all = Query::new(dice.clone(), query.measures()).with_rows(Filter::EVERY_KEY);
+        let expected = Reference.sample(&of_all, range)?;
+
         let mut workload =
             self.workload(dice.order(), self.variant_for(query), query.measures())?;
         workload.parameters = Parameters::with_dice(dice);
@@ -216,9 +217,9 @@ impl Session {
         let with_all_rows = workload.clone().with_filter(Some(&Filter::EVERY_KEY));
         let submission = Submission::start(self.device, &with_all_rows, range, &[]);
 
-        let has_all_rows = query.rows() == Some(&Filter::EVERY_KEY);
+        let has_all_rows = query.rows() == Some(&Filter::EVERY_KEY) && query.condition().is_none();
         let most_keys = AtomicU64::new(if has_all_rows { ROW_ROOM.into() } else { MOST_KEYS });
-        let workload = workload.with_filter(query.rows());
+        let workload = workload.with_filter(query.rows()).with_condition(query.condition());
         let sampling = Arc::new(Sampling { query: query.clone(), workload, most_keys });
         Ok((sampling, Trial { workload: with_all_rows, submission, expected }))
     }

@@ -47,11 +47,8 @@ impl Results {
         mut job: &Job,
     ) -> PyResult<Self> {
         py.detach(|| {
-            let (orders, measures) = settings.read(|it| Ok((it.orders()?, it.measures()?)))?;
-            Self::new(
-                settings.options(out.clone(), &mut job)?.any_census(&orders, &measures),
-                out.as_deref(),
-            )
+            let plan = settings.read(|it| it.census_plan())?;
+            Self::new(settings.options(out.clone(), &mut job)?.any_census(&plan), out.as_deref())
         })
     }
 

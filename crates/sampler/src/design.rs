@@ -1,7 +1,7 @@
 //! What all the points of a study have in common, apart from their family of keys.
 
 use starmaze_core::job::{Caller, Result};
-use starmaze_core::{Dice, Filter, IndexRange, Key, Measures, Order, Query, worded};
+use starmaze_core::{Dice, Filter, FlipShare, IndexRange, Key, Measures, Order, Query, worded};
 
 use crate::point::Point;
 use crate::shard::Shard;
@@ -24,22 +24,25 @@ pub struct Design {
     pub seed: u64,
     /// What is measured.
     pub measures: Measures,
-    /// Which keys get a row.
+    /// What a key must pass to be counted, if anything.
+    pub condition: Option<Filter>,
+    /// Which of the counted keys get a row.
     pub rows: Option<Filter>,
     /// The indices of the whole study, of which a shard has only its part.
     pub span: IndexRange,
     /// Which part this is, if it is one.
     pub shard: Option<Shard>,
+    /// The shares that counts of flips were given as, rising. They only tell which points of
+    /// different orders belong together.
+    pub flip_shares: Vec<FlipShare>,
 }
 
 impl Design {
     /// What an engine is asked for at a point.
     pub fn query(&self, point: &Point) -> Query {
         let query = Query::new(Dice::of(point.family.clone(), self.seed), self.measures);
-        match &self.rows {
-            Some(filter) => query.with_rows(filter.clone()),
-            None => query,
-        }
+        let query = self.condition.iter().cloned().fold(query, Query::with_condition);
+        self.rows.iter().cloned().fold(query, Query::with_rows)
     }
 
     /// The key that an index names.
@@ -72,12 +75,24 @@ impl Design {
             (None, Some(_)) => worded!(caller, "{ROWS}"),
             (None, None) => "no rows".into(),
         };
+        let condition = match self.condition.as_ref().map(Filter::standard) {
+            Some(all) if all == Filter::EVERY_KEY => {
+                worded!(caller, "a {WHERE} that all keys pass")
+            }
+            Some(condition) => worded!(caller, "{WHERE} '{condition}'"),
+            None => worded!(caller, "no {WHERE}"),
+        };
         let measures: Vec<_> = self.measures.iter().map(|measure| measure.name()).collect();
         let mut settings = vec![kind.into(), format!("seed {}", self.seed)];
         settings.extend(point.family.fixed_settings());
-        settings.extend([rows, format!("measures {}", measures.join(","))]);
+        settings.extend([condition, rows, format!("measures {}", measures.join(","))]);
         settings
     }
+}
+
+/// The measures of a study: those that were asked for, and those that its filters need.
+pub(crate) fn with_those_needed(asked: Measures, filters: [&Option<Filter>; 2]) -> Measures {
+    filters.into_iter().flatten().map(Filter::measures).fold(asked, Measures::and)
 }
 
 /// The key whose digits, first digit most significant, spell `number`.

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use starmaze_core::{Coins, Family, IndexRange, Measure, Probability, Tally};
+use starmaze_core::{Coins, Family, Filter, FlipShare, IndexRange, Measure, Probability, Tally};
 
 use crate::census::CoverageCensus;
 use crate::point::Point;
-use crate::stats::{Moments, Summary, clopper_pearson, quantiles};
+use crate::stats::{Moments, Summary, clopper_pearson, exact_mean, exact_sd, is_fixed, quantiles};
 use crate::study::Study;
 
 /// The counts at one point. Tables, tests and figures are all made from these.
@@ -64,6 +64,39 @@ impl<'a> Law<'a> {
         Some((study.seed()?, point.ranges().collect()))
     }
 
+    /// What a key had to pass to be counted, if anything.
+    pub fn condition(&self) -> Option<&'a Filter> {
+        let Counts::Tally { study, .. } = self.counts else { return None };
+        study.condition()
+    }
+
+    /// Those of its study's shares of flips that give this point's count.
+    pub fn flip_shares(&self) -> Vec<FlipShare> {
+        let (Counts::Tally { study, .. }, Family::Flips(flips)) = (&self.counts, &self.family)
+        else {
+            return Vec::new();
+        };
+        let shares = study.design().flip_shares.iter().copied();
+        shares
+            .filter(|&it| flips.scope().flips_in(it, self.family.order()) == flips.count())
+            .collect()
+    }
+
+    /// The mean that theory gives. It knows nothing of the keys that pass a condition.
+    pub fn exact_mean(&self, measure: Measure) -> Option<f64> {
+        self.condition().is_none().then(|| exact_mean(measure, &self.family))?
+    }
+
+    /// The same for the standard deviation.
+    pub fn exact_sd(&self, measure: Measure) -> Option<f64> {
+        self.condition().is_none().then(|| exact_sd(measure, &self.family))?
+    }
+
+    /// Whether it is certain that every key that counts has one value.
+    pub fn never_varies(&self, measure: Measure) -> bool {
+        is_fixed(measure, &self.family, self.condition())
+    }
+
     /// If not, the counts are exact.
     pub fn is_sample(&self) -> bool {
         matches!(&self.counts, Counts::Tally { study, .. } if study.seed().is_some())
@@ -82,7 +115,7 @@ impl<'a> Law<'a> {
         }
     }
 
-    /// The number of keys.
+    /// The number of keys that were counted. It is 0 if none passed the condition.
     pub fn keys(&self) -> u128 {
         match &self.counts {
             Counts::Tally { tally, .. } => tally.keys().into(),
@@ -98,9 +131,12 @@ impl<'a> Law<'a> {
     /// The centre and spread of a measure. Its `keys` stops at the most that 64 bits hold.
     pub fn summary(&self, measure: Measure) -> Option<Summary> {
         match &self.counts {
-            Counts::Tally { tally, .. } if self.is_sample() => {
-                Summary::of_family(&tally.histogram(measure), measure, &self.family)
-            }
+            Counts::Tally { tally, .. } if self.is_sample() => Summary::of_family(
+                &tally.histogram(measure),
+                measure,
+                &self.family,
+                self.condition(),
+            ),
             Counts::Tally { tally, .. } => Summary::of_population(&tally.histogram(measure)),
             Counts::Coverage(counts) => {
                 let Moments { mean, sd, .. } = self.moments(measure)?;

@@ -21,9 +21,10 @@ mod stats;
 mod study;
 mod trial;
 mod turns;
+mod until_se;
 
-pub use census::{Census, CensusJob, CoverageCensus, CoverageCensusJob};
-pub use checks::{check_ends, check_possible};
+pub use census::{Census, CensusJob, CensusPlan, CoverageCensus, CoverageCensusJob};
+pub use checks::{check_counts, check_ends};
 pub use design::{Design, Kind};
 pub use engine_run::EngineRun;
 pub use engines::Engines;
@@ -33,9 +34,7 @@ pub use plan::Plan;
 pub use point::{CountedRange, Point};
 pub use sampling::{CheckedPlan, Sampling};
 pub use shard::Shard;
-pub use stats::{
-    Estimate, Moments, Summary, clopper_pearson, correlation, exact_mean, exact_sd, never_varies,
-};
-pub use study::{Bin, Study};
+pub use stats::{Estimate, Moments, Summary, clopper_pearson, correlation, exact_mean, exact_sd};
+pub use study::{Bin, Passed, Study};
 pub use trial::Trial;
-pub use turns::keys_for;
+pub use until_se::keys_for;

@@ -1,15 +1,16 @@
 //! What a user asks `sample` for, and the checks that come before any work.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result, new_seed};
 use starmaze_core::{
-    Block, Coins, Family, Filter, Flips, IndexRange, InputError, Key, Landscape, Measures, Order,
-    Probability, Scope, refuse, worded,
+    Block, Coins, Family, Filter, FlipShare, Flips, IndexRange, InputError, Key, Landscape,
+    Measures, Order, Probability, Scope, refuse, worded,
 };
 
-use crate::design::{Design, Kind};
+use crate::design::{Design, Kind, with_those_needed};
 use crate::point::Point;
 use crate::sampling::CheckedPlan;
 use crate::shard::Shard;
@@ -31,6 +32,11 @@ pub struct Plan {
     pub flips: Vec<u32>,
     /// Flip exactly this many digits of the base in each dimension.
     pub flips_per_cell: Vec<u32>,
+    /// Beside `flips` or in its place: flip these shares of the digits at each order, to the nearest
+    /// whole number, with halves going up. Those that give one count make one point.
+    pub flip_shares: Vec<FlipShare>,
+    /// The same for `flips_per_cell`.
+    pub flip_shares_per_cell: Vec<FlipShare>,
     /// Draw fitness landscapes, whose edges run uphill. A corner's height is uniform on [0, 1), plus
     /// the slope for each 1 in its address. They take no base.
     pub slopes: Vec<f64>,
@@ -53,7 +59,10 @@ pub struct Plan {
     pub block: Block,
     /// What to measure.
     pub measures: Measures,
-    /// Which keys get a row. [`Filter::EVERY_KEY`] gives all of them one. Rows go to `keys.csv`, or
+    /// Count only the keys that pass this, as `--where` does. Its measures join the study, and
+    /// `keys` is still the number that are drawn.
+    pub condition: Option<Filter>,
+    /// Which of the counted keys get a row. [`Filter::EVERY_KEY`] gives all of them one. Rows go to `keys.csv`, or
     /// without a folder to [`Point::rows`].
     pub rows: Option<Filter>,
     /// Stop once a filter with conditions has kept this many rows. Without a folder it limits all
@@ -70,6 +79,8 @@ impl Default for Plan {
             probabilities: vec![Probability::FAIR],
             flips: Vec::new(),
             flips_per_cell: Vec::new(),
+            flip_shares: Vec::new(),
+            flip_shares_per_cell: Vec::new(),
             slopes: Vec::new(),
             first: 0,
             keys: 10_000_000,
@@ -79,6 +90,7 @@ impl Default for Plan {
             base: None,
             block: Block::ONE,
             measures: Measures::PLAIN,
+            condition: None,
             rows: None,
             max_rows: 1_000_000,
             shard: None,
@@ -102,14 +114,17 @@ impl Plan {
             }
             shard.of(span)?;
         }
-        let needed = self.rows.as_ref().map_or(Measures::PLAIN, Filter::measures);
+        self.check_condition()?;
+        let flip_shares = self.flip_shares.iter().chain(&self.flip_shares_per_cell).copied();
         let design = Design {
             kind: Kind::Sample,
             seed: self.seed.unwrap_or_else(new_seed),
-            measures: self.measures.iter().chain(needed.iter()).collect(),
+            measures: with_those_needed(self.measures, [&self.condition, &self.rows]),
+            condition: self.condition.clone(),
             rows: self.rows.clone(),
             span,
             shard: self.shard,
+            flip_shares: BTreeSet::from_iter(flip_shares).into_iter().collect(),
         };
         Ok(CheckedPlan {
             turns: Turns::new(self.time, self.until_se, design.range()?),
@@ -122,6 +137,18 @@ impl Plan {
     /// Whether a rule may end the study before it has all its keys.
     pub fn stops_itself(&self) -> bool {
         self.time.is_some() || self.until_se.is_some()
+    }
+
+    fn check_condition(&self) -> Result<()> {
+        let limits = self.condition.iter().flat_map(Filter::limits);
+        let (gaps, most) = (limits.map(|it| it.gaps.len()).sum::<usize>(), Filter::MAX_GAPS);
+        if gaps > most {
+            refuse!(
+                TooLarge,
+                "{WHERE} can rule out {most} values with !=, and this rules out {gaps}; use < and > for runs of them"
+            );
+        }
+        Ok(())
     }
 
     fn check_rules(&self) -> Result<()> {
@@ -173,8 +200,8 @@ impl Plan {
     /// Checks that the plan names just one family of keys.
     fn sweep(&self) -> Result<Sweep<'_>> {
         let others = [
-            Sweep::Flips(Scope::Key, &self.flips),
-            Sweep::Flips(Scope::Cell, &self.flips_per_cell),
+            Sweep::Flips(Scope::Key, &self.flips, &self.flip_shares),
+            Sweep::Flips(Scope::Cell, &self.flips_per_cell, &self.flip_shares_per_cell),
             Sweep::Slopes(&self.slopes),
         ];
         let mut given = others.into_iter().filter(|sweep| sweep.len() > 0);
@@ -201,11 +228,15 @@ impl Plan {
             (None, _) => Key::shared_zeros(order).clone(),
         };
         let coins = |&p| Ok(Family::Coins(Coins { p, base: base.clone(), block: self.block }));
-        let flips = |scope, &count| Flips::new(scope, count, base.clone()).map(Family::Flips);
+        let flips = |scope, count| Flips::new(scope, count, base.clone()).map(Family::Flips);
         let landscape = |&slope| Landscape::new(order, slope).map(Family::Landscape);
         match sweep {
             Sweep::Coins(probabilities) => probabilities.iter().map(coins).collect(),
-            Sweep::Flips(scope, counts) => counts.iter().map(|count| flips(scope, count)).collect(),
+            Sweep::Flips(scope, counts, shares) => {
+                let of_shares = shares.iter().map(|&share| scope.flips_in(share, order));
+                let further: BTreeSet<_> = of_shares.filter(|it| !counts.contains(it)).collect();
+                counts.iter().chain(&further).map(|&count| flips(scope, count)).collect()
+            }
             Sweep::Slopes(slopes) => slopes.iter().map(landscape).collect(),
         }
     }
@@ -215,7 +246,7 @@ impl Plan {
 #[derive(Clone, Copy)]
 enum Sweep<'a> {
     Coins(&'a [Probability]),
-    Flips(Scope, &'a [u32]),
+    Flips(Scope, &'a [u32], &'a [FlipShare]),
     Slopes(&'a [f64]),
 }
 
@@ -223,7 +254,7 @@ impl Sweep<'_> {
     fn len(self) -> usize {
         match self {
             Self::Coins(values) => values.len(),
-            Self::Flips(_, values) => values.len(),
+            Self::Flips(_, counts, shares) => counts.len() + shares.len(),
             Self::Slopes(values) => values.len(),
         }
     }
@@ -231,8 +262,8 @@ impl Sweep<'_> {
     fn setting(self, caller: Caller) -> String {
         match self {
             Self::Coins(_) => worded!(caller, "{P}"),
-            Self::Flips(Scope::Key, _) => worded!(caller, "{FLIPS}"),
-            Self::Flips(Scope::Cell, _) => worded!(caller, "{FLIPS_PER_CELL}"),
+            Self::Flips(Scope::Key, ..) => worded!(caller, "{FLIPS}"),
+            Self::Flips(Scope::Cell, ..) => worded!(caller, "{FLIPS_PER_CELL}"),
             Self::Slopes(_) => worded!(caller, "{SLOPE}"),
         }
     }

@@ -93,7 +93,7 @@ impl Point {
         self.finished.iter().map(amount).fold(0, u64::saturating_add)
     }
 
-    /// The number of indices that were counted.
+    /// The number of keys that were drawn. Under a condition, the tally has only those that passed.
     pub fn keys(&self) -> u64 {
         self.total(|counted| counted.range.count())
     }

@@ -42,6 +42,7 @@ impl CheckedPlan {
             todo: Vec::new(),
             expected: 0,
             running: None,
+            is_in_memory: false,
         }
     }
 }
@@ -56,6 +57,7 @@ pub struct Sampling {
     /// The keys that the study will probably end with, over all the points.
     expected: u128,
     running: Option<Running>,
+    is_in_memory: bool,
 }
 
 struct Running {
@@ -81,7 +83,7 @@ impl Sampling {
 
     fn start(&mut self, study: &Study, engines: Engines, watcher: &mut dyn Watcher) {
         let queries = study.queries();
-        let kept = study.filter().and(study.rows());
+        let kept = study.rows().filter(|_| study.filter().is_some() || self.is_in_memory);
         watcher.progress(study.keys(), self.expected);
         self.running = Some(Running {
             driver: Driver::start(engines, queries.into_iter().zip(self.todo.drain(..)).collect()),
@@ -110,6 +112,7 @@ impl Sampling {
         } else if running.has_met_row_limit {
             return Err(Error::RowLimit(*max_rows));
         } else if let Some(round) = turns.next_round(study) {
+            turns.warning(study).inspect(|warning| watcher.warn(warning));
             let keys = turns.expected_keys(study).max(round.count());
             *expected = study.points.len() as u128 * u128::from(keys);
             let before = std::mem::replace(&mut study.design.span, round);
@@ -132,6 +135,10 @@ impl Job for Sampling {
     fn admit(&mut self, earlier: &Study, place: &dyn Display) -> Result<()> {
         if !self.plan.has_seed {
             self.plan.blank.design.seed = earlier.design.seed;
+        }
+        // Counts of flips name the same points as their shares, which the study keeps.
+        if self.plan.blank.design.flip_shares.is_empty() {
+            self.plan.blank.design.flip_shares.clone_from(&earlier.design.flip_shares);
         }
         check_same_study(earlier, &self.plan.blank, place)
     }
@@ -183,10 +190,12 @@ impl Job for Sampling {
         true
     }
 
-    fn check_fits_in_memory(&self) -> Result<()> {
+    fn stay_in_memory(&mut self) -> Result<()> {
+        self.is_in_memory = true;
         let CheckedPlan { blank, turns, max_rows, .. } = &self.plan;
         let rows = blank.keys_with(turns.cap());
-        if blank.design.rows.is_some() && blank.filter().is_none() && rows > (*max_rows).into() {
+        let are_all_kept = blank.filter().is_none() && blank.condition().is_none();
+        if blank.design.rows.is_some() && are_all_kept && rows > (*max_rows).into() {
             refuse!(
                 TooLarge,
                 "{rows} rows are more than the {max_rows} that may stay in memory; raise {MAX_ROWS}, or write them to a folder with {OUT}"

@@ -34,6 +34,20 @@ pub struct Bin {
     pub interval: (f64, f64),
 }
 
+/// The keys of a point that passed its study's condition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Passed {
+    /// All the point's keys.
+    pub drawn: u64,
+    /// Those that passed.
+    pub passed: u64,
+    /// Their share.
+    pub fraction: f64,
+    /// The 95% Clopper-Pearson interval of that share. In a census both ends are the share.
+    pub interval: (f64, f64),
+}
+
 impl Work for Study {
     fn done(&self) -> u128 {
         self.keys()
@@ -42,7 +56,7 @@ impl Work for Study {
     /// The keys are those at the extremes of every point.
     fn confirm(&self, should_stop: &dyn Fn() -> bool) -> Result<(), EngineError> {
         let confirm = |point: &Point| {
-            confirm_extremes(&point.tally, |at| self.design.key(point, at))
+            confirm_extremes(&point.tally, self.condition(), |at| self.design.key(point, at))
                 .map_err(|problem| EngineError::WrongAnswer(format!("at {point}, {problem}")))
         };
         self.points.iter().take_while(|_| !should_stop()).try_for_each(confirm)
@@ -137,7 +151,19 @@ impl Study {
         Some(Dice::of(point.family.clone(), self.design.seed))
     }
 
-    /// The number of keys, over all the points.
+    /// What a key had to pass to be counted, if anything.
+    pub fn condition(&self) -> Option<&Filter> {
+        self.design.condition.as_ref()
+    }
+
+    /// How many of a point's keys passed the condition. Without one, all did.
+    pub fn passed(&self, point: &Point) -> Passed {
+        let (drawn, passed) = (point.keys(), point.tally.keys());
+        let Bin { fraction, interval, .. } = self.bin(1, passed, drawn);
+        Passed { drawn, passed, fraction, interval }
+    }
+
+    /// The number of keys that were drawn, over all the points.
     pub fn keys(&self) -> u128 {
         self.points.iter().map(|point| u128::from(point.keys())).sum()
     }
@@ -153,9 +179,9 @@ impl Study {
         self.design.keep()
     }
 
-    /// A point's kept keys, or all of them if the study has no filter.
+    /// A point's kept keys, or all that it counted if the study has no filter.
     pub fn rows_to_export(&self, point: &Point) -> u64 {
-        if self.filter().is_some() { point.row_count() } else { point.keys() }
+        if self.filter().is_some() { point.row_count() } else { point.tally.keys() }
     }
 
     /// Who did the work: one entry for each engine in each run.
@@ -163,23 +189,25 @@ impl Study {
         &self.engine_runs
     }
 
-    /// The mean, spread and quantiles of a measure, or `None` if it was not taken.
+    /// The mean, spread and quantiles of a measure, or `None` if it was not taken or no key passed.
     pub fn summary(&self, point: &Point, measure: Measure) -> Option<Summary> {
         let histogram = point.tally.histogram(measure);
         match self.design.kind {
-            Kind::Sample => Summary::of_family(&histogram, measure, &point.family),
+            Kind::Sample => {
+                Summary::of_family(&histogram, measure, &point.family, self.condition())
+            }
             Kind::Census => Summary::of_population(&histogram),
         }
     }
 
-    /// The mean that theory gives, if it gives one.
+    /// The mean that theory gives, if it gives one. It gives none under a condition.
     pub fn exact_mean(&self, point: &Point, measure: Measure) -> Option<f64> {
-        exact_mean(measure, &point.family)
+        self.condition().is_none().then(|| exact_mean(measure, &point.family))?
     }
 
     /// The standard deviation that theory gives, if it gives one.
     pub fn exact_sd(&self, point: &Point, measure: Measure) -> Option<f64> {
-        exact_sd(measure, &point.family)
+        self.condition().is_none().then(|| exact_sd(measure, &point.family))?
     }
 
     /// How many standard errors the mean lies from the exact one.

@@ -6,12 +6,12 @@
 use std::time::{Duration, Instant};
 
 use starmaze_core::job::Result;
-use starmaze_core::{Family, Histogram, IndexRange, Measure, refuse};
+use starmaze_core::{IndexRange, refuse};
 
 use crate::finishing::FinishingCost;
 use crate::point::Point;
-use crate::stats::{OddKeys, Summary, exact_mean};
 use crate::study::Study;
+use crate::until_se::{UntilSe, look_from};
 
 /// A round is given this share of the time that is left, so it may go at a third of the last one's speed.
 const ROUND_SHARE: f64 = 1.0 / 3.0;
@@ -25,8 +25,6 @@ const LEAST_SHARE: f64 = 0.01;
 const SPARE_SECONDS: f64 = 0.2;
 /// The time that the tables take is only estimated, so it is allowed for this many times over.
 const WRITING_MARGIN: f64 = 2.0;
-/// The standard error is looked at from this count on.
-const FIRST_LOOK: u64 = 32;
 
 #[derive(Clone)]
 pub(crate) struct Turns {
@@ -34,7 +32,7 @@ pub(crate) struct Turns {
     cap: IndexRange,
     /// The least that a rule may leave it with.
     floor: u64,
-    until_se: Option<f64>,
+    until_se: Option<UntilSe>,
     clock: Option<Clock>,
 }
 
@@ -67,6 +65,8 @@ impl Turns {
             speed: None,
             is_spent: false,
         });
+        let is_endless = time.is_none() && cap == IndexRange::starting_at(cap.first());
+        let until_se = until_se.map(|se| UntilSe::new(se, is_endless));
         Self { cap, floor: 1, until_se, clock }
     }
 
@@ -102,7 +102,7 @@ impl Turns {
         let keys = self.first_round(study).count();
         keys == self.cap.count()
             || self.clock.as_ref().is_some_and(|clock| study.timed_seconds >= clock.allowed)
-            || self.until_se.is_some_and(|se| keys >= FIRST_LOOK && largest_se(study) <= se)
+            || self.until_se.as_ref().is_some_and(|rule| rule.is_met_by(study))
     }
 
     /// Refuses a time in which the points of a new study could not get one key each.
@@ -137,8 +137,8 @@ impl Turns {
             return None;
         }
         let (keys, mut next) = (study.design.span.count(), self.cap.count());
-        if let Some(se) = self.until_se {
-            if look_from(keys) == keys && largest_se(study) <= se {
+        if let Some(rule) = &self.until_se {
+            if look_from(keys) == keys && rule.is_met_by(study) {
                 return None;
             }
             next = next.min(look_from(keys.checked_add(1)?));
@@ -152,10 +152,7 @@ impl Turns {
     /// A guess at the keys that each point will end with, at the end of a round.
     pub(crate) fn expected_keys(&self, study: &Study) -> u64 {
         let keys = study.design.span.count();
-        let by_se = self.until_se.map(|se| {
-            let sd = |point| study.summary(point, Measure::Coverage).and_then(|summary| summary.sd);
-            keys_for_spread(study.points.iter().filter_map(sd).fold(0.0, f64::max), se)
-        });
+        let by_se = self.until_se.as_ref().map(|rule| rule.expected_keys(study));
         let by_time = self.clock.as_ref().and_then(|clock| {
             Some(keys.saturating_add((clock.speed? * (clock.allowed - clock.used())) as u64))
         });
@@ -171,15 +168,13 @@ impl Turns {
 
     /// Says so if a study has ended short of its standard error.
     pub(crate) fn shortfall(&self, study: &Study) -> Option<String> {
-        let (wanted, reached) = (self.until_se?, largest_se(study));
         let limit = if study.design.span == self.cap { "keys" } else { "time" };
-        (reached > wanted).then(|| {
-            let error = match reached.is_finite() {
-                true => format!("a standard error of up to {reached:.2e}, above the"),
-                false => "too few keys to be sure of the standard error of".into(),
-            };
-            format!("the {limit} ran out with {error} {wanted:e} asked for")
-        })
+        self.until_se.as_ref()?.shortfall(study, limit)
+    }
+
+    /// Says so, once, if so few keys pass that the standard error is far off.
+    pub(crate) fn warning(&mut self, study: &Study) -> Option<String> {
+        self.until_se.as_mut()?.warning(study)
     }
 }
 
@@ -208,41 +203,4 @@ impl Clock {
         (self.round_began, self.gain) = (Instant::now(), Some(gain));
         gain
     }
-}
-
-/// The largest standard error of mean coverage, as a rule may rely on it.
-fn largest_se(study: &Study) -> f64 {
-    let se = |point: &Point| {
-        let histogram = point.tally.histogram(Measure::Coverage);
-        let odd = OddKeys::of(&histogram, Measure::Coverage, &point.family)?;
-        Some(odd.se_for_a_rule(odd.se(Summary::of_sample(&histogram)?.se?)))
-    };
-    study.points.iter().map(|point| se(point).unwrap_or(f64::INFINITY)).fold(0.0, f64::max)
-}
-
-/// The least count from `keys` at which the standard error is looked at: 32, 48, 64, 96 and so on.
-fn look_from(keys: u64) -> u64 {
-    let mut looks =
-        (FIRST_LOOK.ilog2() - 1..63).flat_map(|doublings| [2 << doublings, 3 << doublings]);
-    looks.find(|&look| look >= keys).unwrap_or(u64::MAX)
-}
-
-fn keys_for_spread(sd: f64, se: f64) -> u64 {
-    look_from(((sd / se) * (sd / se)).ceil() as u64)
-}
-
-/// A guess at the count at which keys like these are found to have this standard error of coverage.
-pub fn keys_for(coverage: &Histogram, family: &Family, se: f64) -> u64 {
-    let (Some(summary), Some(odd)) =
-        (Summary::of_sample(coverage), OddKeys::of(coverage, Measure::Coverage, family))
-    else {
-        return FIRST_LOOK;
-    };
-    // If none was met, theory may tell how many keys are odd. Most of those lose 2 patterns.
-    let shortfall = exact_mean(Measure::Coverage, family).map(|exact| (summary.mean - exact).abs());
-    let (sd, share) = match shortfall.filter(|_| summary.min == summary.max) {
-        Some(shortfall) => ((2.0 * shortfall).sqrt(), shortfall / 2.0),
-        None => (summary.sd.unwrap_or(0.0), odd.share()),
-    };
-    keys_for_spread(sd, se).max(look_from(odd.keys_for_a_rule(share, se).ceil() as u64))
 }

@@ -13,7 +13,8 @@ pub(crate) fn headline(study: &Study) -> String {
     match study.points() {
         [point] => describe(study, point),
         points => {
-            let keys = counted(study.keys(), "key");
+            let passed = points.iter().map(|point| u128::from(point.tally().keys())).sum();
+            let keys = keys_of(study, passed, study.keys());
             format!("{keys} at {} points, {}", points.len(), settings(study))
         }
     }
@@ -25,10 +26,36 @@ pub(crate) fn describe(study: &Study, point: &Point) -> String {
         study.seed().map(|_| format!(", {}", parameter(point.family()))).unwrap_or_default();
     format!(
         "{} of order {}{place}, {}",
-        counted(point.tally().keys(), "key"),
+        keys_of(study, point.tally().keys().into(), point.keys().into()),
         point.order(),
         settings(study)
     )
+}
+
+/// `1,000 keys`, or under a condition `368 of 1,000 keys`.
+fn keys_of(study: &Study, passed: u128, drawn: u128) -> String {
+    let passed = study.condition().map(|_| format!("{} of ", grouped(passed)));
+    passed.unwrap_or_default() + &counted(drawn, "key")
+}
+
+/// Says so if no key passed the condition at some point, with the interval for their share.
+pub(crate) fn no_key_passed(study: &Study) -> Option<String> {
+    let condition = study.condition()?;
+    let mut empty = study.points().iter().filter(|point| point.tally().keys() == 0);
+    let (first, others) = (empty.next()?, empty.count() as u64);
+    let place = match (study.points().len(), others) {
+        (1, _) => String::new(),
+        (_, 0) => format!(" at {first}"),
+        _ => format!(" at {first} or at {}", counted(others, "other point")),
+    };
+    let share = match study.seed() {
+        Some(_) => format!(
+            "the 95% interval for their share is 0 to {:.2e}",
+            study.passed(first).interval.1
+        ),
+        None => "their share is exactly 0".into(),
+    };
+    Some(format!("no key passed '{condition}'{place}; {share}"))
 }
 
 /// Where a point lies along its sweep, such as "p = 0.5".
@@ -53,6 +80,11 @@ pub(crate) fn short(value: f64) -> String {
 
 /// What all the points share.
 pub(crate) fn settings(study: &Study) -> String {
+    let condition = study.condition().map(|condition| format!(", where {condition}"));
+    dice(study) + &condition.unwrap_or_default()
+}
+
+fn dice(study: &Study) -> String {
     let Some(seed) = study.seed() else { return "exact census".into() };
     let mut settings = format!("seed {seed}");
     if let Some(family) = study.points().first().map(Point::family) {

@@ -6,10 +6,11 @@ use starmaze_core::job::{Job, Result};
 use starmaze_core::{Engine, EngineInfo, Measure, Measures, Order, Reference, refuse};
 use starmaze_folder::{Finished, Forecast, Held, Run, Stored, recompute, verify};
 use starmaze_sampler::{
-    Census, CensusJob, CoverageCensus, CoverageCensusJob, Plan, Point, Sampling, Study,
+    Census, CensusJob, CensusPlan, CoverageCensus, CoverageCensusJob, Plan, Point, Sampling, Study,
 };
 use starmaze_tails::{Tails, TailsPlan, Walking};
 
+use crate::captions::no_key_passed;
 use crate::engines::Workload;
 use crate::options::{Backend, Options};
 
@@ -17,32 +18,37 @@ impl Options<'_> {
     /// Draws the plan's random keys, and counts them by their measures.
     pub fn sample(mut self, plan: &Plan) -> Result<Study> {
         let job = self.sampling(plan)?;
-        self.run(job)
+        self.run_counts(job)
     }
 
     /// Counts every key of these orders, which go up to 4.
-    pub fn census(mut self, orders: &[Order], measures: Measures) -> Result<Study> {
-        let job = self.census_job(orders, measures)?;
-        self.run(job)
+    pub fn census(self, orders: &[Order], measures: Measures) -> Result<Study> {
+        self.census_with(&CensusPlan::new(orders, measures.iter()))
+    }
+
+    /// Like [`Options::census`], with the plan's condition and rows.
+    pub fn census_with(mut self, plan: &CensusPlan) -> Result<Study> {
+        let job = self.census_job(Census::new(plan)?)?;
+        self.run_counts(job)
     }
 
     /// Counts the keys of every coverage at orders 3 to 5. It runs on the CPU, whatever the back end.
-    pub fn coverage_census(self, orders: &[Order]) -> Result<CoverageCensus> {
-        let job = self.coverage_census_job(orders, &[])?;
+    pub fn coverage_census(mut self, orders: &[Order]) -> Result<CoverageCensus> {
+        let job = self.coverage_census_job(&CensusPlan::new(orders, []))?;
         self.run(job)
     }
 
-    /// The census that suits the orders. `named` has the measures that were asked for by name.
-    pub fn any_census(self, orders: &[Order], named: &[Measure]) -> Result<Finished> {
-        if orders.iter().all(|order| order.get() < CoverageCensus::MAX_ORDER) {
-            return self.census(orders, named.iter().copied().collect()).map(Finished::Counts);
+    /// The census that suits the plan's orders.
+    pub fn any_census(mut self, plan: &CensusPlan) -> Result<Finished> {
+        if !plan.is_by_coverage() {
+            return self.census_with(plan).map(Finished::Counts);
         }
-        let job = self.coverage_census_job(orders, named)?;
+        let job = self.coverage_census_job(plan)?;
         self.run(job).map(Finished::Coverage)
     }
 
     /// Estimates probabilities far too small to sample. It runs on the CPU, whatever the back end.
-    pub fn tails(self, plan: &TailsPlan) -> Result<Tails> {
+    pub fn tails(mut self, plan: &TailsPlan) -> Result<Tails> {
         let mut plan = plan.clone();
         plan.threads = plan.threads.or(self.threads);
         self.run(Walking::new(plan)?)
@@ -63,8 +69,7 @@ impl Options<'_> {
         let held = verify::<Study>(folder.as_ref())?;
         let study = &held.work;
         if study.seed().is_none() {
-            let orders: Vec<_> = study.points().iter().map(Point::order).collect();
-            let job = self.census_job(&orders, study.measures())?;
+            let job = self.census_job(Census::again(study))?;
             return self.run_again(folder.as_ref(), held, job);
         }
         let job = Sampling::again(study, self.engines(Workload::Queries(&study.queries()))?);
@@ -81,7 +86,8 @@ impl Options<'_> {
     /// Checks the folder of a census of coverage, then counts again.
     pub fn recompute_coverage_census(self, folder: impl AsRef<Path>) -> Result<CoverageCensus> {
         let held = verify::<CoverageCensus>(folder.as_ref())?;
-        let job = self.coverage_census_job(&held.work.orders().collect::<Vec<_>>(), &[])?;
+        let orders: Vec<_> = held.work.orders().collect();
+        let job = self.coverage_census_job(&CensusPlan::new(&orders, []))?;
         self.run_again(folder.as_ref(), held, job)
     }
 
@@ -101,17 +107,21 @@ impl Options<'_> {
         Ok(checked.on(engines))
     }
 
-    pub(crate) fn census_job(&mut self, orders: &[Order], measures: Measures) -> Result<CensusJob> {
-        Census::new(orders, measures)?.on(self.engines(Workload::GivenKeys(orders, measures))?)
+    pub(crate) fn census_job(&mut self, census: Census) -> Result<CensusJob> {
+        let orders: Vec<_> = census.study().points().iter().map(Point::order).collect();
+        let engines = self.engines(Workload::GivenKeys(&orders, census.study().measures()))?;
+        census.on(engines)
     }
 
-    pub(crate) fn coverage_census_job(
-        &self,
-        orders: &[Order],
-        named: &[Measure],
-    ) -> Result<CoverageCensusJob> {
-        let census = CoverageCensus::blank(orders)?;
-        if let Some(other) = named.iter().find(|&&measure| measure != Measure::Coverage) {
+    pub(crate) fn coverage_census_job(&self, plan: &CensusPlan) -> Result<CoverageCensusJob> {
+        let census = CoverageCensus::blank(&plan.orders)?;
+        if plan.condition.is_some() || plan.keep.is_some() {
+            refuse!(
+                TooLarge,
+                "a census takes {WHERE} and {KEEP} up to order 4: the 2^80 keys of order 5 are too many to visit; use {SAMPLE}"
+            );
+        }
+        if let Some(other) = plan.measures.iter().find(|&&measure| measure != Measure::Coverage) {
             refuse!(
                 BadPlan,
                 "a census of order 5 cannot count {other}: its 2^80 keys are too many to visit, so it counts them by the patterns that they show, which gives coverage alone; leave out that measure, or use {SAMPLE}"
@@ -120,7 +130,13 @@ impl Options<'_> {
         census.on(self.threads)
     }
 
-    fn run<J: Job<Work: Stored>>(self, job: J) -> Result<J::Work> {
+    fn run_counts(mut self, job: impl Job<Work = Study>) -> Result<Study> {
+        let study = self.run(job)?;
+        no_key_passed(&study).inspect(|warning| self.watcher.warn(warning));
+        Ok(study)
+    }
+
+    fn run<J: Job<Work: Stored>>(&mut self, job: J) -> Result<J::Work> {
         let work = match &self.out {
             Some(folder) => Run::open(folder, &self.command, job)?.finish(self.watcher),
             None => job.run(self.watcher),

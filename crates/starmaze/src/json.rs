@@ -15,6 +15,7 @@ pub fn forecast(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> serde_
         "estimated_seconds": forecast.seconds,
         "estimated_bytes": forecast.bytes.round() as u64,
         "estimated_rows": forecast.rows.map(|rows| rows.round() as u64),
+        "estimated_passed": forecast.passed.map(|keys| keys.round() as u64),
         "engine": engine.to_string(),
     })
 }

@@ -55,15 +55,17 @@ pub mod cli;
 use std::path::Path;
 
 pub use captions::describe_finished as describe;
-pub use compare::{Aspect, Dependence, LawTest, PointName, Verdict, compare, unmatched_points};
+pub use compare::{
+    Aspect, Dependence, LawTest, PointName, Verdict, compare, empty_points, unmatched_points,
+};
 pub use options::{Backend, Options};
 pub use scorer::Scorer;
 pub use settings::{BadSetting, Settings};
 pub use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result, Saving, Watcher};
 pub use starmaze_core::{
-    Block, Dice, EngineError, EngineInfo, Extremes, Family, Filter, FitnessError, Histogram,
-    IndexRange, InputError, Key, KeyBatch, Measure, Measures, Order, Probability, Score, Tally,
-    Ties, Witness,
+    Block, Dice, EngineError, EngineInfo, Extremes, Family, Filter, FitnessError, FlipShare,
+    Histogram, IndexRange, InputError, Key, KeyBatch, Measure, Measures, Order, Probability, Score,
+    Tally, Ties, Witness,
 };
 pub use starmaze_cpu::Simd;
 /// Drawings of a key, and maps of a starmaze.
@@ -73,7 +75,9 @@ pub use starmaze_folder::{Checksums, Finished, Forecast};
 /// One key at a time: its notations and formats, the ways through it, and starmazes.
 pub use starmaze_puzzle as puzzle;
 pub use starmaze_puzzle::{Inspection, KeyError, KeyReader, NamedKey, parse_key};
-pub use starmaze_sampler::{Bin, CoverageCensus, EngineRun, Plan, Point, Shard, Study, Summary};
+pub use starmaze_sampler::{
+    Bin, CensusPlan, CoverageCensus, EngineRun, Passed, Plan, Point, Shard, Study, Summary,
+};
 pub use starmaze_tails::{
     Budget, Convergence, Kept, KeptMean, PhaseShare, Status, Tails, TailsPlan,
 };
@@ -91,6 +95,11 @@ pub fn score(keys: &[Key], measures: Measures) -> Result<Vec<Score>> {
 /// Counts every key of these orders, which go up to 4.
 pub fn census(orders: &[Order], measures: Measures) -> Result<Study> {
     Options::new().census(orders, measures)
+}
+
+/// Like [`census`], with the plan's condition and rows.
+pub fn census_with(plan: &CensusPlan) -> Result<Study> {
+    Options::new().census_with(plan)
 }
 
 /// Counts the keys of every coverage at orders 3 to 5. Order 5 takes a few minutes of one core.

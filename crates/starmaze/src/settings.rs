@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::parse::{self, List};
-use crate::{Backend, Budget, Caller, Filter, Measure, Measures, Options, Order, Plan, TailsPlan};
+use crate::{
+    Backend, Budget, Caller, CensusPlan, Filter, Measure, Measures, Options, Order, Plan, TailsPlan,
+};
 
 /// Each setting that was given, by its name in Python, as the text that its flag takes.
 #[derive(Clone, Debug, Default)]
@@ -98,8 +100,9 @@ impl Settings {
         let mut plan = Plan::default();
         plan.orders = self.orders()?;
         plan.probabilities = self.list("p", parse::probabilities)?.unwrap_or(plan.probabilities);
-        plan.flips = self.list("flips", parse::flip_counts)?.unwrap_or_default();
-        plan.flips_per_cell = self.list("flips_per_cell", parse::flip_counts)?.unwrap_or_default();
+        (plan.flips, plan.flip_shares) = self.get("flips", parse::flips)?.unwrap_or_default();
+        (plan.flips_per_cell, plan.flip_shares_per_cell) =
+            self.get("flips_per_cell", parse::flips)?.unwrap_or_default();
         plan.slopes = self.list("slope", parse::slopes)?.unwrap_or_default();
         plan.first = self.get("first", parse::identifier)?.unwrap_or(plan.first);
         plan.time = self.get("time", parse::duration)?;
@@ -113,10 +116,19 @@ impl Settings {
         plan.base = self.get("base", str::parse)?;
         plan.block = self.get("block", parse::block)?.unwrap_or(plan.block);
         plan.measures = self.measures()?.into_iter().collect::<Measures>();
+        plan.condition = self.get("where", str::parse)?;
         let every_key = self.0.contains_key("rows").then_some(Filter::EVERY_KEY);
         plan.rows = self.get("keep", str::parse)?.or(every_key);
         plan.max_rows = self.get("max_rows", parse::count)?.unwrap_or(plan.max_rows);
         plan.shard = self.get("shard", parse::shard)?;
+        Ok(plan)
+    }
+
+    /// The plan of a census.
+    pub fn census_plan(&self) -> Result<CensusPlan> {
+        let mut plan = CensusPlan::new(&self.orders()?, self.measures()?);
+        (plan.condition, plan.keep) =
+            (self.get("where", str::parse)?, self.get("keep", str::parse)?);
         Ok(plan)
     }
 

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro128PlusPlus;
 use starmaze_core::{
     Block, Dice, Engine, Family, Filter, Flips, IndexRange, Key, KeyBatch, Landscape, Measure,
-    Measures, Order, Outcome, Probability, Query, Reference, Scope,
+    Measures, Order, Outcome, Probability, Query, Reference, Scope, Score,
 };
 use starmaze_cpu::{CpuEngine, Simd};
 use starmaze_puzzle::parse_key;
@@ -305,6 +305,50 @@ fn cutting_a_range_at_random_places_leaves_the_total_the_same() {
             assert!(total == expected, "{}: order {order}, p = {p}", engine.info());
         }
     }
+}
+
+/// Some pass nearly every key, some few and some none, so that whole workgroups have no key.
+#[test]
+fn conditions_on_every_plane_with_and_without_rows() {
+    for (order, keys) in [(4, 140_000), (9, 1100), (12, 70)] {
+        let dice = dice(Order::new(order).unwrap(), 0.5);
+        let typical = Score::of(&dice.key(3), counted_measures());
+        let [coverage, cycles, ones] =
+            [Measure::Coverage, Measure::Cycles, Measure::Ones].map(|measure| typical[measure]);
+        let conditions = [
+            format!("sinks=0 and sources!=1 and ones!={ones} and cycles!={}", cycles + 1),
+            format!("coverage={coverage} and cycles={cycles} and ones<={ones}"),
+            format!("coverage!={coverage} and cycles!=70000 and ones<4000000000"),
+            "coverage>70000".into(),
+        ];
+        let rows =
+            [Some("cycles!=4 and sources<2".parse().unwrap()), Some(Filter::EVERY_KEY), None];
+        for (condition, rows) in conditions.iter().zip(rows.iter().cycle()) {
+            let query = Query::new(dice.clone(), counted_measures());
+            let query = query.with_condition(condition.parse().unwrap());
+            assert_agreement(&rows.iter().cloned().fold(query, Query::with_rows), 0, keys);
+        }
+    }
+}
+
+#[test]
+fn conditions_on_searches_and_with_the_most_gaps() {
+    let gaps: Vec<_> =
+        (0..Filter::MAX_GAPS).map(|at| format!("cycles!={}", 450 + 2 * at)).collect();
+    for (order, condition) in [(4, "acyclic=1 and unique>9"), (9, &gaps.join(" and "))] {
+        let query = Query::new(dice(Order::new(order).unwrap(), 0.5), Measures::PLAIN);
+        assert_agreement(&query.with_condition(condition.parse().unwrap()), 0, 530);
+    }
+}
+
+/// The bins for keys that fail a condition have 16 bits too.
+#[test]
+fn more_keys_that_fail_than_their_bins_hold() {
+    let query = Query::new(dice(Order::new(2).unwrap(), 0.0), Measures::PLAIN);
+    let (query, range) =
+        (query.with_condition("cycles=1".parse().unwrap()), IndexRange::new(0, 9_000_000));
+    let outcome = CpuEngine::new(None, Some(1)).unwrap().sample(&query, range.unwrap());
+    assert_eq!(outcome, Ok(Outcome::default()));
 }
 
 /// Large blocks on a base spread the scores far beyond any window of bins.

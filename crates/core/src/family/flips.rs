@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::FlipShare;
 use crate::stream::{Address, Generator};
 use crate::{InputError, Key, Order};
 
@@ -31,6 +32,11 @@ impl Scope {
             Self::Key => order.digits() as u32,
             Self::Cell => order.edges_per_dimension() as u32,
         }
+    }
+
+    /// The count of flips that is this share of a span's digits, to the nearest, with halves going up.
+    pub fn flips_in(self, share: FlipShare, order: Order) -> u32 {
+        share.of(self.digits(order))
     }
 }
 

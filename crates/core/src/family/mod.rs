@@ -3,10 +3,12 @@
 mod coins;
 mod flips;
 mod landscape;
+mod share;
 
 pub use self::coins::Coins;
 pub use self::flips::{Flips, Scope};
 pub use self::landscape::Landscape;
+pub use self::share::FlipShare;
 use crate::stream::Address;
 use crate::{Block, Key, Order};
 

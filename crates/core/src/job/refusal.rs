@@ -108,6 +108,7 @@ names! {
     SHARD: "`shard`" "--shard" "`shard`",
     ROWS: "`rows`" "--rows" "`rows`",
     KEEP: "a filter" "--keep" "`keep`",
+    WHERE: "`condition`" "--where" "`where`",
     MAX_ROWS: "`max_rows`" "--max-rows" "`max_rows`",
     MIN: "`min`" "--min" "`min`",
     MAX: "`max`" "--max" "`max`",

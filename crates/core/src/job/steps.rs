@@ -56,14 +56,14 @@ pub trait Job: Sized {
         false
     }
 
-    /// Refuses a job that needs a folder.
-    fn check_fits_in_memory(&self) -> Result<()> {
+    /// Tells the job that it has no folder. It refuses if it needs one.
+    fn stay_in_memory(&mut self) -> Result<()> {
         Ok(())
     }
 
     /// Runs the job into memory.
     fn run(mut self, watcher: &mut dyn Watcher) -> Result<Self::Work> {
-        self.check_fits_in_memory()?;
+        self.stay_in_memory()?;
         let mut work = self.blank()?;
         self.take_up(&mut work, None)?;
         while self.advance(&mut work, watcher)? {}

@@ -52,15 +52,15 @@ impl Checkpointed for Study {
         folder: &Path,
         path: &Path,
     ) -> Result<()> {
-        let whole = study.design().range()?;
+        let (whole, has_condition) = (study.design().range()?, study.condition().is_some());
         let fits = match state.counts {
             Some(saved) => earlier::restore_format_1(study, rows, saved, folder)?,
             // After damage a point can be older than the record says.
             None => study.points_mut().iter_mut().enumerate().all(|(at, point)| {
                 (*point, *rows.at(at)) = (point.blank(), PointRows::default());
-                parts
-                    .remove(&at)
-                    .is_none_or(|saved| saved.restore(point, rows.at(at), whole, folder).is_some())
+                parts.remove(&at).is_none_or(|saved| {
+                    saved.restore(point, rows.at(at), whole, has_condition, folder).is_some()
+                })
             }),
         };
         earlier::convert_rows(study, rows, *format);
@@ -95,6 +95,7 @@ impl SavedPoint {
         point: &mut Point,
         places: &mut PointRows,
         whole: IndexRange,
+        has_condition: bool,
         folder: &Path,
     ) -> Option<()> {
         let mut unplaced = 0u64;
@@ -111,6 +112,6 @@ impl SavedPoint {
             places.push(Segment::new(spool_path(folder), piece));
         }
         *point.tally_mut() = Tally::from_packed_joint(BASE64.decode(self.joint).ok()?)?;
-        self.rest.restore(point).filter(|()| unplaced == 0)
+        self.rest.restore(point, has_condition).filter(|()| unplaced == 0)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use starmaze_core::job::Result;
 use starmaze_core::{Measure, Measures, Tally, Witness};
-use starmaze_sampler::{Study, check_possible};
+use starmaze_sampler::{Study, check_counts};
 
 use super::tables::{EXTREMES_CSV, JOINT_CSV};
 use crate::earlier;
@@ -39,6 +39,7 @@ pub(super) fn read_counts(folder: &Path, study: &mut Study, format: u32) -> Resu
 }
 
 fn read_table(path: &Path, source: Source, study: &mut Study, format: u32) -> Result<(), String> {
+    let condition = study.condition().cloned();
     let points = study.points_mut();
     let cells: Vec<_> = points.iter().map(|point| point_cells(point.family())).collect();
     let cells =
@@ -64,14 +65,23 @@ fn read_table(path: &Path, source: Source, study: &mut Study, format: u32) -> Re
         Source::Extremes => return Ok(()),
     };
     for (point, counted) in points.iter().zip(counted) {
-        if counted != point.keys() {
+        // The joint table is read first, and alone says how many keys passed a condition.
+        let (keys, authority) = match point.tally().keys() {
+            passed if condition.is_some() && passed <= point.keys() => (passed, JOINT_CSV),
+            _ => (point.keys(), RUN_JSON),
+        };
+        if counted != keys {
             return Err(format!(
-                "it counts {counted} keys at {point}, but {RUN_JSON} says {}",
-                point.keys()
+                "it counts {counted} keys at {point}, but {authority} says {keys}"
             ));
         }
         for &measure in &measures {
-            check_possible(measure, point.order(), &point.tally().histogram(measure))?;
+            check_counts(
+                measure,
+                point.order(),
+                condition.as_ref(),
+                &point.tally().histogram(measure),
+            )?;
         }
     }
     Ok(())

@@ -24,8 +24,12 @@ pub struct Fields {
     base: Option<String>,
     block: Option<u32>,
     measures: Vec<String>,
+    #[serde(rename = "where")]
+    condition: Option<String>,
     rows: bool,
     keep: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    flip_shares: Vec<String>,
     points: Vec<PointRecord>,
     audited_share: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -114,6 +118,8 @@ impl Fields {
             base: family.given_base().map(ToString::to_string),
             block: family.block().map(Block::get),
             measures: design.measures.iter().map(|measure| measure.name().into()).collect(),
+            condition: design.condition.as_ref().map(ToString::to_string),
+            flip_shares: design.flip_shares.iter().map(ToString::to_string).collect(),
             rows: design.rows.is_some(),
             keep: design.keep().map(ToString::to_string),
             points: study.points().iter().enumerate().map(point).collect(),
@@ -137,6 +143,8 @@ pub(super) fn outline(
         kind: if *kind == record::Kind::Sample { Kind::Sample } else { Kind::Census },
         seed: fields.seed.as_deref().map_or(Ok(0), str::parse)?,
         measures: fields.measures.iter().map(|name| name.parse()).collect::<Result<_, _>>()?,
+        condition: fields.condition.as_deref().map(str::parse).transpose()?,
+        flip_shares: fields.flip_shares.iter().map(|it| it.parse()).collect::<Result<_, _>>()?,
         rows: fields.keep.as_deref().map(str::parse).transpose()?.or(every_key),
         span: IndexRange::new(fields.first.parse()?, fields.keys)?,
         shard: fields.shard,

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use starmaze_core::job::Result;
 use starmaze_core::text::{abbreviated, size};
-use starmaze_core::{Dice, Row, refuse};
+use starmaze_core::{Row, refuse};
 use starmaze_sampler::{Design, Point, Study};
 
 use crate::error::{IoContext, damaged};
@@ -23,8 +23,8 @@ fn header(study: &Study) -> String {
 }
 
 /// The lines for these rows.
-pub(crate) fn format(design: &Design, dice: &Dice, rows: &[Row]) -> Vec<u8> {
-    let start = point_cells(dice.family()) + ",";
+pub(crate) fn format(design: &Design, point: &Point, rows: &[Row]) -> Vec<u8> {
+    let start = point_cells(point.family()) + ",";
     let measures: Vec<_> = design.measures.iter().collect();
     let with_keys = design.keep().is_some();
     let mut text = Vec::with_capacity(rows.len() * (start.len() + 12 + 4 * measures.len()));
@@ -37,7 +37,7 @@ pub(crate) fn format(design: &Design, dice: &Dice, rows: &[Row]) -> Vec<u8> {
             text.extend(number.format(row.score[measure]).as_bytes());
         }
         if with_keys {
-            text.extend(format!(",{}", dice.key(row.index)).as_bytes());
+            text.extend(format!(",{}", design.key(point, row.index)).as_bytes());
         }
         text.push(b'\n');
     }
@@ -48,7 +48,7 @@ pub(super) fn write_from_memory(study: &Study, out: &mut dyn Write) -> io::Resul
     out.write_all(header(study).as_bytes())?;
     study.points().iter().try_for_each(|point| {
         let rows: Vec<_> = point.rows().map(|(index, score)| Row { index, score }).collect();
-        out.write_all(&format(study.design(), study.design().query(point).dice(), &rows))
+        out.write_all(&format(study.design(), point, &rows))
     })
 }
 
@@ -58,7 +58,7 @@ pub(super) fn take_new(study: &mut Study) -> Vec<NewRows> {
         let rows = point.take_rows();
         let index = rows.first()?.index;
         let first = point.ranges().find(|range| range.indices().contains(&index))?.first();
-        Some(NewRows { point: at, first, text: format(&design, design.query(point).dice(), &rows) })
+        Some(NewRows { point: at, first, text: format(&design, point, &rows) })
     };
     let points = study.points_mut().iter_mut().take_while(|_| design.rows.is_some());
     points.enumerate().filter_map(new_rows).collect()
@@ -67,7 +67,7 @@ pub(super) fn take_new(study: &mut Study) -> Vec<NewRows> {
 /// Refuses a study with a row for every key, if those could not fit once it has so many keys in all.
 pub(super) fn check_room(study: &Study, all_keys: u128, room: &Room) -> Result<()> {
     let design = study.design();
-    if design.rows.is_none() || design.keep().is_some() {
+    if design.rows.is_none() || design.keep().is_some() || design.condition.is_some() {
         return Ok(());
     }
     let keys = all_keys / study.points().len() as u128;

@@ -23,11 +23,11 @@ impl Stored for Study {
         Words { noun: "study", before_extension: "the smaller study", units: "keys" };
 
     fn possible_files() -> Vec<String> {
-        tables(Measures::ALL, true).into_iter().map(|table| table.name).collect()
+        tables(Measures::ALL, true, true).into_iter().map(|table| table.name).collect()
     }
 
     fn tables(&self) -> Vec<Table<Self>> {
-        tables(self.measures(), self.design().rows.is_some())
+        tables(self.measures(), self.condition().is_some(), self.design().rows.is_some())
     }
 
     fn fields(&self, rows: &RowPlaces, _: bool) -> (Kind, Fields) {

@@ -16,7 +16,7 @@ use crate::store::stored::{Role, Table};
 pub(super) const JOINT_CSV: &str = "joint.csv";
 pub(super) const EXTREMES_CSV: &str = "extremes.csv";
 
-pub(super) fn tables(measures: Measures, has_rows: bool) -> Vec<Table<Study>> {
+pub(super) fn tables(measures: Measures, has_condition: bool, has_rows: bool) -> Vec<Table<Study>> {
     let laws: LawsOf<_> = |study| Law::of_study(study);
     // The joint table has the counts of coverage and cycles.
     let role =
@@ -38,6 +38,11 @@ pub(super) fn tables(measures: Measures, has_rows: bool) -> Vec<Table<Study>> {
         moments(laws),
         by_law("points.csv", Role::Derived, laws, point_columns.into(), point_lines),
     ]);
+    let where_columns = "drawn,passed,fraction,ci_low,ci_high";
+    tables.extend(
+        has_condition
+            .then(|| by_law("where.csv", Role::Derived, laws, where_columns.into(), where_lines)),
+    );
     tables
         .extend(has_rows.then(|| Table::new(rows::KEYS_CSV, Role::Rows, rows::write_from_memory)));
     tables
@@ -82,9 +87,12 @@ fn point_lines(law: &Law) -> Vec<String> {
         (point.tally().joint().collect(), Measure::Coverage.ceiling(point.order()));
     let correlation = estimate_cells(correlation(&bins, law.is_sample()));
     let with_full: u64 = bins.iter().filter(|bin| bin.0 == full).map(|bin| bin.2).sum();
-    vec![format!(
-        "{},{correlation},{}",
-        point.keys(),
-        share_cells(law, with_full.into(), point.keys().into())
-    )]
+    let keys = law.keys();
+    vec![format!("{keys},{correlation},{}", share_cells(law, with_full.into(), keys))]
+}
+
+fn where_lines(law: &Law) -> Vec<String> {
+    let Counts::Tally { point, .. } = law.counts else { return Vec::new() };
+    let (drawn, passed) = (point.keys(), law.keys());
+    vec![format!("{drawn},{passed},{}", share_cells(law, passed, drawn.into()))]
 }

@@ -28,8 +28,9 @@ impl TallyRest {
         }
     }
 
-    /// Completes a point that has its ranges and its joint table.
-    pub(crate) fn restore(self, point: &mut Point) -> Option<()> {
+    /// Completes a point that has its ranges and its joint table. Under a condition, that may have
+    /// fewer keys than they.
+    pub(crate) fn restore(self, point: &mut Point, has_condition: bool) -> Option<()> {
         for (measure, bins) in self.histograms {
             let measure = measure.parse().ok()?;
             bins.into_iter()
@@ -39,6 +40,7 @@ impl TallyRest {
             let witness = Witness { value, index: index.parse().ok()? };
             point.tally_mut().add_witness(measure.parse().ok()?, witness);
         }
-        (point.tally().keys() == point.keys()).then_some(())
+        let counted = point.tally().keys();
+        (counted == point.keys() || has_condition && counted < point.keys()).then_some(())
     }
 }

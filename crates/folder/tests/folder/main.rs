@@ -2,6 +2,7 @@
 
 mod census;
 mod checkpoints;
+mod conditions;
 mod faults;
 mod fixtures;
 mod folders;

@@ -8,7 +8,7 @@ use starmaze_core::job::{Error, Job, Unwatched, Watcher};
 use starmaze_core::*;
 use starmaze_cpu::CpuEngine;
 use starmaze_folder::Run;
-use starmaze_sampler::{Census, Engines, Plan, Sampling, Study};
+use starmaze_sampler::{Census, CensusPlan, Engines, Plan, Sampling, Study};
 use starmaze_tails::{Budget, Tails, TailsPlan, Walking};
 
 pub(crate) fn cpu() -> CpuEngine {
@@ -44,7 +44,9 @@ pub(crate) fn run(
 }
 
 pub(crate) fn run_census(folder: &Path, orders: &[Order], measures: Measures) -> Study {
-    let job = Census::new(orders, measures).unwrap().on(Engines::only(cpu()).with_fallback());
+    let job = Census::new(&CensusPlan::new(orders, measures.iter()))
+        .unwrap()
+        .on(Engines::only(cpu()).with_fallback());
     Run::open(folder, "", job.unwrap()).unwrap().finish(&mut Unwatched).unwrap()
 }
 

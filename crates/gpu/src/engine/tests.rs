@@ -41,6 +41,10 @@ fn work_that_is_dropped_without_an_error_is_noticed() {
     engine.prepare(&query(4)).unwrap();
     let result = engine.sample(&query(4), IndexRange::new(0, 1001).unwrap());
     assert_eq!(result, Err(failure("it counted 1000 keys in a batch of 1001")));
+    // A score that was never written must not pass for a key that failed.
+    let some = query(4).with_condition("coverage>11".parse().unwrap());
+    let result = engine.sample(&some, IndexRange::new(0, 1001).unwrap());
+    assert_eq!(result, Err(failure("it counted 1000 keys in a batch of 1001")));
 }
 
 #[test]

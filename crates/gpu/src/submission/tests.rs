@@ -170,7 +170,7 @@ fn the_parameters_have_the_layout_that_the_shaders_read() {
     }
     let host = offsets!(seed first keys keys_before threshold certain block_starts block_ones
         witnesses_at outliers_at outlier_room rows_at row_room zero windows_at serial planes tally_keys
-        tag picks span_digits);
+        tag picks span_digits has_condition gap_count gaps);
 
     let module = wgpu::naga::front::wgsl::parse_str(&variant(2, Source::Fair).wgsl()).unwrap();
     let (_, parameters) =

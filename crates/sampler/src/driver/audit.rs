@@ -61,8 +61,10 @@ impl Audit {
         let at = outcome.rows.partition_point(|row| row.index < piece.first());
         outcome.rows.splice(at..at, of_piece.rows);
         outcome.tally.absorb(of_piece.tally);
-        confirm_extremes(&outcome.tally, |index| claim.query.dice().key(index))
-            .map_err(EngineError::WrongAnswer)?;
+        confirm_extremes(&outcome.tally, claim.query.condition(), |index| {
+            claim.query.dice().key(index)
+        })
+        .map_err(EngineError::WrongAnswer)?;
         Ok(Step { claim, outcome, audited_keys: piece.count() })
     }
 }

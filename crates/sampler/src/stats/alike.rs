@@ -1,9 +1,9 @@
 //! Samples whose keys are nearly all alike. Their spread says little of the keys that are not.
 
-use starmaze_core::{Family, Histogram, Measure};
+use starmaze_core::{Family, Filter, Histogram, Measure};
 
 use super::interval::clopper_pearson;
-use super::theory::never_varies;
+use super::theory::{is_fixed, possible_ends};
 
 /// With fewer odd keys than this, the usual standard error misses far more than one time in 20.
 const ODD_KEYS_FOR_AN_ERROR: u64 = 10;
@@ -20,14 +20,19 @@ pub(crate) struct OddKeys {
 }
 
 impl OddKeys {
-    pub(crate) fn of(histogram: &Histogram, measure: Measure, family: &Family) -> Option<Self> {
+    pub(crate) fn of(
+        histogram: &Histogram,
+        measure: Measure,
+        family: &Family,
+        condition: Option<&Filter>,
+    ) -> Option<Self> {
         let (&usual, &alike) = histogram.iter().max_by_key(|&(_, &keys)| keys)?;
-        let (order, keys) = (family.order(), histogram.values().sum::<u64>());
+        let keys = histogram.values().sum::<u64>();
         let seen_reach = histogram.keys().map(|value| value.abs_diff(usual)).max()?;
-        let least = (0..usual).find(|&value| !measure.is_impossible(order, value)).unwrap_or(usual);
-        let possible_reach = match never_varies(measure, family) {
+        let (least, most) = possible_ends(measure, family, condition);
+        let possible_reach = match is_fixed(measure, family, condition) {
             true => 0,
-            false => (usual - least).max(measure.ceiling(order).saturating_sub(usual)),
+            false => usual.saturating_sub(least).max(most.saturating_sub(usual)),
         };
         Some(Self { count: keys - alike, keys, seen_reach, possible_reach })
     }

@@ -18,4 +18,5 @@ pub use interval::clopper_pearson;
 pub use moments::{Estimate, Moments, correlation};
 pub use summary::Summary;
 pub(crate) use summary::quantiles;
-pub use theory::{exact_mean, exact_sd, never_varies};
+pub(crate) use theory::is_fixed;
+pub use theory::{exact_mean, exact_sd};

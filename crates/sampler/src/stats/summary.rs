@@ -1,6 +1,6 @@
 //! The moments, range and quantiles of a histogram.
 
-use starmaze_core::{Family, Histogram, Measure};
+use starmaze_core::{Family, Filter, Histogram, Measure};
 
 use super::alike::OddKeys;
 
@@ -39,9 +39,15 @@ impl Summary {
     }
 
     /// Like [`Self::of_sample`], with an error that holds even if nearly all the keys are alike.
-    pub fn of_family(histogram: &Histogram, measure: Measure, family: &Family) -> Option<Self> {
+    /// `condition` is what they all passed.
+    pub fn of_family(
+        histogram: &Histogram,
+        measure: Measure,
+        family: &Family,
+        condition: Option<&Filter>,
+    ) -> Option<Self> {
         let (summary, odd) =
-            (Self::of_sample(histogram)?, OddKeys::of(histogram, measure, family)?);
+            (Self::of_sample(histogram)?, OddKeys::of(histogram, measure, family, condition)?);
         Some(Self { se: summary.se.map(|se| odd.se(se)), ..summary })
     }
 

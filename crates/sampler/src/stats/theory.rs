@@ -1,6 +1,6 @@
 //! The means and standard deviations that theory gives.
 
-use starmaze_core::{Block, Coins, Family, Measure, Probability};
+use starmaze_core::{Block, Coins, Family, Filter, Measure, Probability};
 
 use super::{fair_coverage, fair_spread, families, loaded_coverage};
 
@@ -27,8 +27,25 @@ pub fn exact_sd(measure: Measure, family: &Family) -> Option<f64> {
     }
 }
 
-/// Whether it is certain that every key of the family has one value. Others may have too.
-pub fn never_varies(measure: Measure, family: &Family) -> bool {
+/// Whether it is certain that all the family's keys that pass have one value. Others may have too.
+pub(crate) fn is_fixed(measure: Measure, family: &Family, condition: Option<&Filter>) -> bool {
+    let (least, most) = possible_ends(measure, family, condition);
+    never_varies(measure, family) || condition.is_some() && least >= most
+}
+
+/// No key that passes has a value outside these.
+pub(super) fn possible_ends(
+    measure: Measure,
+    family: &Family,
+    condition: Option<&Filter>,
+) -> (u32, u32) {
+    let order = family.order();
+    let range = condition.map_or(0..u32::MAX, |condition| condition.allowed(measure).range);
+    let most = measure.ceiling(order).min(range.end.saturating_sub(1));
+    ((range.start..most).find(|&value| !measure.is_impossible(order, value)).unwrap_or(most), most)
+}
+
+fn never_varies(measure: Measure, family: &Family) -> bool {
     let is_at_an_end = || {
         let ends = [0, measure.ceiling(family.order())].map(f64::from);
         exact_mean(measure, family).is_some_and(|mean| ends.contains(&mean))

@@ -6,8 +6,9 @@ mod tail;
 use std::collections::HashMap;
 use std::f64::consts::LN_10;
 
+use num_rational::Ratio;
 use starmaze_core::job::{Error, RefusalKind, Result};
-use starmaze_core::{IndexRange, Measure, Order};
+use starmaze_core::{Filter, IndexRange, Measure, Order};
 use starmaze_folder::Finished;
 use starmaze_sampler::Law;
 
@@ -58,7 +59,8 @@ pub struct LawTest {
 }
 
 /// Tests each measure at each point that two samples or censuses have in common. If each has one
-/// point, those are compared, whatever they are.
+/// point, those are compared, whatever they are. A study with a condition has the law of the keys
+/// that passed it, and no law at its [`empty_points`].
 pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<LawTest>> {
     let [ours, theirs] = [first, second].map(Finished::laws);
     if ours.is_empty() || theirs.is_empty() {
@@ -68,6 +70,12 @@ pub fn compare(first: &Finished, second: &Finished) -> Result<Vec<LawTest>> {
     let pairs: Vec<_> = partners(&ours, &theirs).filter_map(|(a, b)| Some([a, b?])).collect();
     if pairs.is_empty() {
         let message = "the studies have no point in common; compare two with the same orders and parameters, or two of one point each";
+        return Err(Error::refused(RefusalKind::OtherStudy, message));
+    }
+    let pairs: Vec<_> =
+        pairs.into_iter().filter(|pair| pair.iter().all(|law| law.keys() > 0)).collect();
+    if pairs.is_empty() {
+        let message = "no key passed a study's condition at the points that both have, so there is no law to compare";
         return Err(Error::refused(RefusalKind::OtherStudy, message));
     }
     let mut measures = ours[0].measures();
@@ -88,6 +96,12 @@ pub fn unmatched_points(first: &Finished, second: &Finished) -> [Vec<PointName>;
             .map(|(law, _)| name(law))
             .collect()
     })
+}
+
+/// The points of each study at which no key passed its condition. [`compare`] says nothing of them.
+pub fn empty_points(first: &Finished, second: &Finished) -> [Vec<PointName>; 2] {
+    [first, second]
+        .map(|study| study.laws().iter().filter(|law| law.keys() == 0).map(name).collect())
 }
 
 /// What all the tests of two studies say together.
@@ -139,6 +153,7 @@ fn test(laws: [&Law; 2], measure: Measure) -> Option<LawTest> {
     let is_certain = dependence == Dependence::Identical || !laws.iter().any(|law| law.is_sample());
     let test = match is_certain {
         true if a == b => ChiSquare::EQUAL,
+        true if dependence != Dependence::Identical && are_proportional(&a, &b) => ChiSquare::EQUAL,
         true => ChiSquare::IMPOSSIBLE,
         false => ChiSquare::of(
             [(&a, laws[0].is_sample()), (&b, laws[1].is_sample())],
@@ -165,11 +180,22 @@ fn test(laws: [&Law; 2], measure: Measure) -> Option<LawTest> {
     })
 }
 
-/// A base or a block changes the keys, but not the random words behind them.
+/// Two censuses can have one law and unequal counts, if their conditions differ.
+fn are_proportional(a: &[(u32, u128)], b: &[(u32, u128)]) -> bool {
+    let shares = |bins: &[(u32, u128)]| {
+        let keys = bins.iter().map(|bin| bin.1).sum();
+        bins.iter().map(|&(value, count)| (value, Ratio::new(count, keys))).collect::<Vec<_>>()
+    };
+    shares(a) == shares(b)
+}
+
+/// A base, a block or a condition changes the keys, but not the random words behind them.
 fn dependence([a, b]: [&Law; 2]) -> Dependence {
+    let condition = |law: &Law| law.condition().map_or(Filter::EVERY_KEY, Filter::standard);
+    let has_one_condition = condition(a) == condition(b);
     let ((seed, ours), (other_seed, theirs)) = match (a.drawn(), b.drawn()) {
         (Some(ours), Some(theirs)) => (ours, theirs),
-        (None, None) if a.family == b.family => return Dependence::Identical,
+        (None, None) if a.family == b.family && has_one_condition => return Dependence::Identical,
         _ => return Dependence::Independent,
     };
     let stream = |law: &Law| (law.family.place(), law.family.stream_words());
@@ -177,7 +203,10 @@ fn dependence([a, b]: [&Law; 2]) -> Dependence {
         |a: &IndexRange| theirs.iter().any(|b| a.first() <= b.last() && b.first() <= a.last());
     if seed != other_seed || stream(a) != stream(b) || !ours.iter().any(meets) {
         Dependence::Independent
-    } else if ours == theirs && a.family.fixed_settings() == b.family.fixed_settings() {
+    } else if ours == theirs
+        && has_one_condition
+        && a.family.fixed_settings() == b.family.fixed_settings()
+    {
         Dependence::Identical
     } else {
         Dependence::SharedCoins

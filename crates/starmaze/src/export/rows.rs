@@ -78,7 +78,8 @@ impl<'a> RowMaker<'a> {
         let draw = |&index: &u64| point.family().key(self.seed, index);
         let keys: Vec<Key> = self.pool.install(|| indices.par_iter().map(draw).collect());
         let scored = indices.iter().zip(self.scorer.score(&keys)?).zip(keys);
-        let is_kept = |row: &Row| self.study.filter().is_none_or(|filter| filter.keeps(&row.score));
+        let filters = [self.study.condition(), self.study.filter()];
+        let is_kept = |row: &Row| filters.iter().flatten().all(|filter| filter.keeps(&row.score));
         Ok(scored.map(|((&index, score), key)| Row { index, score, key }).filter(is_kept).collect())
     }
 }

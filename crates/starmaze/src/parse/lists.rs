@@ -3,7 +3,7 @@
 use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 use starmaze_core::text::quoted;
-use starmaze_core::{Order, Probability};
+use starmaze_core::{FlipShare, Order, Probability};
 use starmaze_sampler::Plan;
 
 use super::numbers::{
@@ -47,6 +47,39 @@ pub fn flip_counts(text: &str) -> Result<List<u32>, String> {
         [first, last] => range(text, &[first, last, "1"], exact, rounded),
         _ => range(text, parts, exact, rounded),
     })
+}
+
+/// Counts of flips and shares of the digits, such as `50%,29` or `0:100%:10%`.
+pub fn flips(text: &str) -> Result<(Vec<u32>, Vec<FlipShare>), String> {
+    let (shares, counts): (Vec<_>, Vec<_>) = text.split(',').partition(|item| item.contains('%'));
+    let is_bare = |item: &str| {
+        item.rsplit(':').next().is_some_and(|end| !end.contains('%') && end.trim() != "0")
+    };
+    let items: Vec<_> = text.split(',').collect();
+    if items.windows(2).any(|pair| is_bare(pair[0]) && pair[1].contains('%')) {
+        let hint =
+            "write 12.5% with a point, give each share its %, and put any counts after the shares";
+        return Err(format!("{} may have a decimal comma or lack a %; {hint}", quoted(text)));
+    }
+    let exact = |text: &str| match text.trim() {
+        "0" => Ok(BigRational::zero()),
+        share => share
+            .parse::<FlipShare>()
+            .map(|share| BigRational::from_integer(share.parts().into()))
+            .map_err(|error| error.to_string()),
+    };
+    let rounded = |parts: &BigRational| {
+        parts.to_integer().to_u128().and_then(FlipShare::from_parts).ok_or_else(too_many)
+    };
+    let expand = |parts: &[&str]| match parts {
+        [_, _] => {
+            Err(format!("the range in {} needs a step; write it as 0%:100%:10%", quoted(text)))
+        }
+        _ => range(text, parts, exact, rounded),
+    };
+    let counts = if counts.is_empty() { Vec::new() } else { flip_counts(&counts.join(","))?.0 };
+    let shares = if shares.is_empty() { Vec::new() } else { list(&shares.join(","), expand)?.0 };
+    Ok((counts, shares))
 }
 
 /// Probabilities, such as `0.5,90%` or `0:1:0.1`.
@@ -174,6 +207,31 @@ mod tests {
         for (text, expected) in [("0,5", "decimal comma"), ("-0.5", "no slope"), ("0:2", "a step")]
         {
             assert!(slopes(text).unwrap_err().contains(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn shares_of_flips_have_lists_and_ranges() {
+        let read = |text| {
+            flips(text).map(|(counts, shares)| {
+                let shares: Vec<_> = shares.iter().map(FlipShare::to_string).collect();
+                format!("{counts:?} {}", shares.join(" "))
+            })
+        };
+        assert_eq!(read("0:0.3%:0.1%, 50 %,1:2").unwrap(), "[1, 2] 0% 0.1% 0.2% 0.3% 50%");
+        assert_eq!(read("0,25%:75%:25%").unwrap(), "[0] 25% 50% 75%");
+        for (text, expected) in [
+            ("12,5%", "decimal comma"),
+            ("10,20,30%", "lack a %"),
+            ("10:50%:10%", "'10' is no share"),
+            ("10%:50%", "0%:100%:10%"),
+            ("10%:50%:10", "'10' is no step"),
+            ("0%:100%:30%", "does not land"),
+            ("101%", "0% to 100%"),
+            ("0.5", "a share such as 50%"),
+            ("50%,", "no number of flips"),
+        ] {
+            assert!(read(text).unwrap_err().contains(expected), "{text}");
         }
     }
 

@@ -6,6 +6,6 @@ mod numbers;
 mod settings;
 
 pub use self::duration::duration;
-pub use self::lists::{List, flip_counts, orders, probabilities, slopes};
+pub use self::lists::{List, flip_counts, flips, orders, probabilities, slopes};
 pub use self::numbers::{count, flip_count, identifier, order, probability, slope, standard_error};
 pub use self::settings::{block, millimetres, shard, simd, threads, value};

@@ -82,7 +82,7 @@ pub fn probability(text: &str) -> Result<Probability, String> {
 pub fn flip_count(text: &str) -> Result<u32, String> {
     refuse_list(text)?;
     count(text).ok().and_then(|count| count.try_into().ok()).ok_or_else(|| {
-        format!("{} is no number of flips; use a whole number from 0 to the digits", quoted(text))
+        format!("{} is no number of flips; use a whole number from 0 to the digits, or a share such as 50%", quoted(text))
     })
 }
 

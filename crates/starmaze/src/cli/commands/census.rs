@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use starmaze_sampler::Census;
 
 use crate::cli::backend::BackendFlags;
 use crate::cli::exit::bad_input;
@@ -11,7 +12,7 @@ use crate::cli::output::Style;
 use crate::cli::report;
 use crate::cli::resumable::run_in_folder;
 use crate::cli::values::{self, List, MeasureFlag};
-use crate::{CoverageCensus, Order};
+use crate::{CensusPlan, Filter, Order};
 
 /// Count every key of orders 1 to 5 exactly, into the same files as `sample`
 ///
@@ -22,6 +23,8 @@ use crate::{CoverageCensus, Order};
 Examples:
   starmaze census --order 3
   starmaze census --order 4 --measure acyclic,uso --out census-4
+  starmaze census --order 4 --where acyclic=1 --measure sinks
+  starmaze census --order 3 --keep uso=1
   starmaze census --order 5 --out census-5")]
 pub(crate) struct Args {
     /// Dimensions of the cube, 1 to 5: one, a list a,b,c or a range a:b
@@ -29,6 +32,12 @@ pub(crate) struct Args {
     order: List<Order>,
     #[command(flatten)]
     measure: MeasureFlag,
+    /// Up to order 4: count only the keys that pass, as in 'sinks=0 and cycles<5'
+    #[arg(long = "where", value_name = "EXPR")]
+    condition: Option<Filter>,
+    /// Up to order 4: list every key that passes in keys.csv, up to ten million of them
+    #[arg(long, value_name = "EXPR")]
+    keep: Option<Filter>,
     /// The study folder [default: a new one under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -40,14 +49,16 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<()> {
-        let (orders, out, mut printer) = (&self.order.0, self.out.as_deref(), Printer);
+        let mut plan = CensusPlan::new(&self.order.0, self.measure.named().iter().copied());
+        (plan.condition, plan.keep) = (self.condition, self.keep);
+        let (out, mut printer) = (self.out.as_deref(), Printer);
         let mut options = self.backend.options().watcher(&mut printer);
-        if orders.iter().all(|order| order.get() < CoverageCensus::MAX_ORDER) {
-            let job = options.census_job(orders, self.measure.measures())?;
+        if !plan.is_by_coverage() {
+            let job = options.census_job(Census::new(&plan)?)?;
             let (study, folder) = run_in_folder(job, out, "census", "keys")?;
             return report::print(&study, &folder, self.style);
         }
-        let job = options.coverage_census_job(orders, self.measure.named())?;
+        let job = options.coverage_census_job(&plan)?;
         if self.backend.names_a_gpu() {
             return Err(bad_input(
                 "a census of order 5 runs on the CPU; leave out --backend and --adapter",

@@ -59,12 +59,12 @@ struct DiceFlags {
     /// The chance that a coin is 1, as 0.9, 90% or 9/10 [default: 0.5]
     #[arg(long, value_parser = values::probability, group = "family")]
     p: Option<Probability>,
-    /// In place of --p: how many digits are flipped
-    #[arg(long, value_name = "K", value_parser = values::flip_count, group = "family", conflicts_with = "block")]
-    flips: Option<u32>,
+    /// In place of --p: how many digits are flipped, or a share of them such as 50%
+    #[arg(long, value_name = "K", value_parser = one_count_of_flips, group = "family", conflicts_with = "block")]
+    flips: Option<CountOrShare>,
     /// In place of --p: how many digits are flipped in each dimension
-    #[arg(long, value_name = "K", value_parser = values::flip_count, group = "family", conflicts_with = "block")]
-    flips_per_cell: Option<u32>,
+    #[arg(long, value_name = "K", value_parser = one_count_of_flips, group = "family", conflicts_with = "block")]
+    flips_per_cell: Option<CountOrShare>,
     /// In place of --p: the slope of a random fitness landscape
     #[arg(long, value_name = "C", value_parser = values::slope, group = "family", conflicts_with = "block")]
     slope: Option<f64>,
@@ -74,6 +74,15 @@ struct DiceFlags {
     /// How many digits in a row share one coin: 1, 2, 4, 8, 16 or 32 [default: 1]
     #[arg(long, value_name = "B", value_parser = values::block)]
     block: Option<Block>,
+}
+
+type CountOrShare = (Vec<u32>, Vec<crate::FlipShare>);
+
+fn one_count_of_flips(text: &str) -> Result<CountOrShare, String> {
+    match text.contains('%') {
+        true => Ok((Vec::new(), vec![text.parse().map_err(|error| format!("{error}"))?])),
+        false => Ok((vec![values::flip_count(text)?], Vec::new())),
+    }
 }
 
 fn format() -> impl TypedValueParser<Value = Format> {
@@ -131,8 +140,9 @@ impl DiceFlags {
             plan.orders = vec![order];
         }
         plan.probabilities = vec![self.p.unwrap_or(Probability::FAIR)];
-        plan.flips.extend(self.flips);
-        plan.flips_per_cell.extend(self.flips_per_cell);
+        (plan.flips, plan.flip_shares) = self.flips.clone().unwrap_or_default();
+        (plan.flips_per_cell, plan.flip_shares_per_cell) =
+            self.flips_per_cell.clone().unwrap_or_default();
         plan.slopes.extend(self.slope);
         (plan.seed, plan.block) = (Some(seed), self.block.unwrap_or(Block::ONE));
         Ok(plan.check()?.study().queries()[0].dice().key(index))

@@ -18,7 +18,7 @@ use crate::cli::report;
 Examples:
   starmaze merge shards/* --out whole")]
 pub(crate) struct Args {
-    /// Finished study folders with the same seed, base, block, measures and rows
+    /// Finished study folders with the same seed, base, block, measures, condition and rows
     #[arg(value_name = "DIR", required = true)]
     parts: Vec<PathBuf>,
     /// The folder for the merged study

@@ -30,6 +30,8 @@ Examples:
   starmaze sample --slope 0:1:0.05 --measure sinks --keys 1M
   starmaze sample --p 0:1:0.1 --time 10m
   starmaze sample --order 5:9 --until-se 0.001 --dry-run
+  starmaze sample --order 5:10 --flips 50% --keys 1M
+  starmaze sample --where sinks=0
   starmaze sample --keys 1G --keep 'coverage>=360'"
 )]
 pub(crate) struct Args {
@@ -39,10 +41,10 @@ pub(crate) struct Args {
     /// The chance that a coin is 1, as 0.9, 90% or 9/10: one, a list, or a range a:b:step [default: 0.5]
     #[arg(long, value_name = "LIST", group = "family")]
     p: Option<String>,
-    /// In place of --p: flip exactly this many digits of the base
+    /// In place of --p: flip exactly this many digits of the base, or a share of them such as 50%
     #[arg(long, value_name = "LIST", group = "family", conflicts_with = "block")]
     flips: Option<String>,
-    /// In place of --p: flip exactly this many digits in each dimension
+    /// In place of --p: flip exactly this many digits in each dimension, or a share of them
     #[arg(long, value_name = "LIST", group = "family", conflicts_with = "block")]
     flips_per_cell: Option<String>,
     /// In place of --p: random fitness landscapes, from 0 (House of Cards) to 1 (no roughness left)
@@ -71,6 +73,9 @@ pub(crate) struct Args {
     block: Option<String>,
     #[command(flatten)]
     measure: MeasureFlag,
+    /// Count only the keys that pass, as in 'sinks=0 and cycles<500'. --keys is still the number drawn
+    #[arg(long = "where", value_name = "EXPR")]
+    condition: Option<String>,
     /// Write a row for every key to keys.csv
     #[arg(long)]
     rows: bool,
@@ -118,6 +123,12 @@ impl Args {
     pub(super) fn plan(&self) -> Result<Plan, BadSetting> {
         let given = settings!(self: order p flips flips_per_cell slope keys time until_se first seed block keep max_rows shard);
         let rows = self.rows.then(|| ("rows", String::new()));
-        given.chain(rows).chain([("measures", self.measure.text())]).collect::<Settings>().plan()
+        let condition = self.condition.clone().map(|text| ("where", text));
+        given
+            .chain(rows)
+            .chain(condition)
+            .chain([("measures", self.measure.text())])
+            .collect::<Settings>()
+            .plan()
     }
 }

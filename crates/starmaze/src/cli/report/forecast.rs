@@ -15,7 +15,7 @@ pub(crate) fn forecast(
     plan: &Plan,
     style: Style,
 ) -> Result<()> {
-    let &Forecast { points, seconds, bytes, rows, rows_below, .. } = forecast;
+    let &Forecast { points, seconds, bytes, rows, rows_below, passed, passed_below, .. } = forecast;
     let keys = keys_per_point(forecast, plan);
     let is_limited = plan.rows.as_ref().is_some_and(|filter| *filter != Filter::EVERY_KEY);
     let (limit, is_over) = (grouped(plan.max_rows), |rows: &f64| *rows > plan.max_rows as f64);
@@ -36,8 +36,16 @@ pub(crate) fn forecast(
             (Some(rows), _) => format!("Rows: about {}\n", rounded(rows)),
             (None, _) => String::new(),
         };
+        let passed = match (passed, passed_below) {
+            (_, Some(most)) => format!(
+                "Keys that pass: none in the trial, so probably at most {}\n",
+                rounded(most.ceil())
+            ),
+            (Some(passed), _) => format!("Keys that pass: about {}\n", rounded(passed)),
+            (None, _) => String::new(),
+        };
         format!(
-            "{} of {about}{}. From a brief trial{shard}:\nTime: about {} on {engine}\nFiles: about {}\n{rows}",
+            "{} of {about}{}. From a brief trial{shard}:\nTime: about {} on {engine}\nFiles: about {}\n{passed}{rows}",
             counted(points as u64, "point"),
             counted(keys, "key"),
             length_of_time(seconds),

@@ -3,6 +3,7 @@
 mod bars;
 mod census;
 mod forecast;
+mod passed;
 
 use std::path::Path;
 
@@ -13,9 +14,9 @@ use starmaze_core::Family;
 use self::bars::bars;
 pub(crate) use self::census::print as print_coverage_census;
 pub(crate) use self::forecast::forecast;
-use crate::captions::headline;
+use crate::captions::{headline, no_key_passed};
 use crate::cli::output::{
-    Style, cells, counted, decimals_for, decimals_of_mean, joined, rounded, table,
+    Style, cells, counted, decimals_for, decimals_of_mean, joined, note, rounded, table,
 };
 use crate::plot::CARTANS_BAND;
 use crate::{EngineRun, Measure, Point, Probability, Study, Summary};
@@ -24,11 +25,14 @@ use crate::{EngineRun, Measure, Point, Probability, Study, Summary};
 const MOST_LISTED_POINTS: usize = 60;
 
 pub(crate) fn print(study: &Study, folder: &Path, style: Style) -> Result<()> {
+    no_key_passed(study).inspect(|warning| note(format!("warning: {warning}")));
     style.print(&as_json(study, folder), || {
-        let body = match study.points() {
+        let has_keys = study.points().iter().any(|point| point.tally().keys() > 0);
+        let counts = has_keys.then(|| match study.points() {
             [point] => one_point(study, point),
             points => sweep(study, points),
-        };
+        });
+        let body = joined(passed::as_text(study).into_iter().chain(counts), "\n");
         let rows = study.rows().map(|rows| format!(", with {} in keys.csv", counted(rows, "row")));
         let folder = format!("Study folder: {}{}\n", folder.display(), rows.unwrap_or_default());
         format!("{}\n{}\n{body}\n{folder}", headline(study), engines(study.engine_runs()))
@@ -37,7 +41,7 @@ pub(crate) fn print(study: &Study, folder: &Path, style: Style) -> Result<()> {
 
 /// For a study that a time or a standard error ended.
 pub(crate) fn way_to_repeat(study: &Study) -> String {
-    let keys = study.points().first().map_or(0, |point| point.tally().keys());
+    let keys = study.points().first().map_or(0, Point::keys);
     let seed = study.seed().unwrap_or_default();
     format!("To make this study again, use --keys {keys} --seed {seed} and no rule for stopping.")
 }
@@ -46,31 +50,33 @@ pub(crate) fn way_to_repeat(study: &Study) -> String {
 fn band_share(point: &Point) -> Option<f64> {
     let coverage = point.tally().histogram(Measure::Coverage);
     let inside: u64 = coverage.range(CARTANS_BAND).map(|(_, keys)| keys).sum();
-    (point.order().get() == 9).then(|| inside as f64 / point.tally().keys() as f64)
+    (point.order().get() == 9 && !coverage.is_empty())
+        .then(|| inside as f64 / point.tally().keys() as f64)
 }
 
 fn as_json(study: &Study, folder: &Path) -> Value {
     let measure = |point: &Point, measure: Measure| {
-        let summary = study.summary(point, measure)?;
+        let summary = study.summary(point, measure);
         let values = json!({
-            "mean": summary.mean,
-            "sd": summary.sd,
-            "se": summary.se,
-            "min": summary.min,
-            "max": summary.max,
+            "mean": summary.map(|it| it.mean),
+            "sd": summary.and_then(|it| it.sd),
+            "se": summary.and_then(|it| it.se),
+            "min": summary.map(|it| it.min),
+            "max": summary.map(|it| it.max),
             "exact_mean": study.exact_mean(point, measure),
             "z": study.z_score(point, measure),
         });
-        Some((measure.to_string(), values))
+        (measure.to_string(), values)
     };
     let point = |point: &Point| {
         let (name, value) = point.parameter();
         let measures: serde_json::Map<_, _> =
-            study.measures().iter().filter_map(|m| measure(point, m)).collect();
+            study.measures().iter().map(|m| measure(point, m)).collect();
         json!({
             "order": point.order().get(),
             name: if matches!(point.family(), Family::Flips(_)) { json!(value as u32) } else { json!(value) },
             "keys": point.tally().keys(),
+            "where": passed::as_json(study, point),
             "cartan_band_share": band_share(point),
             "measures": measures,
         })
@@ -78,6 +84,7 @@ fn as_json(study: &Study, folder: &Path) -> Value {
     json!({
         "folder": folder.to_string_lossy(),
         "seed": study.seed().map(|seed| seed.to_string()),
+        "where": study.condition().map(ToString::to_string),
         "rows": study.rows(),
         "points": study.points().iter().map(point).collect::<Vec<_>>(),
         "runs": study.engine_runs(),
@@ -135,6 +142,10 @@ fn one_point(study: &Study, point: &Point) -> String {
         let z = decimals(study.z_score(point, measure), 2);
         let rest = cells![summary.min, summary.max, exact.unwrap_or_default(), z];
         rows.push([cells![measure], mean_cells(&summary), rest].concat());
+    }
+    // Theory knows nothing of the keys that pass a condition.
+    if study.condition().is_some() {
+        rows.iter_mut().for_each(|row| row.truncate(row.len() - 2));
     }
     let band = band_share(point).map(|share| {
         let (low, high) = CARTANS_BAND.into_inner();
