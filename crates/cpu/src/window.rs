@@ -17,9 +17,10 @@ const COVERAGES: u32 = 120;
 /// Not a power of two, which would put the busy part of every row in the same few cache sets.
 const CYCLES: u32 = 544;
 const OUTSIDE: u16 = u16::MAX;
-/// The first of the bins for keys that fail. There are many, so that no addition waits for the last.
+/// The first of the bins for keys that fail. A key keeps the low bits of its own bin, so that no
+/// more additions wait for the last than would without a condition.
 const FAILED: u16 = (COVERAGES * CYCLES) as u16;
-const BINS_FOR_FAILED: u16 = 128;
+const LOW_BITS: u16 = 127;
 
 pub(crate) struct Window {
     simd: Simd,
@@ -66,8 +67,9 @@ impl Window {
                     let is_inside = (row < COVERAGES) & (column < CYCLES);
                     *bin = if is_inside { (row * CYCLES + column) as u16 } else { OUTSIDE };
                 }
-                for (key, (bin, &mark)) in bins.iter_mut().zip(marks.unwrap_or(&[])).enumerate() {
-                    *bin = if mark == 0 { FAILED + key as u16 % BINS_FOR_FAILED } else { *bin };
+                for (bin, &mark) in bins.iter_mut().zip(marks.unwrap_or(&[])) {
+                    let fails = (mark as u16).wrapping_sub(1);
+                    *bin = *bin & (!fails | LOW_BITS) | fails & FAILED;
                 }
             },
         );
