@@ -16,13 +16,14 @@ from starmaze._engine import VERSION as __version__
 from starmaze._figures import Figure
 from starmaze._keys import from_fitness, inspect, keys, patterns, score
 from starmaze._results import Study
-from starmaze._studies import census, export, open, sample, tails
+from starmaze._studies import census, compare, export, open, sample, tails
 
 __all__ = [
     "Figure",
     "Study",
     "__version__",
     "census",
+    "compare",
     "export",
     "from_fitness",
     "inspect",

@@ -24,9 +24,9 @@ def read(keys: KeysLike, job: Job) -> tuple[Keys, bool]:
     given = _plain(keys)
     if isinstance(given, os.PathLike):
         # A path names a file, even one called "gray".
-        return Keys.resolve(os.path.join(os.curdir, path("the key's path", given)), job), True
+        return Keys.resolve(os.path.join(os.curdir, path("the key's path", given)), job)
     if isinstance(given, str):
-        return Keys.resolve(os.path.expanduser(given), job), True
+        return Keys.resolve(os.path.expanduser(given), job)
     if isinstance(given, bytes):
         return Keys.from_bytes([given]), True
     if isinstance(given, Mapping):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from starmaze._engine import Job
@@ -26,9 +27,16 @@ def run(call: Callable[[Job], T], progress: bool | None = False, unit: str = "ke
     """With `progress=None` there is a bar only in a terminal or a notebook."""
     if progress is None:
         progress = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-    job, pool = Job(), ThreadPoolExecutor(1, "starmaze")
-    future = pool.submit(call, job)
-    pool.shutdown(wait=False)
+    job, future = Job(), Future[T]()
+
+    def work() -> None:
+        try:
+            future.set_result(call(job))
+        except BaseException as error:  # noqa: BLE001 (the caller's thread raises it)
+            future.set_exception(error)
+
+    # An executor would refuse a thread that goes on after the main one has ended.
+    threading.Thread(target=work, name="starmaze", daemon=False).start()
     try:
         _follow(future, job, progress, unit)
     except BaseException:

@@ -19,22 +19,27 @@ if TYPE_CHECKING:
 
 
 def keys(
+    key: KeysLike | None = None,
     *,
-    order: int = 9,
+    order: int | None = None,
     p: Number | None = None,
     flips: int | None = None,
     flips_per_cell: int | None = None,
     slope: Number | None = None,
-    seed: int,
-    first: Count = 0,
-    count: Count = 1,
+    seed: int | None = None,
+    first: Count | None = None,
+    count: Count | None = None,
     base: KeyLike | None = None,
     block: int | None = None,
     progress: bool | None = None,
 ) -> NDArray[np.uint8]:
-    """The keys that `sample` draws with these settings, from index `first` on.
+    """The digits of a named or written key, or else of the keys that `sample` draws.
 
-    Each row has one key's digits, so 1,000 keys of order 9 have the shape (1000, 2304).
+    Each row has one key's digits, so `keys("starmaze")` has the shape (1, 2304). `key` is whatever
+    `score` takes, and may be several keys of one order.
+
+    Without it, `count` keys are drawn from index `first` on, by default one from index 0. That needs
+    a `seed`, and the other arguments are those of `sample`.
     """
     given = settings(
         "keys",
@@ -49,9 +54,13 @@ def keys(
         base=base_text(base),
         block=block,
     )
+    if key is not None:
+        if given.keys() != {"command"}:
+            raise TypeError("keys takes a key, or settings to draw keys with, but not both")
+        return run(lambda job: read(key, job)[0].digits(job), progress)
     if seed is None:
-        raise TypeError("keys needs a seed, or they could not be drawn again")
-    return run(lambda job: Keys.draw(given, job), progress)
+        raise TypeError("keys needs a key, or a seed with which they can be drawn again")
+    return run(lambda job: Keys.draw({"keys": "1"} | given, job), progress)
 
 
 def score(
@@ -69,7 +78,8 @@ def score(
     `keys` is an array with a key's digits in each row, of any type and memory layout. It may also
     be one key, or names and notations such as `["starmaze", "3:1619"]`, of any orders, or the
     `key` column of an export, from pandas, polars, pyarrow or DuckDB. Bytes are always a key as
-    Parquet packs it. A pandas DataFrame or Series passes its index on to the scores.
+    Parquet packs it. A path names a file of one key or of many, such as nauty's digraph6. A pandas
+    DataFrame or Series passes its index on to the scores.
 
     Raises:
         ValueError: if the shape is not that of keys, or a digit is masked or not 0 or 1.

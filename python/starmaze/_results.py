@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import io
 import pathlib
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from starmaze import _engine, _figures
 from starmaze._jobs import run
-from starmaze._settings import Path
+from starmaze._settings import Path, path
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Study:
-    """What `sample`, `census`, `tails` and `open` return."""
+    """What `sample`, `census`, `tails` and `open` return.
+
+    It never changes, and can be pickled, copied and shared between threads. A pickle or a copy needs
+    no folder, unless that has over a million rows: those stay there.
+    """
 
     def __init__(self, results: _engine.Results, folder: Path | None) -> None:
         self._results = results
@@ -24,9 +28,19 @@ class Study:
     def __repr__(self) -> str:
         return f"<starmaze.Study: {self._results.headline()}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A path is text here, since Windows cannot unpickle a PosixPath.
+        folder = self._folder and str(self._folder)
+        return vars(self) | {"_results": self._results.pack(folder), "_folder": folder}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._results = _engine.Results.unpack(*state["_results"])
+        self._folder = state["_folder"] and pathlib.Path(state["_folder"])
+
     @property
     def folder(self) -> pathlib.Path | None:
-        """Where its files are, if it has any."""
+        """The folder that it was made in or read from, if any."""
         return self._folder
 
     @property
@@ -46,29 +60,31 @@ class Study:
         are Python's own integers.
 
         Raises:
-            ValueError: if the rows of "keys" are in a folder that has changed since it was read.
+            ValueError: if the rows of "keys" were only in a folder that has since changed or gone.
         """
         name = name.removesuffix(".csv")
         if name not in self.tables:
             raise ValueError(f"there is no table {name!r}; use one of {', '.join(self.tables)}")
-        file = self._unchanged_file(name)
-        if file is not None:
-            table = _read_csv(file)
-            # Another process may have extended the study meanwhile.
-            if self._unchanged_file(name) is not None:
-                return table
-        if name == "keys" and self._folder is not None and self._results.has_rows():
-            raise ValueError(
-                f"{self._folder / 'keys.csv'} has changed or gone since the study was read; "
-                "open the folder again"
-            )
+        if name == "keys" and (file := self._rows_file()) is not None:
+            rows = _read_csv(file)
+            self._rows_file()  # another process may have extended the study meanwhile
+            return rows
         return _read_csv(io.BytesIO(run(lambda _: self._results.table(name))))
 
-    def _unchanged_file(self, name: str) -> pathlib.Path | None:
-        folder, file = self._folder, f"{name}.csv"
-        if folder is not None and run(lambda _: self._results.is_unchanged(folder, file)):
-            return folder / file
-        return None
+    def _rows_file(self) -> pathlib.Path | None:
+        return run(lambda _: self._results.rows_file(self._folder))
+
+    def save(self, out: Path) -> None:
+        """Writes it as an ordinary study folder, which `open` reads and `sample` or `tails` extends.
+
+        A folder that has this very study already is left as it is.
+
+        Raises:
+            ValueError: if `out` holds another study, or a file that would be overwritten; or if the
+                rows were only in a folder that has since changed or gone.
+        """
+        folder = path("out", out)
+        run(lambda job: self._results.save(self._folder, folder, job))
 
     @property
     def figures(self) -> list[str]:

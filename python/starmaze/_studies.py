@@ -1,10 +1,12 @@
-"""The calls that make, read or export a study."""
+"""The calls that make, read, compare or export studies."""
 
 from __future__ import annotations
 
 import json
+import math
+import os
 import warnings
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from starmaze import _engine
 from starmaze._engine import Results
@@ -25,6 +27,9 @@ from starmaze._settings import (
     path,
     settings,
 )
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def sample(
@@ -177,12 +182,58 @@ def open(folder: Path) -> Study:
 
 
 def export(
-    folder: Path, out: Path, *, threads: int | None = None, progress: bool | None = None
+    study: Study | Path, out: Path, *, threads: int | None = None, progress: bool | None = None
 ) -> int:
-    """Writes a finished sample's rows with their keys, as `.parquet` or `.csv`, and counts them."""
-    given = settings("export", threads=threads)
-    folder, out = path("folder", folder), path("out", out)
-    return run(lambda job: _engine.export(folder, out, given, job), progress)
+    """Writes a sample's rows with their keys, as `.parquet` or `.csv`, and counts them.
+
+    `study` is a `Study` or a finished folder. The keys are drawn again, so it need not have rows.
+    """
+    given, out = settings("export", threads=threads), path("out", out)
+    sample = _study("study", study)
+    return run(lambda job: sample._results.export(sample.folder, out, given, job), progress)
+
+
+def compare(a: Study | Path, b: Study | Path) -> pd.DataFrame:
+    """Tests whether two samples or censuses could share one law. Each is a `Study` or a folder.
+
+    There is a row for each measure at each point that both have, with the fields of the tests of
+    `starmaze compare --json`. The points are in columns such as `a_order` and `b_p`, and
+    `difference` is the mean of `b` less that of `a`.
+
+    The table's `attrs["differ"]` is the verdict of all the tests together, at the 1% level, and
+    `attrs["unmatched"]` lists the points that only one study has. It warns if there are any.
+    """
+    import pandas as pd
+
+    first, second = _study("a", a), _study("b", b)
+    report = json.loads(run(lambda _: first._results.compare(second._results)))
+    tests = pd.json_normalize(report.pop("tests"), sep="_")
+    # JSON has null for an infinity.
+    tests = tests.astype(dict.fromkeys(["chi_square", "log10_p_value", "se"], float))
+    tests = tests.fillna({"chi_square": math.inf, "log10_p_value": -math.inf})
+    tests = tests[sorted(tests.columns, key=lambda name: not name.startswith(("a_", "b_")))]
+    tests.attrs.update(report)
+    if unmatched := len(report["unmatched"]):
+        warnings.warn(
+            f"points that only one study has were not compared: {unmatched}, in attrs['unmatched']",
+            stacklevel=2,
+        )
+    if (tests["dependence"] == "shared_coins").any():
+        warnings.warn(
+            "the studies share coins, so the tests allow for the worst dependence, and can miss a "
+            "small difference; give one of them another seed",
+            stacklevel=2,
+        )
+    return tests
+
+
+def _study(name: str, given: Study | Path) -> Study:
+    if isinstance(given, Study):
+        return given
+    if not isinstance(given, str | os.PathLike):
+        raise TypeError(f"{name} is a Study or a folder's path, not a {type(given).__name__}")
+    folder = path(name, given)
+    return Study(run(lambda _: Results.open(folder)), folder)
 
 
 def _folder(out: Path | None) -> str | None:

@@ -178,3 +178,30 @@ def test_ties_need_a_direction_and_gaps_are_refused():
 def test_inspect_gives_the_commands_json(command):
     report = json.loads(command("inspect starmaze --json"))
     assert starmaze.inspect("starmaze") == report == starmaze.inspect(digits_of(report["key"]))
+
+
+def test_keys_gives_the_digits_of_a_named_or_written_key():
+    assert starmaze.keys("starmaze").shape == (1, 2304)
+    cube = [0, 1, 1, 0, 0, 1, 0, 1, 0, 0, 1, 1]
+    graphs = [">>digraph6<<&G?HAQ?WP@A?G\n", "&G?HAQ?WP@A?G"]
+    assert starmaze.keys(["3:1619", *graphs]).tolist() == [cube] * 3
+    assert starmaze.keys(graphs[1]).tolist() == [cube]
+    with pytest.raises(ValueError, match="arcs both ways"):
+        starmaze.score("&AW")
+    with pytest.raises(TypeError, match="not both"):
+        starmaze.keys("starmaze", count=2)
+    with pytest.raises(TypeError, match="a key, or a seed"):
+        starmaze.keys(order=3)
+
+
+def test_a_file_may_hold_many_keys():
+    file = Path("graphs.d6")
+    file.write_text(">>digraph6<<&G?HAQ?WP@A?G\n\n# an edge\n&AO\n", encoding="utf-16")
+    assert starmaze.score(file).coverage.tolist() == [8, 2]
+    with pytest.raises(ValueError, match="one key, not 2"):
+        starmaze.inspect("graphs.d6")
+    file.write_text("&AO\n&AG\n")
+    assert starmaze.patterns(file).tolist() == [[1, 0], [0, 1]]
+    file.write_text("&AO\n&AG\n&A?\n")
+    with pytest.raises(ValueError, match="graphs.d6: line 3: the graph has no arc"):
+        starmaze.score(file)

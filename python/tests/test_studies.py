@@ -1,6 +1,7 @@
 import doctest
 import inspect
 import os
+import pickle
 import pty
 import re
 import runpy
@@ -121,9 +122,8 @@ def test_a_census_and_a_walk(command):
         starmaze.tails(6, steps=1000)
     command("tails --order 7 --min 2 --max 11 --steps 1 --seed 1 --out low")
     assert_has_the_tables_of(starmaze.tails(7, min=2, max=11, steps=1, seed=1), "low")
-    assert (
-        sum(starmaze.open(CHECKOUT / "results/census-order-5").table("coverage")["count"]) == 2**80
-    )
+    order_5 = pickle.loads(pickle.dumps(starmaze.open(CHECKOUT / "results/census-order-5")))
+    assert sum(order_5.table("coverage")["count"]) == 2**80
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,11 @@ pub struct Fields {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct NoState {}
+pub struct State {
+    /// Order, coverage, keys.
+    #[serde(default)]
+    counts: Vec<(u32, u32, u128)>,
+}
 
 /// The table of counts comes first.
 fn tables() -> Vec<Table<CoverageCensus>> {
@@ -55,9 +59,9 @@ impl Stored for CoverageCensus {
         Ok((census.timed(record.own.seconds), RowPlaces::default(), 0))
     }
 
-    /// An outline has no counts.
+    /// Counting replaces all the counts, so they may stay.
     fn emptied(&self) -> Self {
-        self.clone()
+        self.clone().timed(0.0)
     }
 
     fn read_counts(held: &mut Held<Self>, folder: &Path) -> Result<()> {
@@ -83,22 +87,31 @@ impl Stored for CoverageCensus {
     }
 }
 
-/// A census is counted in one step, so a checkpoint has nothing to add to its outline.
+/// A census is counted in one step, so it has no parts.
 impl Checkpointed for CoverageCensus {
-    type State = NoState;
+    type State = State;
     type Part = ();
 
-    fn state(&self) -> Self::State {
-        NoState {}
+    fn state(&self) -> State {
+        let counts = |law: Law| {
+            let order = law.family.order().get();
+            let bins = law.histogram(Measure::Coverage).into_iter();
+            bins.map(move |(coverage, keys)| (order, coverage, keys))
+        };
+        State { counts: Law::of_census(self).into_iter().flat_map(counts).collect() }
     }
 
     fn restore(
-        _: &mut Held<Self>,
-        _: Self::State,
+        held: &mut Held<Self>,
+        state: State,
         _: BTreeMap<usize, ()>,
         _: &Path,
-        _: &Path,
+        path: &Path,
     ) -> Result<()> {
-        Ok(())
+        let restored = state.counts.into_iter().try_for_each(|(order, coverage, keys)| {
+            *held.work.count_mut(Order::new(order).ok()?, coverage as usize)? = keys;
+            Some(())
+        });
+        restored.ok_or_else(|| damaged(path, "its counts do not fit its orders"))
     }
 }

@@ -16,7 +16,7 @@ use crate::store::stored::{Role, Stored};
 use crate::verify::{read, verify};
 
 /// A finished sample, census or walk.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "a program has only a few")]
 pub enum Finished {
     /// A sample, a merge, or a census of up to order 4.
@@ -103,6 +103,11 @@ impl Finished {
             Self::Walk(tails) => of(tails, name, out),
         }
     }
+}
+
+/// What a folder's record names as its maker.
+pub fn command_of(folder: &Path) -> Result<String> {
+    Ok(Record::<AnyKind>::read(folder, &[])?.ok_or_else(|| no_study(folder))?.command)
 }
 
 /// Whether starmaze may have written a file of this name, for work of any kind.

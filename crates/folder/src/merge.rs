@@ -1,24 +1,23 @@
 //! Adds finished studies into one.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
 use std::fs::DirEntry;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use starmaze_core::job::{Caller, Error, Job, Refusal, RefusalKind, Result, Watcher};
+use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result, Watcher};
 use starmaze_core::text::runs;
 use starmaze_core::{FlipShare, IndexRange, Order, refusal, refuse};
 use starmaze_sampler::{Design, EngineRun, Kind, Point, Shard, Study};
 
 use crate::error::no_study;
 use crate::finished::is_own_file;
-use crate::run::Run;
+use crate::saving::Destination;
 use crate::store::layout::has_begun;
 use crate::store::opening::read_outline;
 use crate::store::rows::{RowPlaces, Segment};
 use crate::store::stored::Held;
-use crate::verify::{check_soundness, compare_tables, read};
+use crate::verify::read_sound;
 
 /// Adds shards, further index ranges, or further points of a sweep, and writes the sum to `out`.
 ///
@@ -59,48 +58,14 @@ pub fn merge(
     }
     let (study, rows) = sum.into_study()?;
 
-    let mut run = Run::open(out, command, Merging(&study))?;
-    if run.is_finished() {
-        compare_tables(out, &read_sound(out)?, &study, "the parts give")?;
+    let destination = Destination { out, command, authority: "the parts give" };
+    if destination.put(&study, Some(rows), watcher)? {
         watcher.note(&format!(
             "{} holds this study already, with the same tables; nothing was merged",
             out.display()
         ));
     }
-    run.bring_rows(rows);
-    run.finish(watcher)
-}
-
-/// The job of putting a sum, which is made already, into a folder.
-struct Merging<'a>(&'a Study);
-
-impl Job for Merging<'_> {
-    type Work = Study;
-
-    fn blank(&self) -> Result<Study> {
-        Ok(self.0.blank())
-    }
-
-    /// A merge that was cut short has no keys.
-    fn admit(&mut self, earlier: &Study, place: &dyn Display) -> Result<()> {
-        let indices = |study: &Study| (study.design().span, study.shard());
-        let is_alike = indices(earlier) == indices(self.0)
-            && earlier.first_difference(self.0, Caller::Rust).is_none();
-        if !is_alike || earlier.keys() > 0 && !earlier.has_keys_of(self.0) {
-            refuse!(OtherStudy, "{place} holds another study; choose a new folder with {OUT}");
-        }
-        Ok(())
-    }
-
-    fn advance(&mut self, study: &mut Study, _: &mut dyn Watcher) -> Result<bool> {
-        study.clone_from(self.0);
-        Ok(false)
-    }
-}
-
-fn read_sound(folder: &Path) -> Result<Held<Study>> {
-    let mut held = read(folder)?;
-    check_soundness(folder, &mut held).map(|()| held)
+    Ok(study)
 }
 
 /// Whether a path exists and has no file of a study, like the logs that `merge DIR/*` also names.

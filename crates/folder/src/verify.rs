@@ -30,6 +30,12 @@ pub fn verify<W: Stored>(folder: &Path) -> Result<Held<W>> {
     check_none_lost(folder, &held, |_| true).map(|()| held)
 }
 
+/// Reads work that is to be built on, and finds its rows.
+pub(crate) fn read_sound<W: Stored>(folder: &Path) -> Result<Held<W>> {
+    let mut held = read(folder)?;
+    check_soundness(folder, &mut held).map(|()| held)
+}
+
 /// Runs a job that does all of some verified work again, and checks that the files hold its result.
 pub fn recompute<J: Job<Work: Stored>>(
     folder: &Path,

@@ -48,7 +48,7 @@ pub use catalogue::{CatalogueEntry, catalogue, known_name};
 pub use cube::{cell_layout, open_cells};
 pub use error::KeyError;
 pub use export::{ExportError, Format};
-pub use files::{FoundKey, KeyReader, NamedKey, Note, read_key, resolve_key};
+pub use files::{FoundKey, KeyReader, NamedKey, Note, read_key, resolve_key, resolve_keys};
 pub use game::Game;
 pub use inspection::Inspection;
 pub use maze::{MazeError, Phase, RandomWalk, ShortestSolutions, Starmaze};

@@ -79,12 +79,14 @@ impl Keys {
         keys.iter().map(key).collect::<PyResult<Vec<_>>>().map(Self::from)
     }
 
-    /// One key, which may also be in a file.
+    /// One key, or those in a file. It also says whether there is just one.
     #[staticmethod]
-    fn resolve(py: Python, name: &str, mut job: &Job) -> PyResult<Self> {
-        let found = py.detach(|| starmaze::puzzle::resolve_key(name)).map_err(value_error)?;
-        found.notes.iter().for_each(|note| job.warn(&format!("{name}: {note}")));
-        Ok(vec![found.key].into())
+    fn resolve(py: Python, name: &str, mut job: &Job) -> PyResult<(Self, bool)> {
+        let found = py.detach(|| starmaze::puzzle::resolve_keys(name));
+        let (keys, notes) = found.map_err(value_error)?;
+        notes.iter().for_each(|note| job.warn(&format!("{name}: {note}")));
+        let is_single = keys.len() == 1;
+        Ok((keys.into(), is_single))
     }
 
     /// A digit that is not 0 or 1 is an `IndexError` with its place, since the caller has its value.

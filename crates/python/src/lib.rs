@@ -24,7 +24,7 @@ mod _engine {
         figure::Figure,
         job::Job,
         keys::Keys,
-        results::{Results, estimate, export},
+        results::{Results, estimate},
     };
 
     #[pymodule_export]

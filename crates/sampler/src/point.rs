@@ -108,6 +108,11 @@ impl Point {
         std::mem::take(&mut self.rows)
     }
 
+    /// Takes back all its rows, by rising index.
+    pub fn put_rows(&mut self, rows: Vec<Row>) {
+        self.rows = rows;
+    }
+
     /// [`Point::ranges`], each with its rows.
     pub fn counted_ranges(&self) -> &[CountedRange] {
         &self.finished

@@ -64,6 +64,16 @@ impl Options<'_> {
         starmaze_folder::merge(&parts, &out, &self.command, self.watcher)
     }
 
+    /// Writes finished work as an ordinary folder, that of [`Options::out`], which it needs. A folder
+    /// that holds any other study is refused. `home` is the folder that the work came from, if any,
+    /// and gives the rows that are not in memory.
+    pub fn save(self, finished: &Finished, home: Option<&Path>) -> Result<()> {
+        let Some(out) = self.out else {
+            refuse!(BadPlan, "saving writes a folder; name one with {OUT}")
+        };
+        starmaze_folder::save(finished, home, &out, &self.command, self.watcher)
+    }
+
     /// Does what [`verify`](crate::verify) does, then computes every key of the study again.
     pub fn recompute(mut self, folder: impl AsRef<Path>) -> Result<Study> {
         let held = verify::<Study>(folder.as_ref())?;

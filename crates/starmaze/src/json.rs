@@ -1,14 +1,16 @@
 //! Reports as JSON, which the command and Python both give.
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use starmaze_core::{EngineInfo, Key, Measure};
 use starmaze_folder::Forecast;
 use starmaze_puzzle::{Inspection, Rules, known_name};
 use starmaze_sampler::Plan;
 
+use crate::{Dependence, LawTest, PointName, Verdict};
+
 /// What `sample --dry-run --json` prints.
-pub fn forecast(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> serde_json::Value {
+pub fn forecast(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> Value {
     json!({
         "point_count": forecast.points,
         "keys_per_point": keys_per_point(forecast, plan),
@@ -22,6 +24,41 @@ pub fn forecast(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> serde_
 
 pub(crate) fn keys_per_point(forecast: &Forecast, plan: &Plan) -> u64 {
     if plan.stops_itself() { forecast.keys_per_point } else { plan.keys }
+}
+
+/// What `compare --json` prints.
+pub fn comparison(tests: &[LawTest], unmatched: &[Vec<PointName>; 2]) -> Value {
+    let only_in = ["a", "b"].into_iter().zip(unmatched).flat_map(|(study, points)| {
+        points.iter().map(move |&(order, name, value)| json!({ "order": order.get(), name: value, "only_in": study }))
+    });
+    json!({
+        "differ": Verdict::of(tests).differ,
+        "tests": tests.iter().map(law_test).collect::<Vec<_>>(),
+        "unmatched": only_in.collect::<Vec<_>>(),
+    })
+}
+
+fn law_test(test: &LawTest) -> Value {
+    let [a, b] =
+        test.points.map(|(order, name, value)| json!({ "order": order.get(), name: value }));
+    let dependence = match test.dependence {
+        Dependence::Independent => "independent",
+        Dependence::Identical => "identical",
+        Dependence::SharedCoins => "shared_coins",
+    };
+    json!({
+        "a": a,
+        "b": b,
+        "measure": test.measure.name(),
+        "dependence": dependence,
+        "chi_square": test.chi_square,
+        "degrees_of_freedom": test.degrees_of_freedom,
+        "p_value": test.p_value,
+        "log10_p_value": test.log10_p_value,
+        "aspect": test.aspect.name(),
+        "difference": test.difference,
+        "se": test.se,
+    })
 }
 
 /// What `inspect --json` prints.

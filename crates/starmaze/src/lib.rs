@@ -71,7 +71,9 @@ pub use starmaze_cpu::Simd;
 /// Drawings of a key, and maps of a starmaze.
 #[cfg(feature = "figures")]
 pub use starmaze_figures as figures;
-pub use starmaze_folder::{Checksums, Finished, Forecast};
+pub use starmaze_folder::{
+    Finished, Forecast, command_of, has_rows_in_memory, load_rows, rows_file,
+};
 /// One key at a time: its notations and formats, the ways through it, and starmazes.
 pub use starmaze_puzzle as puzzle;
 pub use starmaze_puzzle::{Inspection, KeyError, KeyReader, NamedKey, parse_key};

@@ -2,6 +2,7 @@
 
 mod checkpoint;
 mod load;
+pub(crate) mod loose_rows;
 pub(crate) mod record;
 pub(crate) mod rows;
 mod stored;

@@ -12,7 +12,6 @@ use starmaze_sampler::{CountedRange, Design, EngineRun, Kind, Point, Shard, Stud
 
 use crate::store::record::{self, Record};
 use crate::store::rows::RowPlaces;
-use crate::store::stored::Held;
 
 /// Seeds and indices are strings, because many JSON readers round numbers above 2^53.
 #[derive(Serialize, Deserialize)]
@@ -188,12 +187,18 @@ pub(super) fn outline(
 }
 
 /// The fields of `run.json` that say which keys a study has, and not who drew them or when.
-pub fn settings_json(held: &Held<Study>) -> String {
-    let (kind, fields) = Fields::of(&held.work, &held.rows);
+pub fn settings_json(study: &Study) -> String {
+    let (kind, fields) = Fields::of(study, &RowPlaces::default());
     let mut record = serde_json::json!(Record::new(kind, "", fields, Default::default()));
     let of_the_run = ["program_version", "command", "complete", "audited_share", "runs", "sha256"];
     if let Some(fields) = record.as_object_mut() {
         fields.retain(|name, _| !of_the_run.contains(&name.as_str()));
+    }
+    // The size of a folder's rows says nothing of the keys, and a study in memory has none.
+    let points = record["points"].as_array_mut().into_iter().flatten();
+    let ranges = points.filter_map(|point| point["finished"].as_array_mut()).flatten();
+    for range in ranges.filter_map(serde_json::Value::as_object_mut) {
+        range.retain(|name, _| name != "row_bytes");
     }
     record.to_string()
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use starmaze_core::job::Result;
 use starmaze_core::text::{abbreviated, size};
-use starmaze_core::{Row, refuse};
+use starmaze_core::{IndexRange, Row, refuse};
 use starmaze_sampler::{Design, Point, Study};
 
 use crate::error::{IoContext, damaged};
@@ -56,12 +56,17 @@ pub(super) fn take_new(study: &mut Study) -> Vec<NewRows> {
     let design = study.design().clone();
     let new_rows = |(at, point): (usize, &mut Point)| {
         let rows = point.take_rows();
-        let index = rows.first()?.index;
-        let first = point.ranges().find(|range| range.indices().contains(&index))?.first();
-        Some(NewRows { point: at, first, text: format(&design, point, &rows) })
+        // Only a merge has several ranges at a point.
+        let of_range = |range: IndexRange| {
+            let start = rows.partition_point(|row| row.index < range.first());
+            let rows = &rows[start..rows.partition_point(|row| row.index <= range.last())];
+            let text = || format(&design, point, rows);
+            (!rows.is_empty()).then(|| NewRows { point: at, first: range.first(), text: text() })
+        };
+        point.ranges().filter_map(of_range).collect::<Vec<_>>()
     };
     let points = study.points_mut().iter_mut().take_while(|_| design.rows.is_some());
-    points.enumerate().filter_map(new_rows).collect()
+    points.enumerate().flat_map(new_rows).collect()
 }
 
 /// Refuses a study with a row for every key, if those could not fit once it has so many keys in all.

@@ -4,8 +4,8 @@ use std::io;
 use std::path::Path;
 
 use starmaze_core::Measures;
-use starmaze_core::job::{Result, Work};
-use starmaze_sampler::{Study, check_ends};
+use starmaze_core::job::{Caller, Result, Work};
+use starmaze_sampler::{Point, Study, check_ends};
 
 use super::record::{Fields, outline};
 use super::tables::{EXTREMES_CSV, tables};
@@ -50,6 +50,15 @@ impl Stored for Study {
 
     fn repeats(&self, outline: &Self) -> bool {
         self.has_keys_of(outline)
+    }
+
+    /// Records can differ in how they spell a condition or a count of flips.
+    fn has_settings_of(&self, other: &Self) -> bool {
+        let keys = |study: &Self| {
+            let points: Vec<_> = study.points().iter().map(Point::to_string).collect();
+            (points, study.design().span, study.shard())
+        };
+        keys(self) == keys(other) && self.first_difference(other, Caller::Rust).is_none()
     }
 
     fn check(Held { work: study, rows, format, .. }: &mut Held<Self>, folder: &Path) -> Result<()> {

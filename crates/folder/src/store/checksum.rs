@@ -7,23 +7,17 @@ use sha2::{Digest, Sha256};
 use starmaze_core::job::Result;
 
 use super::layout::RUN_JSON;
-use super::record::{AnyKind, Record, Sums};
+use super::record::Sums;
 use super::text::open_text;
-use crate::error::{IoContext, damaged, lost, no_study, unless_missing};
+use crate::error::{IoContext, damaged, lost, unless_missing};
 
 /// What a folder's record said of its files at one time.
 #[derive(Clone, Debug, Default)]
-pub struct Checksums(pub(crate) Sums);
+pub(crate) struct Checksums(pub(crate) Sums);
 
 impl Checksums {
-    /// What the record says now.
-    pub fn of(folder: &Path) -> Result<Self> {
-        let record = Record::<AnyKind>::read(folder, &[])?.ok_or_else(|| no_study(folder))?;
-        Ok(Self(record.sha256))
-    }
-
     /// Fails unless the folder has this file, just as it was then.
-    pub fn check(&self, folder: &Path, name: &str) -> Result<()> {
+    pub(crate) fn check(&self, folder: &Path, name: &str) -> Result<()> {
         let unlisted = || damaged(&folder.join(RUN_JSON), format!("it has no checksum for {name}"));
         let (path, expected) = (&folder.join(name), self.0.get(name).ok_or_else(unlisted)?);
         let found = unless_missing(sha256_of_text(path)).during("read", path)?;
@@ -106,7 +100,7 @@ impl<W: Write> Write for Crc<W> {
     }
 }
 
-pub(super) fn sha256(bytes: &[u8]) -> String {
+pub(crate) fn sha256(bytes: &[u8]) -> String {
     hex(&Sha256::digest(bytes))
 }
 

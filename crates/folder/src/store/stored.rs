@@ -36,6 +36,13 @@ pub trait Stored: Work + Checkpointed {
     /// Whether this has counted just what `outline` had, so that their tables must agree.
     fn repeats(&self, outline: &Self) -> bool;
 
+    /// Whether the two differ in nothing but how much is done, and by whom.
+    fn has_settings_of(&self, other: &Self) -> bool {
+        let record =
+            |work: &Self| serde_json::json!(work.emptied().fields(&RowPlaces::default(), false));
+        record(self) == record(other)
+    }
+
     /// The checks that `verify` makes beyond deriving the tables again. They also find the rows.
     fn check(_held: &mut Held<Self>, _folder: &Path) -> Result<()> {
         Ok(())

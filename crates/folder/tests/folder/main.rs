@@ -8,6 +8,7 @@ mod fixtures;
 mod folders;
 mod lost_files;
 mod moments;
+mod saving;
 mod sharing;
 mod stopping;
 mod support;

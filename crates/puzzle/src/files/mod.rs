@@ -16,4 +16,4 @@ mod zeros;
 
 pub use many::{KeyReader, NamedKey};
 pub use note::Note;
-pub use one::{FoundKey, read_key, resolve_key};
+pub use one::{FoundKey, read_key, resolve_key, resolve_keys};

@@ -8,6 +8,7 @@ use starmaze_core::Key;
 
 use super::key_file::{KeyFile, parse_listed};
 use super::lines::Line;
+use super::many::KeyReader;
 use super::note::Note;
 use super::resemblance::{is_title, resembles_key};
 use crate::digits::{Digits, order_with_digits};
@@ -53,6 +54,23 @@ pub fn resolve_key(name: &str) -> Result<FoundKey, KeyError> {
             Err(KeyError::from(Problem::Io(error)).in_file(path))
         }
         Err(_) => Err(parse_error),
+    }
+}
+
+/// Like [`resolve_key`], but a file may also hold many keys, which are read as [`KeyReader`] does.
+pub fn resolve_keys(name: &str) -> Result<(Vec<Key>, Vec<Note>), KeyError> {
+    let path = Path::new(name);
+    match resolve_key(name) {
+        // Only a file can be read a second time.
+        Err(error) if matches!(error.problem(), Problem::SecondKey) && path.is_file() => {
+            let file = File::open(path).map_err(|cause| KeyError::from(Problem::Io(cause)));
+            let all = file.map(KeyReader::new).and_then(|mut reader| {
+                let keys = reader.by_ref().map(|row| Ok(row?.key)).collect::<Result<_, KeyError>>();
+                Ok((keys?, reader.take_notes()))
+            });
+            all.map_err(|error| error.in_file(path))
+        }
+        one => one.map(|found| (vec![found.key], found.notes)),
     }
 }
 

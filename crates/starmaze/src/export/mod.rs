@@ -17,9 +17,10 @@ use std::time::Duration;
 use rayon::ThreadPool;
 use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::text::size;
-use starmaze_folder::{Draft, Held, is_part_of_a_study};
+use starmaze_folder::{Draft, is_part_of_a_study};
 use starmaze_sampler::{Point, Study};
 
+use self::indices::Indices;
 use self::rows::{Row, RowMaker};
 use crate::options::Options;
 
@@ -38,28 +39,38 @@ impl Options<'_> {
     /// Writes a row for every key of a finished sample, or for each one that it kept, with the key.
     /// The file is Parquet or CSV, by its extension, and appears only once its totals have proved
     /// to be the study's. Returns the number of rows.
-    pub fn export(mut self, folder: impl AsRef<Path>, file: impl AsRef<Path>) -> Result<u64> {
-        let (folder, file) = (folder.as_ref(), file.as_ref());
-        let held = starmaze_folder::read::<Study>(folder)?;
-        let (study, failure) =
-            (&held.work, |cause| Error::Io { action: "write", path: file.into(), cause });
+    pub fn export(self, folder: impl AsRef<Path>, file: impl AsRef<Path>) -> Result<u64> {
+        self.export_study(&crate::open(&folder)?, Some(folder.as_ref()), file)
+    }
+
+    /// Like [`Options::export`], for a study in memory. `home` is the folder that it came from, if
+    /// any. Kept keys whose rows are in neither place are found again, among all the study's keys.
+    pub fn export_study(
+        mut self,
+        study: &Study,
+        home: Option<&Path>,
+        file: impl AsRef<Path>,
+    ) -> Result<u64> {
+        let (file, name) = (file.as_ref(), home.unwrap_or("the study".as_ref()));
+        let failure = |cause| Error::Io { action: "write", path: file.into(), cause };
         let Some(seed) = study.seed() else {
             let message = format!(
                 "{} is a census, which has counts and no rows; export a sample",
-                folder.display()
+                name.display()
             );
             return Err(Error::refused(RefusalKind::OtherStudy, message));
         };
         let mut scorer = self.scorer(study.measures())?;
         study.points().iter().try_for_each(|point| scorer.check(point.order()))?;
-        let draft = begin(file, folder)?;
-        let mut format = open(&held, file, &draft)?;
+        let indices = Indices::of(study, home)?;
+        let draft = begin(file, home)?;
+        let mut format = open(study, file, &draft)?;
         let threads = self.threads.unwrap_or_else(crate::machine::threads);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = &pool.map_err(|cause| failure(io::Error::other(cause)))?;
 
         let (sender, receiver) = mpsc::sync_channel::<(&Point, Vec<Row>)>(WAITING_BATCHES);
-        let mut maker = RowMaker { study, folder, seed, scorer, pool };
+        let mut maker = RowMaker { study, name, seed, scorer, pool };
         let rows = thread::scope(|scope| {
             let write = move || {
                 receiver.iter().try_for_each(|(point, rows)| format.write(point, &rows, pool))?;
@@ -76,7 +87,7 @@ impl Options<'_> {
                 io::Result::Ok(())
             };
             let syncer = thread::Builder::new().spawn_scoped(scope, sync).map_err(failure)?;
-            let rows = maker.send_all(sender, self.watcher);
+            let rows = maker.send_all(indices, sender, self.watcher);
             drop(is_writing);
             // A writer that fails hangs up, so its error is the cause of any other.
             let format = joined(writer).map_err(failure)?;
@@ -91,14 +102,15 @@ fn joined<T>(thread: ScopedJoinHandle<T>) -> T {
     thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }
 
-fn begin(file: &Path, folder: &Path) -> Result<Draft> {
+fn begin(file: &Path, home: Option<&Path>) -> Result<Draft> {
     let refusal = |cause: &dyn std::fmt::Display| {
         let message = format!("cannot write {}: {cause}; name another file", file.display());
         Error::refused(RefusalKind::Unwritable, message)
     };
     let draft = crate::whole_file::draft(file).map_err(|cause| refusal(&cause))?;
     // A table may be a link to a file elsewhere, which shows only from the study's side.
-    let mut entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let entries = home.and_then(|folder| folder.read_dir().ok());
+    let mut entries = entries.into_iter().flatten().flatten().map(|entry| entry.path());
     let is_lost = |entry: &PathBuf| is_part_of_a_study(entry) && draft.replaces(entry);
     match entries.find(is_lost) {
         Some(table) => {
@@ -110,11 +122,10 @@ fn begin(file: &Path, folder: &Path) -> Result<Draft> {
 
 /// Starts the file, unless it could not be finished.
 fn open<'a>(
-    held: &'a Held<Study>,
+    study: &'a Study,
     file: &Path,
     draft: &'a Draft,
 ) -> Result<Box<dyn Format + Send + 'a>> {
-    let study = &held.work;
     let file_bytes = |row_bytes: fn(&Study, &Point) -> u64| {
         let of_point =
             |point| u128::from(study.rows_to_export(point)) * u128::from(row_bytes(study, point));
@@ -138,7 +149,7 @@ fn open<'a>(
                 );
                 return Err(Error::refused(RefusalKind::TooLarge, message));
             }
-            Ok(Box::new(parquet::Parquet::start(held, draft.file()).map_err(failure)?))
+            Ok(Box::new(parquet::Parquet::start(study, draft.file()).map_err(failure)?))
         }
         _ => {
             let known = if cfg!(feature = "parquet") {

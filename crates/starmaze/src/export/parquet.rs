@@ -14,7 +14,7 @@ use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use parquet::schema::parser::parse_message_type;
 use rayon::ThreadPool;
 use starmaze_core::{Family, Measures};
-use starmaze_folder::{Held, settings_json};
+use starmaze_folder::settings_json;
 use starmaze_sampler::{Point, Study};
 
 use super::{Format, Row};
@@ -84,8 +84,7 @@ impl Group {
 }
 
 impl<'a> Parquet<'a> {
-    pub(super) fn start(held: &Held<Study>, file: &'a File) -> io::Result<Self> {
-        let study = &held.work;
+    pub(super) fn start(study: &Study, file: &'a File) -> io::Result<Self> {
         let (family, measures) = (study.points()[0].family(), study.measures());
         let has_whole_parameter = matches!(family, Family::Flips(_));
         let parameter = if has_whole_parameter { "int64" } else { "double" };
@@ -107,7 +106,7 @@ impl<'a> Parquet<'a> {
             .set_column_dictionary_enabled("index".into(), false)
             .set_key_value_metadata(Some(vec![KeyValue::new(
                 "starmaze".into(),
-                settings_json(held),
+                settings_json(study),
             )]));
         let schema = Arc::new(parse_message_type(&schema).map_err(cause)?);
         let writer =

@@ -28,7 +28,8 @@ pub(super) struct Row {
 
 pub(super) struct RowMaker<'a> {
     pub(super) study: &'a Study,
-    pub(super) folder: &'a Path,
+    /// What an error calls the study.
+    pub(super) name: &'a Path,
     pub(super) seed: u64,
     pub(super) scorer: Scorer,
     pub(super) pool: &'a ThreadPool,
@@ -38,10 +39,10 @@ impl<'a> RowMaker<'a> {
     /// Sends the rows in their order, and returns their number if their totals are the study's.
     pub(super) fn send_all(
         &mut self,
+        mut indices: Indices,
         sender: SyncSender<(&'a Point, Vec<Row>)>,
         watcher: &mut dyn Watcher,
     ) -> Result<u64> {
-        let mut indices = Indices::of(self.study, self.folder)?;
         let mut pacer = Pacer::new(BATCH_TIME, *BATCH_EFFORTS.start());
         let (mut done, mut sent, total) = (0, 0, indices.count());
         watcher.progress(done, total);
@@ -67,7 +68,7 @@ impl<'a> RowMaker<'a> {
                 let problem = format!(
                     "drawing the keys at {point} again gives other totals than the study's"
                 );
-                return Err(Error::Damaged { path: self.folder.into(), problem });
+                return Err(Error::Damaged { path: self.name.into(), problem });
             }
         }
         Ok(sent)

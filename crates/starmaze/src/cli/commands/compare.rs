@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
 use crate::captions::short;
 use crate::cli::exit::bad_folder;
@@ -45,17 +44,9 @@ impl Args {
                 "warning: the studies share coins, so the tests allow for the worst dependence, and can miss a small difference; give one of them another --seed",
             );
         }
-        let of_each = |names: [&'static str; 2]| names.into_iter().zip(&unmatched);
-        let only_in = of_each(["a", "b"]).flat_map(|(study, points)| {
-            points.iter().map(move |&(order, name, value)| json!({ "order": order.get(), name: value, "only_in": study }))
-        });
-        let report = json!({
-            "differ": Verdict::of(&tests).differ,
-            "tests": tests.iter().map(as_json).collect::<Vec<_>>(),
-            "unmatched": only_in.collect::<Vec<_>>(),
-        });
-        self.style.print(&report, || {
-            let left_out: String = of_each(["A", "B"]).filter_map(left_out).collect();
+        self.style.print(&crate::json::comparison(&tests, &unmatched), || {
+            let of_each = ["A", "B"].into_iter().zip(&unmatched);
+            let left_out: String = of_each.filter_map(left_out).collect();
             format!("{}\n{left_out}{}\n", as_text(&tests), conclusion(&tests))
         })
     }
@@ -63,29 +54,6 @@ impl Args {
 
 fn point_as_text((order, name, value): PointName) -> String {
     format!("order {order}, {name} {}", short(value))
-}
-
-fn as_json(test: &LawTest) -> Value {
-    let [a, b] =
-        test.points.map(|(order, name, value)| json!({ "order": order.get(), name: value }));
-    let dependence = match test.dependence {
-        Dependence::Independent => "independent",
-        Dependence::Identical => "identical",
-        Dependence::SharedCoins => "shared_coins",
-    };
-    json!({
-        "a": a,
-        "b": b,
-        "measure": test.measure.name(),
-        "dependence": dependence,
-        "chi_square": test.chi_square,
-        "degrees_of_freedom": test.degrees_of_freedom,
-        "p_value": test.p_value,
-        "log10_p_value": test.log10_p_value,
-        "aspect": test.aspect.name(),
-        "difference": test.difference,
-        "se": test.se,
-    })
 }
 
 fn as_text(tests: &[LawTest]) -> String {
