@@ -1,5 +1,7 @@
 //! A page that collects shapes and text, and becomes a [`Sheet`].
 
+use serde::{Deserialize, Serialize};
+
 use crate::font::{self, CAP_HEIGHT, EM};
 use crate::palette::{Colour, INK};
 use crate::shape::{Shape, Xy};
@@ -8,7 +10,7 @@ use crate::shape::{Shape, Xy};
 pub(crate) const DASHES: [f64; 2] = [2.5, 2.0];
 
 /// How a shape is filled and stroked.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Paint {
     pub(crate) fill: Option<(Colour, f64)>,
     pub(crate) stroke: Option<(Colour, f64)>,
@@ -35,6 +37,12 @@ impl Paint {
         Self { stroke: Some((colour, width)), ..self }
     }
 
+    /// The same paint in another colour.
+    pub(crate) fn coloured(self, colour: Colour) -> Self {
+        let [fill, stroke] = [self.fill, self.stroke].map(|part| part.map(|it| (colour, it.1)));
+        Self { fill, stroke, ..self }
+    }
+
     pub(crate) const fn dashed(self) -> Self {
         Self { dashed: true, ..self }
     }
@@ -46,14 +54,14 @@ impl Paint {
 }
 
 /// The part of a line of text that lies at its position.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Anchor {
     Start,
     Middle,
     End,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct TextStyle {
     pub(crate) size: f64,
     pub(crate) colour: Colour,
@@ -73,7 +81,7 @@ impl TextStyle {
 }
 
 /// One thing on the page. Its `class` says what it shows, for whoever edits the file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Mark {
     /// With a grid, the shape's coordinates count cells of the second size from the first position.
     Shape {
@@ -86,7 +94,7 @@ pub(crate) enum Mark {
 }
 
 /// A line of text, with its capitals centred on the height of its position.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TextLine {
     pub(crate) class: String,
     pub(crate) text: String,
@@ -107,7 +115,7 @@ impl TextLine {
 }
 
 /// All that a file of any format is made from.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Sheet {
     pub(crate) title: String,
     pub(crate) marks: Vec<Mark>,
@@ -140,7 +148,7 @@ impl Canvas {
     }
 
     fn add_shape(&mut self, class: &str, shape: &Shape, paint: Paint, grid: Option<(Xy, Xy)>) {
-        if !shape.data().is_empty() {
+        if !shape.is_empty() {
             self.0.push(Mark::Shape { class: class.into(), shape: shape.clone(), paint, grid });
         }
     }

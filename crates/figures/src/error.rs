@@ -4,13 +4,22 @@ use std::ops::RangeInclusive;
 
 use starmaze_core::job::{Error, RefusalKind};
 
+use crate::formats::png::DPIS;
+
 /// Why there is no figure, or no PNG of it.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum FigureError {
     /// The image would have over 100 million pixels.
-    #[error("the figure is too large for a PNG; save it as SVG or PDF")]
+    #[error("the figure is too large for a PNG; lower the dpi, or save it as SVG or PDF")]
     TooLarge,
+    /// The resolution is past the limits.
+    #[error("a PNG has {least} to {most} dots an inch, not {0}", least = DPIS.start(), most = DPIS.end())]
+    Dpi(u32),
+    /// An axis cannot have these ends.
+    #[error("the {axis} range {from:?}:{to:?} {problem}")]
+    #[allow(missing_docs)]
+    Range { axis: char, from: f64, to: f64, problem: &'static str },
     /// The renderer or the encoder refused the figure.
     #[error("cannot make a PNG of the figure: {0}")]
     Render(String),
@@ -29,7 +38,11 @@ impl From<FigureError> for Error {
             FigureError::Order { .. } | FigureError::NoSolution => {
                 Self::refused(RefusalKind::BadKey, error)
             }
-            FigureError::TooLarge | FigureError::Render(_) => Self::Failed(error.into()),
+            FigureError::Dpi(_) | FigureError::Range { .. } => {
+                Self::refused(RefusalKind::BadPlan, error)
+            }
+            FigureError::TooLarge => Self::refused(RefusalKind::TooLarge, error),
+            FigureError::Render(_) => Self::Failed(error.into()),
         }
     }
 }

@@ -73,7 +73,8 @@ pub(crate) fn outline(id: u32) -> Option<String> {
     Some(pen.to_string()).filter(|data| !data.is_empty())
 }
 
-pub(crate) fn superscript(exponent: i32) -> String {
+/// An exponent in raised digits, which the figures' font can set.
+pub fn superscript(exponent: i32) -> String {
     let plain = exponent.to_string().replace('-', "−");
     plain.chars().filter_map(|digit| translate(digit, PLAIN_FORMS, SUPERSCRIPTS)).collect()
 }
@@ -93,7 +94,7 @@ pub(crate) fn width(text: &str, size: f64) -> f64 {
 }
 
 /// The text on one line, cut short with an ellipsis if it is wider than `room`.
-pub(crate) fn shorten(text: &str, size: f64, room: f64) -> String {
+fn shorten(text: &str, size: f64, room: f64) -> String {
     let text = printable(text);
     if fitting(&text, size, room) == text.len() {
         return text;
@@ -111,9 +112,22 @@ pub(crate) fn wrap(text: &str, size: f64, room: f64, max_lines: usize) -> Vec<St
             lines.push(shorten(rest, size, room));
             break;
         }
+        let fits = fits.max(rest.chars().next().map_or(0, char::len_utf8));
         let (line, later) = rest.split_at(rest[..fits].rfind(' ').unwrap_or(fits));
         lines.push(line.into());
         rest = later.trim_start();
+    }
+    lines
+}
+
+/// The text in as few lines as `room` allows, with no word left alone on the last.
+pub(crate) fn wrap_evenly(text: &str, size: f64, room: f64) -> Vec<String> {
+    let mut lines = wrap(text, size, room, usize::MAX);
+    if let [.., before, last] = &mut lines[..]
+        && let Some((kept, word)) = before.rsplit_once(' ').filter(|_| !last.contains(' '))
+        && width(&format!("{word} {last}"), size) < room / 2.0
+    {
+        (*last, *before) = (format!("{word} {last}"), kept.into());
     }
     lines
 }

@@ -14,6 +14,7 @@
 
 mod canvas;
 mod chart;
+mod data;
 mod drawing;
 mod error;
 mod figure;
@@ -23,9 +24,10 @@ mod palette;
 mod shape;
 
 pub use chart::{
-    Along, Curves, Frequency, Heading, Highlight, SampleBins, Scale, Series, Speed, TailEstimate,
+    Along, AxisOptions, Curves, Design, Highlight, Histogram, SampleBins, Scale, Series, Speed,
     Value, WalkEstimates,
 };
+pub use data::{Cell, Data, Row};
 pub use error::FigureError;
 pub use figure::Figure;
-pub use font::missing_letters;
+pub use font::{missing_letters, superscript};

@@ -1,9 +1,13 @@
 //! Colours that stay apart for colour-blind readers.
 
-pub(crate) use colorous::Color as Colour;
+use serde::{Deserialize, Serialize};
+
+/// Red, green and blue.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Colour(pub(crate) [u8; 3]);
 
 const fn rgb(hex: u32) -> Colour {
-    Colour { r: (hex >> 16) as u8, g: (hex >> 8) as u8, b: hex as u8 }
+    Colour([(hex >> 16) as u8, (hex >> 8) as u8, hex as u8])
 }
 
 pub(crate) const PAPER: Colour = rgb(0xffffff);
@@ -23,13 +27,12 @@ pub(crate) const SKY: Colour = rgb(0x56b4e9);
 
 /// The colour mixed with a `share` of white.
 pub(crate) fn lighten(colour: Colour, share: f64) -> Colour {
-    let [r, g, b] = colour.as_array().map(|part| part + (f64::from(255 - part) * share) as u8);
-    Colour { r, g, b }
+    Colour(colour.0.map(|part| part + (f64::from(255 - part) * share) as u8))
 }
 
 /// The colour at a `position` from 0 to 1 along viridis, which also reads in grey.
 pub(crate) fn ramp(position: f64) -> Colour {
-    colorous::VIRIDIS.eval_continuous(position.clamp(0.0, 1.0))
+    Colour(colorous::VIRIDIS.eval_continuous(position.clamp(0.0, 1.0)).as_array())
 }
 
 /// The colour of one of `count` series: distinct hues while they last, else steps along the ramp.

@@ -1,7 +1,9 @@
 //! Outlines to fill or stroke. Lengths are in points, and y grows downwards.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 use std::fmt;
+
+use serde::{Deserialize, Serialize};
 
 /// A position, a direction or a size on the page.
 pub(crate) type Xy = (f64, f64);
@@ -48,6 +50,12 @@ pub(crate) fn clock((x, y): Xy, radius: f64, angle: f64) -> Xy {
     (x + radius * libm::sin(angle), y - radius * libm::cos(angle))
 }
 
+/// The outline of a star with this many points.
+fn spokes(centre: Xy, count: u32, outer: f64, inner: f64) -> impl Iterator<Item = Xy> {
+    let radius = move |corner| if corner % 2 == 0 { outer } else { inner };
+    (0..2 * count).map(move |at| clock(centre, radius(at), PI * f64::from(at) / f64::from(count)))
+}
+
 /// The symbol at a data point. Shapes tell series apart where colour is lost.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Marker {
@@ -56,17 +64,21 @@ pub(crate) enum Marker {
     Triangle,
     Diamond,
     Nabla,
+    Cross,
+    Star,
 }
 
 impl Marker {
+    pub(crate) const SERIES: [Self; 6] =
+        [Self::Circle, Self::Square, Self::Triangle, Self::Diamond, Self::Nabla, Self::Cross];
+
     pub(crate) fn of_series(index: usize) -> Self {
-        let markers = [Self::Circle, Self::Square, Self::Triangle, Self::Diamond, Self::Nabla];
-        markers[index % markers.len()]
+        Self::SERIES[index % Self::SERIES.len()]
     }
 }
 
 /// Any number of outlines that share one paint.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Shape(String);
 
 impl Shape {
@@ -77,6 +89,10 @@ impl Shape {
     /// The shape as SVG path data.
     pub(crate) fn data(&self) -> &str {
         &self.0
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Xy>) -> &mut Self {
@@ -173,6 +189,8 @@ impl Shape {
     pub(crate) fn marker(&mut self, marker: Marker, (x, y): Xy, radius: f64) -> &mut Self {
         let corners: &[Xy] = match marker {
             Marker::Circle => return self.circle((x, y), radius),
+            Marker::Cross => return self.polygon(spokes((x, y), 4, 1.5 * radius, 0.5 * radius)),
+            Marker::Star => return self.polygon(spokes((x, y), 5, 1.5 * radius, 0.6 * radius)),
             Marker::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
             Marker::Triangle => &[(0.0, -1.4), (1.2, 0.75), (-1.2, 0.75)],
             Marker::Diamond => &[(0.0, -1.3), (1.3, 0.0), (0.0, 1.3), (-1.3, 0.0)],

@@ -7,8 +7,9 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use starmaze_core::text::grouped;
 use starmaze_core::{Measure, Measures, Score};
-use starmaze_figures::{Along, Curves, Figure, Heading, Scale, Series, Value};
+use starmaze_figures::{Along, Curves, Design, Figure, Scale, Series, Value};
 use starmaze_puzzle::{Starmaze, parse_key};
 
 fn main() -> Result<()> {
@@ -45,12 +46,16 @@ fn full_coverage() -> Result<()> {
         let by_chance: f64 =
             (1..=corners).map(|k| (f64::from(k) / f64::from(corners)).log10()).sum();
         writeln!(table, "{order},{log10:.5},{se:.5},{by_chance:.5}")?;
-        estimated.push(at(order, log10));
+        let band = Some((log10 - 2.0 * se, log10 + 2.0 * se));
+        estimated.push(Value { band, ..at(order, log10) });
         independent.push(at(order, by_chance));
     }
-    let heading = Heading::new("The probability of full coverage", "Fair dice");
+    let design = Design::new(
+        "The probability of full coverage",
+        "Fair dice, by a weighted walk at each order",
+    );
     let lines = [("estimated", estimated), ("if corners were independent", independent)];
-    save("full-coverage", &table, &heading, (Along::Order, "log10 of the probability"), lines)
+    save("full-coverage", &table, &design, (Along::Order, "log10 of the probability"), lines)
 }
 
 fn full_coverage_cycles() -> Result<()> {
@@ -68,7 +73,7 @@ fn full_coverage_cycles() -> Result<()> {
         writeln!(table, "{value},{count},{share:.5},{se_cell}")?;
         let reach = 2.0 * se.unwrap_or(0.0);
         let band = ((share - reach).max(0.0), (share + reach).min(1.0));
-        of_full.push(Value { band, ..at(value, share) });
+        of_full.push(Value { band: se.map(|_| band), ..at(value, share) });
     }
 
     let fair = starmaze::verify("fair-order-9")?;
@@ -79,17 +84,19 @@ fn full_coverage_cycles() -> Result<()> {
         });
     let of_all = rising.filter(|value| (0.0005..0.9995).contains(&value.y)).collect();
     let maze = Score::of(&parse_key("starmaze")?, Measures::PLAIN)[Measure::Cycles];
-    let lower = cycles().filter(|&cycles| cycles <= maze).count() as f64 / cycles().count() as f64;
     let lines = [
         ("keys of full coverage", of_full),
         ("all keys", of_all),
-        ("the starmaze", vec![at(maze, lower)]),
+        ("the starmaze's cycles", vec![at(maze, 0.0), at(maze, 1.0)]),
     ];
-    let heading = Heading::new("The starmaze among keys of full coverage", "Order 9");
+    let counts = [cycles().count() as u128, fair.keys().into()].map(grouped);
+    let caption =
+        format!("Order 9: {} keys from a weighted walk, and {} plain keys", counts[0], counts[1]);
+    let design = Design::new("The starmaze among keys of full coverage", caption);
     save(
         "full-coverage-cycles",
         &table,
-        &heading,
+        &design,
         (Along::Measure(Measure::Cycles), "Share with no more cycles"),
         lines,
     )
@@ -107,13 +114,16 @@ fn starmazes() -> Result<()> {
         fewest.push(at(order, moves.into()));
         cartans.push(at(order, (order + 2).into()));
     }
-    let heading = Heading::new("The shortest solution of each starmaze", "By exhaustive search");
+    let design = Design::new(
+        "The shortest solution of each starmaze",
+        "At each odd order, by exhaustive search",
+    );
     save(
         "starmazes",
         &table,
-        &heading,
+        &design,
         (Along::Order, "Moves"),
-        [("n + 2", cartans), ("fewest moves", fewest)],
+        [("order + 2", cartans), ("fewest moves", fewest)],
     )
 }
 
@@ -124,18 +134,26 @@ fn at(x: u32, y: f64) -> Value {
 fn save<const N: usize>(
     name: &str,
     table: &str,
-    heading: &Heading,
+    design: &Design,
     (along, quantity): (Along, &str),
     lines: [(&str, Vec<Value>); N],
 ) -> Result<()> {
     let series = lines
-        .map(|(label, values)| Series { label: label.into(), values, theory: Vec::new() })
+        .map(|(label, values)| Series { label: label.into(), values, ..Series::default() })
         .into();
     let (scale, band) = (Scale::Linear, "± 2 standard errors".into());
     let figure = Figure::curves(
-        heading,
-        &Curves { along, quantity: quantity.into(), scale, series, band, level: None },
-    );
+        design,
+        &Curves {
+            along,
+            quantity: quantity.into(),
+            is_law: false,
+            scale,
+            series,
+            band,
+            level: None,
+        },
+    )?;
     fs::write(format!("{name}.csv"), table)?;
     Ok(fs::write(format!("figures/{name}.svg"), figure.svg())?)
 }

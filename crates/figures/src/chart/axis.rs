@@ -1,157 +1,164 @@
-//! The range of an axis, and its ticks.
+//! The ends of an axis, and where a value lies between them.
 
-use super::number::{self, decade, power_of_ten};
-use crate::font::superscript;
+use super::design::{AxisOptions, Scale};
+use super::ticks::{self, Tick};
+use crate::error::FigureError;
 
-/// Values beyond this size, or its inverse on a log axis, are drawn at the end of the axis.
+/// No end of an axis is larger than this, or on a log axis smaller than its inverse.
 const LIMIT: f64 = 1e100;
-const MAX_STEPS: f64 = 9.0;
+/// Far below the exponent of any key's probability.
+const MAX_EXPONENT: f64 = 1e6;
+/// In lengths of the axis. A line to a place so far off leaves the plot as if it had no end.
+const FAR: f64 = 1e6;
 
-/// How values are spaced along an axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    /// Equal differences take equal room.
-    Linear,
-    /// Equal ratios take equal room.
-    Log,
-}
-
-impl Scale {
-    pub(super) fn can_show(self, value: f64) -> bool {
-        value.is_finite() && (self == Self::Linear || value > 0.0)
-    }
-}
-
-pub(super) struct Tick {
-    pub(super) value: f64,
-    /// A minor tick has no label.
-    pub(super) label: Option<String>,
+/// What runs along an axis.
+#[derive(Clone, PartialEq)]
+pub(super) enum Kind {
+    Numbers,
+    /// Whole numbers, none negative.
+    Counts,
+    /// The heights of bars, which stand on the end of the axis.
+    Heights,
+    /// Numbers that are given by their logarithms, since they may be too small for a float.
+    Exponents,
+    /// A place for each name, at 0, 1, 2 and so on.
+    Names(Vec<String>),
 }
 
 pub(super) struct Axis {
     pub(super) title: String,
     pub(super) ticks: Vec<Tick>,
-    scale: Scale,
-    low: f64,
-    high: f64,
+    pub(super) scale: Scale,
+    pub(super) kind: Kind,
+    /// As coordinates. There are none until the author gives them, or the axis is fitted.
+    ends: Option<(f64, f64)>,
 }
 
 impl Axis {
-    /// An axis that holds every value that its scale can show, with a margin.
-    pub(super) fn holding(title: &str, scale: Scale, values: impl Iterator<Item = f64>) -> Self {
-        let values = values.filter(|&value| scale.can_show(value));
-        let ends = values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        match scale {
-            Scale::Linear => {
-                let (low, high) = ends.unwrap_or((0.0, 1.0));
-                let (low, high) = (low.clamp(-LIMIT, LIMIT), high.clamp(-LIMIT, LIMIT));
-                let is_flat = high - low <= (high.abs() * 1e-9).max(1.0 / LIMIT);
-                let flat_margin = if high.abs() > 1.0 / LIMIT { high.abs() / 10.0 } else { 1.0 };
-                let margin = if is_flat { flat_margin } else { (high - low) / 25.0 };
-                let mut axis = Self::linear(title, low - margin, high + margin, 0.0);
-                axis.ticks.retain(|tick| low < 0.0 || tick.value >= 0.0);
-                axis
-            }
-            Scale::Log => {
-                let (low, high) = ends.unwrap_or((1.0, 1.0));
-                let [low, high] = [low, high].map(|x| libm::log10(x.clamp(1.0 / LIMIT, LIMIT)));
-                // At least one decade, so that there are ticks to read.
-                let margin = ((high - low) / 25.0).max((1.0 - (high - low)) / 2.0);
-                Self::log(title, libm::exp10(low - margin), libm::exp10(high + margin))
-            }
+    pub(super) fn new(title: &str, kind: Kind, scale: Scale) -> Self {
+        Self { title: title.into(), ticks: Vec::new(), scale, kind, ends: None }
+    }
+
+    /// The axis as its author wants it. `name` is x or y.
+    pub(super) fn with(mut self, name: char, options: &AxisOptions) -> Result<Self, FigureError> {
+        self.title = options.label.clone().unwrap_or(self.title);
+        if matches!(self.kind, Kind::Names(_)) {
+            return Ok(self);
+        }
+        self.scale = options.scale.unwrap_or(self.scale);
+        let Some((from, to)) = options.range else { return Ok(self) };
+        let refuse = |problem| Err(FigureError::Range { axis: name, from, to, problem });
+        let is_log = self.scale == Scale::Log;
+        let are_exponents = self.kind == Kind::Exponents && is_log && from < 0.0 && to <= 0.0;
+        let limit = if are_exponents { MAX_EXPONENT } else { LIMIT };
+        let [low, high] =
+            [from, to].map(|end| if is_log && !are_exponents { libm::log10(end) } else { end });
+        if !(from.abs() <= limit && to.abs() <= limit) {
+            refuse("has an end that is too large, or is no number")
+        } else if from >= to {
+            refuse("is empty; give the lower end first, and a greater one after it")
+        } else if is_log && !are_exponents && from <= 0.0 {
+            refuse("reaches 0, which a log scale cannot; start above 0, or use a linear scale")
+        } else if self.is_flat(low, high) {
+            refuse("is too narrow to label; move its ends apart")
+        } else {
+            Ok(Self { ends: Some((low, high)), ..self })
         }
     }
 
-    /// An axis of whole numbers, none negative, with a margin round `low` to `high`.
-    pub(super) fn whole(title: &str, low: f64, high: f64) -> Self {
-        let margin = ((high - low) / 40.0).max(0.2);
-        // Padding keeps a lone bar or cell from filling the plot. None goes below zero.
-        let padding = ((5.0 - (high - low)) / 2.0).max(0.0);
-        let start = low - padding.min(low).max(margin);
-        let mut axis = Self::linear(title, start, high + padding.max(margin), 1.0);
-        axis.ticks.retain(|tick| tick.value >= 0.0);
-        axis
+    fn is_flat(&self, low: f64, high: f64) -> bool {
+        let least = if self.scale == Scale::Log { 1e-8 } else { 1.0 / LIMIT };
+        high - low <= (high.abs() * 1e-9).max(least)
     }
 
-    /// An axis with a place for each name, at 0, 1, 2 and so on.
-    pub(super) fn named(title: &str, names: Vec<String>) -> Self {
-        let high = names.len().max(1) as f64 - 0.4;
-        let tick = |(i, name)| Tick { value: i as f64, label: Some(name) };
-        let ticks = names.into_iter().enumerate().map(tick).collect();
-        Self { title: title.into(), ticks, scale: Scale::Linear, low: -0.6, high }
-    }
-
-    /// A linear axis from `low` up to `high`, with round ticks at least `least_step` apart.
-    pub(super) fn linear(title: &str, low: f64, high: f64, least_step: f64) -> Self {
-        let rough = ((high - low) / MAX_STEPS).max(least_step);
-        let steps = [1.0, 2.0, 5.0].map(|digit| (digit, decade(rough)));
-        let (digit, exponent) = steps
-            .into_iter()
-            .find(|&(digit, exponent)| digit * power_of_ten(exponent) >= rough)
-            .unwrap_or((1.0, decade(rough) + 1));
-        let step = digit * power_of_ten(exponent);
-        let is_plain = (1e-4..1e10).contains(&high.abs().max(low.abs()));
-        let tick = |multiple: i64| {
-            let value = multiple as f64 * step;
-            let label =
-                if is_plain { number::fixed(value, -exponent) } else { number::scientific(value) };
-            Tick { value, label: Some(label) }
+    /// Gives the axis its ticks. If it has no ends yet, they take in these values with a margin.
+    pub(super) fn fit(&mut self, values: impl Iterator<Item = f64>) {
+        if let Kind::Names(names) = &self.kind {
+            let tick = |(at, name): (usize, &String)| Tick {
+                coordinate: at as f64,
+                label: Some(name.clone()),
+            };
+            self.ticks = names.iter().enumerate().map(tick).collect();
+            self.ends = Some((-0.6, names.len().max(1) as f64 - 0.4));
+            return;
+        }
+        let limit = if self.scale == Scale::Log { MAX_EXPONENT } else { LIMIT };
+        let places = values.map(|value| self.coordinate(value)).filter(|at| at.is_finite());
+        let reach = places.map(|at| at.clamp(-limit, limit)).map(|at| (at, at));
+        let (least, most) = reach.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0.0, 1.0));
+        let is_given = self.ends.is_some();
+        let (low, high) = self.ends.unwrap_or_else(|| self.with_margins(least, most));
+        let least_step = f64::from(self.kind == Kind::Counts && (!is_given || high - low >= 2.0));
+        self.ends = Some((low, high));
+        self.ticks = match self.scale {
+            Scale::Linear => ticks::linear(low, high, least_step),
+            Scale::Log => ticks::log(low, high, least_step),
         };
-        let ticks = ((low / step).ceil() as i64..=(high / step).floor() as i64).map(tick).collect();
-        Self { title: title.into(), ticks, scale: Scale::Linear, low, high }
+        if self.scale == Scale::Linear && !is_given && (least >= 0.0 || self.kind == Kind::Counts) {
+            self.ticks.retain(|tick| tick.coordinate >= 0.0);
+        }
     }
 
-    /// A log axis from a positive `low` up to `high`.
-    pub(super) fn log(title: &str, low: f64, high: f64) -> Self {
-        let decades = libm::log10(high / low);
-        let stride = (decades / MAX_STEPS).ceil().max(1.0) as i32;
-        let is_plain = low > 1e-4 && high < 1e6;
-        let mut ticks = Vec::new();
-        for exponent in decade(low)..=decade(high) {
-            for digit in 1..=if stride == 1 { 9 } else { 1 } {
-                let value = f64::from(digit) * power_of_ten(exponent);
-                let is_major = match digit {
-                    1 => exponent % stride == 0,
-                    2 | 5 => decades < 2.5,
-                    _ => false,
-                };
-                let label = is_major.then(|| {
-                    if is_plain {
-                        number::fixed(value, -exponent)
-                    } else {
-                        number::scientific(value)
-                    }
-                });
-                if (low..=high).contains(&value) {
-                    ticks.push(Tick { value, label });
-                }
+    fn with_margins(&self, low: f64, high: f64) -> (f64, f64) {
+        let margin = (high - low) / 25.0;
+        match (self.scale, &self.kind) {
+            (Scale::Linear, Kind::Heights) => (0.0, high.max(10.0 / LIMIT) * 1.05),
+            // The floor lies well under the least height, so that its bar shows.
+            (Scale::Log, Kind::Heights) => ((low - 0.4).min(high - 1.1), high + margin.max(0.05)),
+            (Scale::Linear, Kind::Counts) if high.abs() < 1e9 || !self.is_flat(low, high) => {
+                // Padding keeps a lone bar or cell from filling the plot. None goes below zero.
+                let (margin, padding) = (margin.max(0.2), ((3.0 - (high - low)) / 2.0).max(0.0));
+                (low - padding.min(low).max(margin), high + padding.max(margin))
+            }
+            _ if !self.is_flat(low, high) => (low - margin, high + margin),
+            (Scale::Log, _) => (low - 0.5, high + 0.5),
+            (Scale::Linear, _) => {
+                let margin = if high.abs() > 10.0 / LIMIT { high.abs() / 10.0 } else { 1.0 };
+                (low - margin, high + margin)
             }
         }
-        Self { title: title.into(), ticks, scale: Scale::Log, low, high }
     }
 
-    /// An axis of powers of ten, placed by their exponents, which may be too small for a float.
-    pub(super) fn of_exponents(title: &str, low: f64, high: f64) -> Self {
-        let mut axis = Self::linear(title, low, high, 1.0);
-        for tick in &mut axis.ticks {
-            let power = format!("10{}", superscript(tick.value as i32));
-            tick.label = Some(if tick.value == 0.0 { "1".into() } else { power });
+    /// A number that grows evenly along the axis.
+    fn coordinate(&self, value: f64) -> f64 {
+        match (self.scale, self.kind == Kind::Exponents) {
+            (Scale::Linear, true) => libm::exp10(value),
+            (Scale::Log, false) if value <= 0.0 => f64::NEG_INFINITY,
+            (Scale::Log, false) => libm::log10(value),
+            _ => value,
         }
-        axis
     }
 
-    /// How far along the axis a value lies, from 0 to 1. What is off the axis lies at an end.
+    /// Whether the scale has a place for the value.
+    pub(super) fn can_show(&self, value: f64) -> bool {
+        self.coordinate(value).is_finite()
+    }
+
+    /// Whether the value lies between the ends, if there are any yet.
+    pub(super) fn holds(&self, value: f64) -> bool {
+        self.can_show(value)
+            && (self.ends.is_none() || (-1e-9..=1.0 + 1e-9).contains(&self.position(value)))
+    }
+
+    /// How far along the axis a value lies. The ends are 0 and 1.
     pub(super) fn position(&self, value: f64) -> f64 {
-        let value = value.max(self.low).min(self.high);
-        match self.scale {
-            Scale::Linear => (value - self.low) / (self.high - self.low),
-            Scale::Log => libm::log10(value / self.low) / libm::log10(self.high / self.low),
-        }
+        self.position_of_coordinate(self.coordinate(value))
     }
 
-    /// The value and label of each major tick.
+    fn position_of_coordinate(&self, coordinate: f64) -> f64 {
+        let (low, high) = self.ends.unwrap_or((0.0, 1.0));
+        ((coordinate - low) / (high - low)).clamp(-FAR, FAR)
+    }
+
+    /// The position of each tick, and the label of a major one.
+    pub(super) fn marks(&self) -> impl Iterator<Item = (f64, Option<&str>)> {
+        let ticks = self.ticks.iter();
+        ticks.map(|tick| (self.position_of_coordinate(tick.coordinate), tick.label.as_deref()))
+    }
+
+    /// The position and label of each major tick.
     pub(super) fn labels(&self) -> impl Iterator<Item = (f64, &str)> {
-        self.ticks.iter().filter_map(|tick| Some((tick.value, tick.label.as_deref()?)))
+        self.marks().filter_map(|(position, label)| Some((position, label?)))
     }
 }
 
@@ -163,32 +170,61 @@ mod tests {
         axis.labels().map(|(_, label)| label).collect::<Vec<_>>().join(" ")
     }
 
-    fn holding(scale: Scale, values: &[f64]) -> Axis {
-        Axis::holding("", scale, values.iter().copied())
+    fn holding(kind: Kind, scale: Scale, values: &[f64]) -> Axis {
+        let mut axis = Axis::new("", kind, scale);
+        axis.fit(values.iter().copied());
+        axis
+    }
+
+    fn between(kind: Kind, scale: Scale, range: (f64, f64)) -> Result<Axis, FigureError> {
+        let options = AxisOptions { range: Some(range), ..AxisOptions::default() };
+        let mut axis = Axis::new("", kind, scale).with('x', &options)?;
+        axis.fit([].into_iter());
+        Ok(axis)
     }
 
     #[test]
     fn linear_ticks_are_round() {
-        assert_eq!(labels(&holding(Scale::Linear, &[0.0, 1.0])), "0.0 0.2 0.4 0.6 0.8 1.0");
-        assert_eq!(labels(&Axis::whole("", 322.5, 323.5)), "321 322 323 324 325");
-        assert_eq!(labels(&Axis::whole("", -0.5, 0.5)), "0 1 2");
+        let of = |kind, values: &[f64]| labels(&holding(kind, Scale::Linear, values));
+        assert_eq!(of(Kind::Numbers, &[0.0, 1.0]), "0.0 0.2 0.4 0.6 0.8 1.0");
+        assert_eq!(of(Kind::Counts, &[322.5, 323.5]), "322 323 324");
+        assert_eq!(of(Kind::Counts, &[-0.5, 0.5]), "0 1");
     }
 
     #[test]
     fn log_ticks_thin_out_as_the_range_grows() {
-        assert_eq!(labels(&holding(Scale::Log, &[8.0, 200.0])), "10 20 50 100 200");
-        assert_eq!(labels(&holding(Scale::Log, &[0.0, 1e5, 1e8])), "10⁵ 10⁶ 10⁷ 10⁸");
-        assert_eq!(labels(&holding(Scale::Log, &[1e-11, 0.1])), "10⁻¹⁰ 10⁻⁸ 10⁻⁶ 10⁻⁴ 10⁻²");
+        let of = |values: &[f64]| labels(&holding(Kind::Numbers, Scale::Log, values));
+        assert_eq!(of(&[300.0, 350.0]), "300 310 320 330 340 350");
+        assert_eq!(of(&[8.0, 200.0]), "10 20 50 100 200");
+        assert_eq!(of(&[0.0, 1e5, 1e8]), "10⁵ 10⁶ 10⁷ 10⁸");
+        assert_eq!(of(&[1e-11, 1.0]), "10⁻¹⁰ 10⁻⁸ 10⁻⁶ 10⁻⁴ 10⁻² 1");
     }
 
     #[test]
-    fn any_two_values_give_an_axis_that_can_be_read() {
+    fn a_given_range_has_ticks_at_its_round_ends() {
+        let of = |kind, scale, range| labels(&between(kind, scale, range).unwrap());
+        assert_eq!(of(Kind::Numbers, Scale::Linear, (0.1, 0.3)), "0.10 0.15 0.20 0.25 0.30");
+        assert_eq!(of(Kind::Heights, Scale::Log, (1e-3, 1.0)), "0.001 0.01 0.1 1");
+        assert_eq!(of(Kind::Exponents, Scale::Log, (1e-3, 1.0)), "0.001 0.01 0.1 1");
+        assert_eq!(
+            of(Kind::Exponents, Scale::Log, (-503.0, -500.0)),
+            "10⁻⁵⁰³ 10⁻⁵⁰² 10⁻⁵⁰¹ 10⁻⁵⁰⁰"
+        );
+    }
+
+    #[test]
+    fn any_two_values_give_an_axis_that_can_be_read_or_a_refusal() {
         let odd = [f64::NAN, f64::INFINITY, f64::MIN, -1.0, 0.0, 5e-324, 1e-99, 1.0, f64::MAX];
-        for scale in [Scale::Linear, Scale::Log] {
+        let kinds = [Kind::Numbers, Kind::Counts, Kind::Heights, Kind::Exponents];
+        for (kind, scale) in kinds.iter().flat_map(|it| [(it, Scale::Linear), (it, Scale::Log)]) {
             for (a, b) in odd.iter().flat_map(|&a| odd.map(|b| (a, b))) {
-                let axis = holding(scale, &[a, b, b.next_up()]);
-                assert!((2..=10).contains(&axis.labels().count()), "{scale:?} {a:e} {b:e}");
-                assert!((0.0..=1.0).contains(&axis.position(a)), "{scale:?} {a:e} {b:e}");
+                let fitted = holding(kind.clone(), scale, &[a, b, b.next_up()]);
+                let least = usize::from(*kind != Kind::Counts);
+                for axis in between(kind.clone(), scale, (a, b)).into_iter().chain([fitted]) {
+                    let count = axis.labels().count();
+                    assert!((least..=10).contains(&count), "{scale:?} {a:e} {b:e} {count}");
+                    assert!(axis.marks().all(|(at, _)| (-0.001..1.001).contains(&at)));
+                }
             }
         }
     }

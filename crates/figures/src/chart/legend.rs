@@ -7,7 +7,7 @@ use crate::shape::{Marker, Rect, Shape, Xy};
 const TEXT: TextStyle = TextStyle::new(8.5, Anchor::Start);
 const SWATCH_WIDTH: f64 = 14.0;
 const ROW_HEIGHT: f64 = 13.0;
-pub(super) const MARKER_RADIUS: f64 = 2.2;
+const LINE_HEIGHT: f64 = 10.5;
 
 /// A small example of one way of drawing.
 #[derive(Clone, Copy)]
@@ -15,6 +15,8 @@ pub(crate) enum Swatch {
     Patch(Paint),
     Line(Paint),
     Whisker(Paint),
+    /// A whisker that stands up, with caps of this length.
+    Upright(f64, Paint),
     Marker(Marker, f64, Paint),
     Pair([(Marker, Paint); 2]),
     Drawn(fn(&mut Canvas, Xy)),
@@ -28,6 +30,7 @@ impl Swatch {
             Self::Patch(paint) => (shape.rect(Rect::around((x, y), SWATCH_WIDTH, 8.0)), paint),
             Self::Line(paint) => (shape.line(ends), paint),
             Self::Whisker(paint) => (shape.whisker(ends[0], ends[1], 4.0), paint),
+            Self::Upright(cap, paint) => (shape.whisker((x, y - 4.5), (x, y + 4.5), cap), paint),
             Self::Marker(marker, radius, paint) => (shape.marker(marker, (x, y), radius), paint),
             Self::Pair(markers) => {
                 for ((marker, paint), x) in markers.into_iter().zip([x - 4.0, x + 4.0]) {
@@ -58,11 +61,12 @@ pub(crate) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Xy, width: f6
     let indent = SWATCH_WIDTH + 4.0;
     let (mut x, mut height) = (0.0, 0.0);
     for entry in entries {
-        let label = font::shorten(&entry.label, TEXT.size, width - indent);
-        if label.is_empty() {
-            continue;
-        }
-        let entry_width = indent + font::width(&label, TEXT.size);
+        let lines = font::wrap_evenly(&entry.label, TEXT.size, width - indent);
+        let entry_width = match &lines[..] {
+            [] => continue,
+            [line] => indent + font::width(line, TEXT.size),
+            _ => width,
+        };
         if height == 0.0 || x + entry_width > width {
             (x, height) = (0.0, height + ROW_HEIGHT);
         }
@@ -70,7 +74,10 @@ pub(crate) fn draw(canvas: &mut Canvas, entries: &[Entry], corner: Xy, width: f6
         for swatch in &entry.swatches {
             swatch.draw(canvas, (left + SWATCH_WIDTH / 2.0, y));
         }
-        canvas.write("legend", &label, (left + indent, y), TEXT);
+        for (at, line) in lines.iter().enumerate() {
+            canvas.write("legend", line, (left + indent, y + at as f64 * LINE_HEIGHT), TEXT);
+        }
+        height += (lines.len() - 1) as f64 * LINE_HEIGHT;
         x += entry_width + 12.0;
     }
     height

@@ -23,15 +23,27 @@ pub(super) fn fixed(x: f64, decimals: i32) -> String {
     if x < 0.0 { format!("−{text}") } else { text }
 }
 
-/// A round number as a multiple of a power of ten.
-pub(super) fn scientific(x: f64) -> String {
-    let text = format!("{x:.9e}").replace('-', "−");
+/// `x` times 10 to the `power`, as a multiple of a power of ten.
+pub(super) fn scientific(x: f64, power: i32) -> String {
+    let text = format!("{x:.10e}");
     let (digits, exponent) = text.split_once('e').unwrap_or_default();
-    let exponent = superscript(exponent.replace('−', "-").parse().unwrap_or_default());
-    match digits.trim_end_matches('0').trim_end_matches('.') {
+    let exponent = power + exponent.parse::<i32>().unwrap_or_default();
+    match &*digits.trim_end_matches('0').trim_end_matches('.').replace('-', "−") {
         "0" | "−0" => "0".into(),
-        "1" => format!("10{exponent}"),
-        digits => format!("{digits}×10{exponent}"),
+        digits if exponent == 0 => digits.into(),
+        "1" if exponent == 1 => "10".into(),
+        "1" => format!("10{}", superscript(exponent)),
+        digits => format!("{digits}×10{}", superscript(exponent)),
+    }
+}
+
+/// A share to two digits, or to as many as tell it from the whole.
+pub(super) fn percentage(share: f64) -> String {
+    match 100.0 * share {
+        ..1e-4 => "under 0.0001%".into(),
+        percent @ ..99.0 => fixed(percent, 1 - decade(percent)) + "%",
+        percent @ ..99.99 => fixed(percent, 2) + "%",
+        _ => "over 99.99%".into(),
     }
 }
 
@@ -39,7 +51,7 @@ pub(super) fn scientific(x: f64) -> String {
 pub(super) fn abbreviated(x: f64) -> String {
     let rounded: f64 = format!("{x:.2e}").parse().unwrap_or(x);
     if !(1.0..1e15).contains(&rounded) {
-        return scientific(rounded);
+        return scientific(rounded, 0);
     }
     text::abbreviated(rounded, " ")
 }
@@ -57,7 +69,7 @@ mod tests {
 
     #[test]
     fn powers_of_ten_are_raised() {
-        assert_eq!([1e-13, 2.5e6, 0.0].map(scientific), ["10⁻¹³", "2.5×10⁶", "0"]);
+        assert_eq!([1e-13, 2.5e6, 0.0].map(|x| scientific(x, 0)), ["10⁻¹³", "2.5×10⁶", "0"]);
     }
 
     #[test]

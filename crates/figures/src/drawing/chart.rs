@@ -107,17 +107,17 @@ fn draw_card(
 
 /// Cells gathered into one shape for each fill, which keeps the file small.
 #[derive(Default)]
-struct Cells(BTreeMap<(u8, u8, u8), (Colour, Shape)>);
+struct Cells(BTreeMap<[u8; 3], (Colour, Shape)>);
 
 impl Cells {
     fn add(&mut self, cell: u32, at: Xy, radius: f64, fill: Colour) {
         let marker = if cell == CENTRE { Marker::Square } else { Marker::Circle };
-        self.0.entry(fill.as_tuple()).or_insert((fill, Shape::new())).1.marker(marker, at, radius);
+        self.0.entry(fill.0).or_insert((fill, Shape::new())).1.marker(marker, at, radius);
     }
 
     fn draw(self, canvas: &mut Canvas, class: &str) {
         for (fill, shape) in self.0.into_values() {
-            let is_empty = fill.as_tuple() == PAPER.as_tuple();
+            let is_empty = fill == PAPER;
             let outline = if is_empty { GREY } else { fill };
             canvas.draw(class, &shape, Paint::fill(fill).with_stroke(outline, 0.5));
         }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use starmaze_core::{Key, Measure, Measures, Score};
 
 use crate::canvas::{Anchor, Canvas, TextStyle};
-use crate::chart::Heading;
+use crate::chart::frame::draw_heading;
 use crate::chart::legend::{self, Entry};
 use crate::error::FigureError;
 use crate::figure::Figure;
@@ -34,7 +34,7 @@ impl Page {
         if title.trim().is_empty() {
             return Self { canvas, top, width, title: subtitle.into() };
         }
-        top += Heading::new(title, subtitle).draw(&mut canvas, (MARGIN, top), width) + GAP;
+        top += draw_heading(&mut canvas, [title, subtitle], (MARGIN, top), width) + GAP;
         Self { canvas, top, width, title: title.into() }
     }
 

@@ -182,5 +182,5 @@ fn deflated(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn shares(colour: Colour) -> [f32; 3] {
-    colour.as_array().map(|part| f32::from(part) / 255.0)
+    colour.0.map(|part| f32::from(part) / 255.0)
 }

@@ -91,6 +91,6 @@ fn path(class: &str, shape: &Shape, paint: Paint, grid: Option<(Xy, Xy)>) -> Pat
     path
 }
 
-fn hex(colour: Colour) -> String {
-    format!("#{colour:x}")
+fn hex(Colour([r, g, b]): Colour) -> String {
+    format!("#{r:02x}{g:02x}{b:02x}")
 }

@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use starmaze_core::{Family, Measure};
-use starmaze_figures::{Along, Curves, Figure, Frequency, Highlight, Scale, Series, Value};
+use starmaze_figures::{
+    Along, Curves, Figure, FigureError, Highlight, Histogram, Scale, Series, Value,
+};
 use starmaze_sampler::{Counts, Law};
 
 use super::names;
-use super::plots::{Chart, Named, Plots};
+use super::plots::{Chart, Named, Plots, number_of_keys};
 use super::quantity::{frequency, title};
-use crate::captions::{describe, describe_census, parameter};
+use crate::captions::{describe, parameter};
 
 /// The coverage of all of Cartan's hundred random order-9 keys: 60% to 67% of 512.
 pub(crate) const CARTANS_BAND: RangeInclusive<u32> = 308..=343;
@@ -52,8 +54,13 @@ impl Plots<'_> {
         charts
     }
 
-    pub(super) fn histogram(&self, law: usize, measure: Measure, scale: Scale) -> Figure {
-        let law = &self.laws[law].1;
+    pub(super) fn histogram(
+        &self,
+        law: usize,
+        measure: Measure,
+        scale: Scale,
+    ) -> Result<Figure, FigureError> {
+        let (study, law) = &self.laws[law];
         let is_cartans_experiment = match &law.family {
             Family::Coins(coins) => {
                 law.family.order().get() == 9 && coins.p.is_fair() && coins.block.get() == 1
@@ -62,21 +69,33 @@ impl Plots<'_> {
         };
         let (low, high) = CARTANS_BAND.into_inner();
         let band = Highlight { low, high, label: "Cartan's 60-67%".into() };
-        let band = (measure == Measure::Coverage && is_cartans_experiment).then_some(&band);
-        let heading = self.heading(title(measure), caption(law));
-        Figure::histogram(&heading, measure, &frequencies(law, measure), scale, band)
+        let unnamed = if law.is_sample() { "sampled keys" } else { "all keys" };
+        let chart = Histogram {
+            measure,
+            label: Some(self.series_label(*study, None))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(unnamed.into()),
+            bins: frequencies(law, measure),
+            scale,
+            highlight: (measure == Measure::Coverage && is_cartans_experiment).then_some(band),
+        };
+        Figure::histogram(&self.request.design(title(measure), caption(law)), &chart)
     }
 
-    pub(super) fn heat_map(&self, law: usize) -> Figure {
+    pub(super) fn heat_map(&self, law: usize) -> Result<Figure, FigureError> {
         let law = &self.laws[law].1;
-        let heading = self.heading("Coverage and cycles".into(), caption(law));
+        let design = self.request.design("Coverage and cycles".into(), caption(law));
         match &law.counts {
-            Counts::Tally { tally, .. } => Figure::heat_map(&heading, tally.joint()),
-            Counts::Coverage(_) => Figure::heat_map(&heading, []),
+            Counts::Tally { tally, .. } => Figure::heat_map(&design, tally.joint()),
+            Counts::Coverage(_) => Figure::heat_map(&design, []),
         }
     }
 
-    pub(super) fn overlaid_histograms(&self, measure: Measure, scale: Scale) -> Figure {
+    pub(super) fn overlaid_histograms(
+        &self,
+        measure: Measure,
+        scale: Scale,
+    ) -> Result<Figure, FigureError> {
         let first = &self.laws[0].1.family;
         let order = |family: &Family| format!("order {}", family.order());
         // What differs between the points goes in the legend, and the rest under the title.
@@ -90,49 +109,63 @@ impl Plots<'_> {
         }
         let series = |(study, law): &(usize, Law)| {
             let detail: Vec<_> = varied.iter().map(|words| words(&law.family)).collect();
-            let value = |bin: Frequency| Value {
-                band: (bin.ci_low, bin.ci_high),
-                ..Value::at(bin.value.into(), bin.fraction)
-            };
+            let is_log = self.request.y_scale.unwrap_or(scale) == Scale::Log;
             Series {
                 label: self.series_label(*study, (!detail.is_empty()).then(|| detail.join(", "))),
-                values: with_gaps(law, frequencies(law, measure)).into_iter().map(value).collect(),
-                theory: Vec::new(),
+                values: with_gaps(law, frequencies(law, measure), is_log),
+                ..Series::default()
             }
         };
         let chart = Curves {
             along: Along::Measure(measure),
             quantity: "Share of keys".into(),
+            is_law: true,
             scale,
             series: self.laws.iter().map(series).collect(),
             band: "95% interval".into(),
             level: None,
         };
-        Figure::curves(&self.heading(title(measure), shared.join(", ")), &chart)
+        shared.insert(0, self.keys_at_each("in each series"));
+        let caption = shared.join(", ") + left_out(&chart);
+        Figure::curves(&self.request.design(title(measure), caption), &chart)
     }
 }
 
+/// What a caption adds where there are too many series for their bands.
+pub(super) fn left_out(chart: &Curves) -> &'static str {
+    if chart.shows_bands() { "" } else { ". With so many series, none has its band" }
+}
+
 /// Adds an empty bin at each end of a gap, or a line across it would show keys that never occurred.
-fn with_gaps(law: &Law, mut bins: Vec<Frequency>) -> Vec<Frequency> {
-    bins.sort_by_key(|bin| bin.value);
-    let pairs = || bins.windows(2).map(|pair| (pair[0].value, pair[1].value));
+/// On a log scale, the line breaks there.
+fn with_gaps(law: &Law, mut bins: Vec<Value>, is_log: bool) -> Vec<Value> {
+    bins.sort_by(|a, b| a.x.total_cmp(&b.x));
+    let pairs = || bins.windows(2).map(|pair| (pair[0].x as u32, pair[1].x as u32));
     // Some families give only even values.
     let (step, keys) = (pairs().map(|(low, high)| high - low).min().unwrap_or(1), law.keys());
     let gaps = pairs().filter(|(low, high)| high - low >= 2 * step);
     let ends: BTreeSet<_> = gaps.flat_map(|(low, high)| [low + step, high - step]).collect();
-    bins.extend(ends.into_iter().map(|value| frequency(law, value, 0, keys)));
+    let empty = |value: u32| match is_log {
+        true => Value::at(value.into(), f64::NAN),
+        false => frequency(law, value, 0, keys),
+    };
+    bins.extend(ends.into_iter().map(empty));
     bins
 }
 
 fn caption(law: &Law) -> String {
     match &law.counts {
         Counts::Tally { study, point, .. } => describe(study, point),
-        Counts::Coverage(_) => describe_census(law.family.order()),
+        Counts::Coverage(_) => format!(
+            "All {} keys of order {}, exact census",
+            number_of_keys(law.keys()),
+            law.family.order()
+        ),
     }
 }
 
 /// The values that occurred. A yes-or-no measure always has both.
-pub(super) fn frequencies(law: &Law, measure: Measure) -> Vec<Frequency> {
+pub(super) fn frequencies(law: &Law, measure: Measure) -> Vec<Value> {
     let mut histogram = law.histogram(measure);
     if let (true, &[(only, _)]) = (measure.is_yes_or_no(), &histogram[..]) {
         histogram.push((only ^ 1, 0));

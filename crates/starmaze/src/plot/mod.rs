@@ -11,6 +11,7 @@
 //! # Ok::<(), starmaze::Error>(())
 //! ```
 
+mod bench;
 mod files;
 mod histograms;
 mod names;
@@ -23,9 +24,10 @@ mod theory;
 
 use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::text::{abridged, quoted};
-pub use starmaze_figures::{Figure, FigureError};
+pub use starmaze_figures::{Cell, Data, Figure, FigureError, Row, Scale};
 use starmaze_folder::Finished;
 
+pub use self::bench::{BENCH_CSV, bench};
 pub use self::files::{FileType, save, save_both};
 #[cfg(feature = "cli")]
 pub(crate) use self::histograms::CARTANS_BAND;
@@ -102,7 +104,7 @@ impl<'a> Plots<'a> {
             && !self.charts.iter().filter(is_of_a_point).any(|named| named.is_usual)
     }
 
-    /// The figure of this name.
+    /// The figure of this name. Its [`warnings`](Figure::warnings) say what its axes hide.
     pub fn draw(&self, name: &str) -> Result<Figure> {
         let Some(named) = self.charts.iter().find(|chart| chart.name == name) else {
             let mut names: Vec<_> =
@@ -118,12 +120,12 @@ impl<'a> Plots<'a> {
                 format!("there is no figure {} here; {choice}", quoted(name)),
             ));
         };
-        match named.chart {
-            Chart::Histogram(Some(law), measure, scale) => Ok(self.histogram(law, measure, scale)),
-            Chart::Histogram(None, measure, scale) => Ok(self.overlaid_histograms(measure, scale)),
-            Chart::HeatMap(law) => Ok(self.heat_map(law)),
-            Chart::Sweep(quantity, axis) => Ok(self.sweep(quantity, axis)),
-            Chart::Tails { is_close } => self.tails(is_close),
-        }
+        self.request.at_its_dpi(match named.chart {
+            Chart::Histogram(Some(law), measure, scale) => self.histogram(law, measure, scale)?,
+            Chart::Histogram(None, measure, scale) => self.overlaid_histograms(measure, scale)?,
+            Chart::HeatMap(law) => self.heat_map(law)?,
+            Chart::Sweep(quantity, axis) => self.sweep(quantity, axis)?,
+            Chart::Tails { is_close } => self.tails(is_close)?,
+        })
     }
 }

@@ -1,7 +1,8 @@
 //! The figures that some finished work can give, and what all kinds of them share.
 
 use starmaze_core::Measure;
-use starmaze_figures::{Heading, Scale};
+use starmaze_core::text::grouped;
+use starmaze_figures::{Scale, superscript};
 use starmaze_folder::Finished;
 use starmaze_sampler::Law;
 use starmaze_tails::Tails;
@@ -43,13 +44,15 @@ pub(super) enum Axis {
     Order,
 }
 
-impl Plots<'_> {
-    /// A title of the caller's own stands alone.
-    pub(super) fn heading(&self, title: String, subtitle: String) -> Heading {
-        let given = self.request.title.as_ref().map(|title| Heading::new(title, ""));
-        given.unwrap_or_else(|| Heading::new(title, subtitle)).at_width(self.request.points_wide())
+/// That of a large census is a power of two.
+pub(super) fn number_of_keys(keys: u128) -> String {
+    match keys > u64::MAX.into() && keys.is_power_of_two() {
+        true => format!("2{}", superscript(keys.ilog2() as i32)),
+        false => grouped(keys),
     }
+}
 
+impl Plots<'_> {
     /// The measures that every study has.
     pub(super) fn measures(&self) -> Vec<Measure> {
         let mut measures = self.laws[0].1.measures();
@@ -57,6 +60,15 @@ impl Plots<'_> {
             measures.retain(|measure| of_a_study[0].1.measures().contains(measure));
         }
         measures
+    }
+
+    /// How many keys the picked points have, or the least and the most if they differ.
+    pub(super) fn keys_at_each(&self, place: &str) -> String {
+        let keys = || self.laws.iter().map(|(_, law)| law.keys());
+        let (least, most) = (keys().min().unwrap_or(0), keys().max().unwrap_or(0));
+        let from =
+            if least < most { format!("{} to ", number_of_keys(least)) } else { String::new() };
+        format!("{from}{} key{} {place}", number_of_keys(most), if most == 1 { "" } else { "s" })
     }
 
     /// What a legend calls a series: its study, where there is a label to give, and then `detail`.

@@ -1,7 +1,7 @@
 //! What a sweep's figures show of each point, and what theory says of it.
 
 use starmaze_core::{Family, Measure};
-use starmaze_figures::{Frequency, Value};
+use starmaze_figures::Value;
 use starmaze_sampler::{Counts, Law, correlation, exact_mean, exact_sd};
 
 /// The share of patterns that fair dice tend to as the order grows: 1 - 1/e.
@@ -45,7 +45,8 @@ impl Quantity {
                 (title(measure), "Share of keys".into())
             }
             Self::Mean(measure) => {
-                (title(measure), format!("Mean {}", title(measure).to_lowercase()))
+                let mean = format!("Mean {}", title(measure).to_lowercase());
+                (mean.clone(), mean)
             }
             Self::Sd(measure) => {
                 (format!("The spread of {measure}"), format!("Standard deviation of {measure}"))
@@ -74,25 +75,20 @@ impl Quantity {
 
     /// The value's x is left at 0.
     pub(super) fn value(self, law: &Law) -> Option<Value> {
-        let within = |value: f64, se: Option<f64>, least: f64, most: f64| {
-            let reach = Z_95 * se.unwrap_or(0.0);
-            let band = ((value - reach).max(least), (value + reach).min(most));
-            Value { band, ..Value::at(0.0, value) }
+        let within = |y: f64, se: Option<f64>, least: f64, most: f64| {
+            let se = if law.is_sample() { se } else { Some(0.0) };
+            let band = se.map(|se| ((y - Z_95 * se).max(least), (y + Z_95 * se).min(most)));
+            Value { x: 0.0, y, band }
         };
         match self {
             Self::Mean(measure) if measure.is_yes_or_no() => Some(share_with(law, measure, 1)),
             Self::Mean(measure) => {
-                let (histogram, moments) = (law.histogram(measure), law.moments(measure)?);
-                let (least, most) =
-                    (f64::from(histogram.first()?.0), f64::from(histogram.last()?.0));
                 // The band is cut off where no key lies.
-                let (y, sd) = (moments.mean, moments.sd.map_or(0.0, |sd| sd.value));
-                Some(Value {
-                    x: 0.0,
-                    y,
-                    band: ((y - sd).max(least), (y + sd).min(most)),
-                    range: (least, most),
-                })
+                let (Value { x, y, band }, sd) = (self.extremes(law)?, law.moments(measure)?.sd);
+                let cut = |((least, most), sd): ((f64, f64), f64)| {
+                    ((y - sd).max(least), (y + sd).min(most))
+                };
+                Some(Value { x, y, band: band.zip(sd.map(|sd| sd.value)).map(cut) })
             }
             Self::Sd(measure) => {
                 let sd = law.moments(measure)?.sd?;
@@ -110,6 +106,14 @@ impl Quantity {
                 Some(within((mean / corners - LIMIT).abs(), se.map(|se| se / corners), 0.0, 1.0))
             }
         }
+    }
+
+    /// A mean, between the least and the greatest of the keys.
+    pub(super) fn extremes(self, law: &Law) -> Option<Value> {
+        let Self::Mean(measure) = self else { return None };
+        let histogram = Some(law.histogram(measure)).filter(|_| self.has_spread())?;
+        let band = Some((histogram.first()?.0.into(), histogram.last()?.0.into()));
+        Some(Value { x: 0.0, y: law.moments(measure)?.mean, band })
     }
 
     pub(super) fn theory(self, family: &Family) -> Option<f64> {
@@ -133,13 +137,13 @@ pub(super) fn full(law: &Law) -> Value {
 fn share_with(law: &Law, measure: Measure, value: u32) -> Value {
     let count =
         law.histogram(measure).into_iter().find(|bin| bin.0 == value).map_or(0, |bin| bin.1);
-    let share = frequency(law, value, count, law.keys());
-    Value { band: (share.ci_low, share.ci_high), ..Value::at(0.0, share.fraction) }
+    frequency(law, value, count, law.keys())
 }
 
-pub(super) fn frequency(law: &Law, value: u32, count: u128, keys: u128) -> Frequency {
-    let [fraction, ci_low, ci_high] = law.share(count, keys);
-    Frequency { value, fraction, ci_low, ci_high }
+/// The share of keys at a value, with its 95% interval.
+pub(super) fn frequency(law: &Law, value: u32, count: u128, keys: u128) -> Value {
+    let [y, low, high] = law.share(count, keys);
+    Value { x: value.into(), y, band: Some((low, high)) }
 }
 
 /// A measure's name in a heading.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use starmaze_core::job::{Error, RefusalKind, Result};
 use starmaze_core::{Family, Order, Probability, Scope};
+use starmaze_figures::{AxisOptions, Design, Figure, Scale};
 
 /// In millimetres. Below that, the axes' words leave no room for the plot.
 const WIDTHS: RangeInclusive<f64> = 60.0..=500.0;
@@ -19,6 +20,20 @@ pub struct Request {
     pub title: Option<String>,
     /// In millimetres, from 60 to 500. By default, 165.
     pub width: Option<f64>,
+    /// In place of the figure's usual scale along x.
+    pub x_scale: Option<Scale>,
+    /// The same along y.
+    pub y_scale: Option<Scale>,
+    /// The ends of the x axis.
+    pub x_range: Option<(f64, f64)>,
+    /// The ends of the y axis. Those of a walk's probabilities may be given as their exponents.
+    pub y_range: Option<(f64, f64)>,
+    /// In place of the x axis's usual words. An empty label leaves none.
+    pub x_label: Option<String>,
+    /// The same for the y axis.
+    pub y_label: Option<String>,
+    /// The dots an inch of a PNG, from 10 to 2400. By default, 300.
+    pub dpi: Option<u32>,
     /// Draw only the points with these orders.
     pub orders: Vec<Order>,
     /// And with these values of p.
@@ -48,8 +63,27 @@ impl Request {
         Err(Error::refused(RefusalKind::BadPlan, problem))
     }
 
-    pub(super) fn points_wide(&self) -> Option<f64> {
-        self.width.map(|millimetres| millimetres / 25.4 * 72.0)
+    /// A title of the caller's own stands alone.
+    pub(super) fn design(&self, title: String, caption: String) -> Design {
+        Design {
+            title: self.title.clone().unwrap_or(title),
+            caption: self.title.is_none().then_some(caption),
+            width: self.width.map(|millimetres| millimetres / 25.4 * 72.0),
+            x: AxisOptions {
+                scale: self.x_scale,
+                range: self.x_range,
+                label: self.x_label.clone(),
+            },
+            y: AxisOptions {
+                scale: self.y_scale,
+                range: self.y_range,
+                label: self.y_label.clone(),
+            },
+        }
+    }
+
+    pub(super) fn at_its_dpi(&self, figure: Figure) -> Result<Figure> {
+        Ok(self.dpi.into_iter().try_fold(figure, Figure::with_dpi)?)
     }
 
     pub(super) fn label(&self, study: usize) -> String {
@@ -67,8 +101,8 @@ impl Request {
 
     /// The same, but with every value of the parameter.
     pub fn along_the_whole_sweep(&self) -> Self {
-        let Self { labels, title, width, orders, .. } = self.clone();
-        Self { labels, title, width, orders, ..Self::default() }
+        let (probabilities, flips, flips_per_cell, slopes) = Default::default();
+        Self { probabilities, flips, flips_per_cell, slopes, ..self.clone() }
     }
 
     pub(super) fn unmatched(&self, picked: impl Iterator<Item = Family>) -> Vec<String> {

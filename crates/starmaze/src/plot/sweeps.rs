@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use starmaze_core::{Block, Family, Measure, Probability, Scope};
-use starmaze_figures::{Along, Curves, Figure, Scale, Series, Value};
+use starmaze_figures::{Along, Curves, Figure, FigureError, Scale, Series, Value};
 use starmaze_folder::Finished;
 use starmaze_sampler::{Counts, Law};
 
+use super::histograms::left_out;
 use super::plots::{Axis, Chart, Named, Plots};
 use super::quantity::{LIMIT, Quantity, full};
 use super::theory::filled_in;
-use crate::captions::{counted, parameter, settings, short};
+use crate::captions::{parameter, settings, short};
 
 /// The points of one study that make one curve.
 struct Line<'a> {
@@ -76,12 +77,13 @@ impl<'a> Plots<'a> {
         lines.into_values().collect()
     }
 
-    pub(super) fn sweep(&self, quantity: Quantity, axis: Axis) -> Figure {
+    pub(super) fn sweep(&self, quantity: Quantity, axis: Axis) -> Result<Figure, FigureError> {
         let mut lines = self.lines(axis);
+        lines.retain(|line| quantity != Quantity::Distance || line.is_fair());
+        let unpooled = lines.len();
         if axis == Axis::Order {
             pool_mirror_images(&mut lines, quantity);
         }
-        lines.retain(|line| quantity != Quantity::Distance || line.is_fair());
         let first = &self.laws[0].1.family;
         // Counts double with each order, so that only shares let several orders share an axis.
         let has_many_orders = self.laws.iter().any(|(_, law)| law.family.order() != first.order());
@@ -98,25 +100,23 @@ impl<'a> Plots<'a> {
         let has_one_detail =
             self.studies.len() > 1 && lines.iter().all(|line| line.label == lines[0].label);
         let series = |line: &Line| {
-            let value = |law: &Law| {
-                let (Value { y, band, range, .. }, unit) =
-                    (quantity.value(law)?, unit(&law.family));
-                let scaled = |(low, high): (f64, f64)| (low * unit, high * unit);
-                Some(Value {
-                    x: x(&law.family),
-                    y: y * unit,
-                    band: scaled(band),
-                    range: scaled(range),
-                })
+            let values = |of: fn(Quantity, &Law) -> Option<Value>| {
+                let placed = |law: &Law| {
+                    let (Value { y, band, .. }, unit) = (of(quantity, law)?, unit(&law.family));
+                    let band = band.map(|(low, high)| (low * unit, high * unit));
+                    Some(Value { x: x(&law.family), y: y * unit, band })
+                };
+                line.laws.iter().filter_map(placed).collect()
             };
             let own = line.laws.iter().map(|law| law.family.clone()).collect();
             let families = if axis == Axis::Order { own } else { filled_in(own) };
             let theory = |family| {
-                (x(family), quantity.theory(family).map_or(f64::NAN, |y| y * unit(family)))
+                Value::at(x(family), quantity.theory(family).map_or(f64::NAN, |y| y * unit(family)))
             };
             Series {
                 label: self.series_label(line.study, (!has_one_detail).then(|| line.label.clone())),
-                values: line.laws.iter().filter_map(value).collect(),
+                values: values(Quantity::value),
+                extremes: values(Quantity::extremes),
                 theory: families.iter().map(theory).collect(),
             }
         };
@@ -129,6 +129,7 @@ impl<'a> Plots<'a> {
         let chart = Curves {
             along: if axis == Axis::Order { Along::Order } else { along(first) },
             quantity: share_title.map_or(y_title, Into::into),
+            is_law: false,
             scale: if is_log { Scale::Log } else { Scale::Linear },
             series: lines.iter().map(series).collect(),
             band: if quantity.has_spread() { "± 1 sd" } else { "95% interval" }.into(),
@@ -136,20 +137,23 @@ impl<'a> Plots<'a> {
         };
         let against =
             if axis == Axis::Order { "order" } else { first.parameter().0 }.replace('_', " ");
-        let subtitle = match self.studies[..] {
-            [Finished::Counts(study)] => {
-                let mut keys = self.laws.iter().map(|(_, law)| law.keys());
-                let each = keys.next().filter(|&first| keys.all(|other| other == first));
-                let each = each.map(|keys| format!("{} at each point, ", counted(keys, "key")));
-                each.unwrap_or_default() + &settings(study)
+        let mut caption = self.keys_at_each("at each point");
+        match self.studies[..] {
+            [Finished::Counts(study)] => caption += &format!(", {}", settings(study)),
+            [_, _, ..] if has_one_detail => {
+                caption.extend(lines.first().map(|line| format!(", {}", line.label)))
             }
-            _ => lines
-                .first()
-                .filter(|_| has_one_detail)
-                .map(|line| line.label.clone())
-                .unwrap_or_default(),
-        };
-        Figure::curves(&self.heading(format!("{subject} against {against}"), subtitle), &chart)
+            _ => {}
+        }
+        if lines.len() < unpooled {
+            caption += ". A curve of two values of p has the keys of both";
+        }
+        if quantity.has_spread() && chart.shows_bands() {
+            caption += ". Bands are the spread of the keys, not the error of their mean";
+        }
+        caption += left_out(&chart);
+        let title = format!("{subject} against {against}");
+        Figure::curves(&self.request.design(title, caption), &chart)
     }
 }
 

@@ -3,14 +3,13 @@
 use std::ops::RangeInclusive;
 
 use starmaze_core::job::{Error, RefusalKind, Result};
-use starmaze_core::text::grouped;
 use starmaze_core::{Family, Measure};
-use starmaze_figures::{Figure, SampleBins, TailEstimate, WalkEstimates};
+use starmaze_figures::{Figure, SampleBins, Value, WalkEstimates};
 use starmaze_sampler::{Law, Plan, Study};
 use starmaze_tails::{Status, Tails};
 
 use super::histograms::frequencies;
-use super::plots::{Chart, Named, Plots};
+use super::plots::{Chart, Named, Plots, number_of_keys};
 use super::quantity::title;
 use crate::captions::{describe_walk, parameter};
 use crate::options::{Backend, Options};
@@ -67,14 +66,14 @@ impl Plots<'_> {
             .map(|(study, law)| (has_labels.then(|| self.request.label(*study)), law.clone()));
         let sampled = |(label, law): (Option<String>, Law)| {
             let (tails, mut bins) = (self.walk_of(&law)?, frequencies(&law, first.measure()));
-            bins.retain(|bin| tails.range().contains(&bin.value));
-            let described = || match law.is_sample() {
-                true => format!("Plain sample of {} keys", grouped(law.keys())),
-                false if law.keys() > u64::MAX.into() => {
-                    format!("Census of 2^{} keys", law.keys().ilog2())
-                }
-                false => format!("Census of {} keys", grouped(law.keys())),
+            bins.retain(|bin| tails.range().contains(&(bin.x as u32)));
+            let kind = if law.is_sample() { "Plain sample" } else { "Census" };
+            let place = if self.walks.len() > 1 {
+                format!(", {}", place(&law.family))
+            } else {
+                String::new()
             };
+            let described = || format!("{kind} of {} keys{place}", number_of_keys(law.keys()));
             Some(SampleBins { label: label.unwrap_or_else(described), bins })
         };
         let samples: Vec<_> = given.chain(quick).filter_map(sampled).collect();
@@ -82,51 +81,53 @@ impl Plots<'_> {
         let shown = reach(&samples).filter(|_| is_close).unwrap_or(0..=u32::MAX);
         let walked = |&(study, tails): &(usize, &Tails)| {
             let (dice, doubt) =
-                (tails.dice(), if tails.convergence().converged { "" } else { ". Not converged" });
+                (tails.dice(), if tails.convergence().converged { "" } else { ", not converged" });
             let name = match self.walks.len() {
                 _ if has_labels => self.request.label(study),
                 1 => "Weighted walk".into(),
-                _ => format!("order {}, {}", dice.order(), parameter(dice.family())),
+                _ => place(dice.family()),
             };
-            let estimate = |value| {
+            let mut walk = WalkEstimates {
+                label: format!("{name}{doubt}"),
+                phases: tails.leading_phases(),
+                // The errors of a walk that has not converged vouch for no digit.
+                full: (tails.measure() == Measure::Coverage && doubt.is_empty())
+                    .then(|| dice.order().corners()),
+                ..WalkEstimates::default()
+            };
+            walk.phases.retain(|&(_, cells)| cells > 0 && self.walks.len() == 1 && !is_close);
+            for value in tails.range().filter(|value| shown.contains(value)) {
                 let status = tails.status(value);
-                Some(TailEstimate {
-                    value,
-                    log10_probability: status.log10_probability()?,
-                    se: status.se(),
-                })
-            };
-            let (bounds, estimates) = tails
-                .range()
-                .filter(|value| shown.contains(value))
-                .filter_map(estimate)
-                .partition(|it| matches!(tails.status(it.value), Status::LowerBound { .. }));
-            let mut phases = tails.leading_phases();
-            phases.retain(|&(_, cells)| cells > 0 && self.walks.len() == 1 && !is_close);
-            WalkEstimates {
-                label: format!("{name}, ± 2 se{doubt}"),
-                estimates,
-                bounds,
-                phases,
-                full: (tails.measure() == Measure::Coverage).then(|| dice.order().corners()),
+                let Some(y) = status.log10_probability() else { continue };
+                let band = status.se().map(|se| (y - 2.0 * se, (y + 2.0 * se).min(0.0)));
+                let series = match status {
+                    Status::LowerBound { .. } => &mut walk.bounds,
+                    Status::Exact { .. } => &mut walk.exact,
+                    _ => &mut walk.estimates,
+                };
+                series.push(Value { x: value.into(), y, band });
             }
+            walk
         };
+        let walks: Vec<_> = self.walks.iter().map(walked).collect();
         let what =
             if is_close { "where plain sampling reaches" } else { "the probability of each value" };
-        let subtitle = if self.walks.len() == 1 { describe_walk(first) } else { String::new() };
-        let heading = self.heading(format!("{}: {what}", title(first.measure())), subtitle);
-        Ok(Figure::tails(
-            &heading,
-            first.measure(),
-            &self.walks.iter().map(walked).collect::<Vec<_>>(),
-            &samples,
-        ))
+        let mut caption = if walks.len() == 1 { describe_walk(first) } else { String::new() };
+        if walks.iter().any(|walk| !walk.phases.is_empty()) {
+            caption += ". Shading gives the commonest number of locked cells";
+        }
+        let design = self.request.design(format!("{}: {what}", title(first.measure())), caption);
+        Ok(Figure::tails(&design, first.measure(), &walks, &samples)?)
     }
+}
+
+fn place(family: &Family) -> String {
+    format!("order {}, {}", family.order(), parameter(family))
 }
 
 /// The values of the samples, with a margin.
 fn reach(samples: &[SampleBins]) -> Option<RangeInclusive<u32>> {
-    let values = samples.iter().flat_map(|sample| &sample.bins).map(|bin| bin.value);
+    let values = samples.iter().flat_map(|sample| &sample.bins).map(|bin| bin.x as u32);
     let (low, high) = (values.clone().min()?, values.max()?);
     let margin = (high - low) / 12;
     Some(low.saturating_sub(margin)..=high + margin)

@@ -114,4 +114,6 @@ fn bench_times_every_engine_and_writes_a_table_and_a_chart() {
         report.contains("is software: its speed says nothing about a GPU")
     );
     scratch.refused(&command, "it has a bench.csv already");
+    scratch.ok("plot speeds");
+    assert!(scratch.read("speeds/figures/bench.svg") == scratch.read("speeds/bench.svg"));
 }

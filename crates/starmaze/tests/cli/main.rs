@@ -18,6 +18,7 @@ mod mock_card;
 #[cfg(unix)]
 mod paths;
 mod plot;
+mod plot_axes;
 mod plotted;
 mod refusals;
 mod reports;

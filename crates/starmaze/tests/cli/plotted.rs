@@ -6,20 +6,20 @@ use crate::support::Scratch;
 
 type Place = (f64, f64);
 
-struct Plot(String);
+pub(crate) struct Plot(pub(crate) String);
 
-fn numbers(text: &str) -> Vec<f64> {
+pub(crate) fn numbers(text: &str) -> Vec<f64> {
     let words = text.split(|c: char| !c.is_ascii_digit() && !".-".contains(c));
     words.filter_map(|word| word.parse().ok()).collect()
 }
 
 impl Plot {
-    fn of(scratch: &Scratch, arguments: &str) -> Self {
+    pub(crate) fn of(scratch: &Scratch, arguments: &str) -> Self {
         scratch.ok(&format!("plot {arguments} --out figure.svg"));
         Self(scratch.read("figure.svg"))
     }
 
-    fn each<T>(&self, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
+    pub(crate) fn each<T>(&self, class: &str, read: impl Fn(Node) -> T) -> Vec<T> {
         let document = Document::parse(&self.0).unwrap();
         document
             .descendants()
@@ -28,12 +28,12 @@ impl Plot {
             .collect()
     }
 
-    fn texts(&self, class: &str) -> Vec<String> {
+    pub(crate) fn texts(&self, class: &str) -> Vec<String> {
         self.each(class, |node| node.text().unwrap().trim().into())
     }
 
     /// From a place on the page to a value. On a log axis that is its logarithm.
-    fn scale(&self, axis: usize, is_log: bool) -> impl Fn(f64) -> f64 {
+    pub(crate) fn scale(&self, axis: usize, is_log: bool) -> impl Fn(f64) -> f64 {
         let labels = self.each(["x-label", "y-label"][axis], |node| {
             let place = numbers(node.parent().unwrap().attribute("transform").unwrap())[axis];
             let text = node
@@ -58,7 +58,7 @@ impl Plot {
     }
 
     /// The corners of each shape of a class.
-    fn shapes(&self, class: &str, is_log: bool) -> Vec<Vec<Place>> {
+    pub(crate) fn shapes(&self, class: &str, is_log: bool) -> Vec<Vec<Place>> {
         let (x, y) = (self.scale(0, false), self.scale(1, is_log));
         let places = |node: Node| {
             numbers(node.attribute("d").unwrap()).chunks(2).map(|at| (x(at[0]), y(at[1]))).collect()
@@ -67,7 +67,7 @@ impl Plot {
     }
 
     /// The centres of a class's circles.
-    fn circles(&self, class: &str, is_log: bool) -> Vec<Place> {
+    pub(crate) fn circles(&self, class: &str, is_log: bool) -> Vec<Place> {
         let (x, y) = (self.scale(0, false), self.scale(1, is_log));
         let data = self.each(class, |node| node.attribute("d").unwrap().to_owned()).remove(0);
         data.split('M').skip(1).map(numbers).map(|at| (x(at[0] + at[2]), y(at[1]))).collect()
@@ -75,7 +75,12 @@ impl Plot {
 }
 
 /// Two columns of the rows of a table that have every one of these cells.
-fn column(scratch: &Scratch, file: &str, [x, y]: [&str; 2], wanted: &[(&str, &str)]) -> Vec<Place> {
+pub(crate) fn column(
+    scratch: &Scratch,
+    file: &str,
+    [x, y]: [&str; 2],
+    wanted: &[(&str, &str)],
+) -> Vec<Place> {
     let mut reader = csv::Reader::from_path(scratch.path(file)).unwrap();
     let rows =
         reader.deserialize::<std::collections::HashMap<String, String>>().map(Result::unwrap);
@@ -85,7 +90,7 @@ fn column(scratch: &Scratch, file: &str, [x, y]: [&str; 2], wanted: &[(&str, &st
 
 /// To a thousandth of each coordinate's span, which is finer than a line is thick.
 #[track_caller]
-fn assert_shows(found: &[Place], expected: &[Place]) {
+pub(crate) fn assert_shows(found: &[Place], expected: &[Place]) {
     let span = |of: fn(&Place) -> f64| {
         let values = || expected.iter().map(of);
         (values().fold(f64::MIN, f64::max) - values().fold(f64::MAX, f64::min))
@@ -155,7 +160,7 @@ fn scaling_shows_the_limit_and_the_distance_from_it() {
     let limit = 1.0 - (-1f64).exp();
     let level = Plot::of(&scratch, "sweep").shapes("level", false).concat();
     assert!(
-        level.len() == 2 && level.iter().all(|at| (at.1 - 100.0 * limit).abs() < 0.01),
+        level.len() == 7 && level.iter().all(|at| (at.1 - 100.0 * limit).abs() < 0.01),
         "{level:?}"
     );
     let exact =
@@ -206,10 +211,16 @@ fn a_walk_labels_full_coverage_under_a_sample_and_a_census() {
     let plot = Plot::of(&scratch, "walk sample census");
     assert_eq!(
         plot.texts("legend"),
-        ["Weighted walk, ± 2 se", "Plain sample of 1,000 keys", "Census of 4,096 keys"]
+        // 816 keys of 4,096 have full coverage.
+        [
+            "Weighted walk",
+            "Plain sample of 1,000 keys",
+            "Census of 4,096 keys",
+            "± 2 se",
+            "95% interval",
+            "full coverage: 0.20"
+        ]
     );
-    // 816 keys of 4,096.
-    assert_eq!(plot.texts("full-label"), ["Full coverage: 0.20"]);
     assert_shows(
         &plot.circles("dots", true),
         &column(&scratch, "walk/tails.csv", ["coverage", "log10_probability"], &[]),

@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::Serialize;
 use starmaze_core::Query;
-use starmaze_figures::{Figure, Heading, Speed};
 
 use super::timing::{Timing, best_cpu, is_gpu};
 use crate::cli::exit::bad_input;
 use crate::cli::out_folder::out_folder;
-use crate::plot;
+use crate::plot::{self, BENCH_CSV as CSV, Request};
 use crate::whole_file::{draft, write_whole};
-
-const CSV: &str = "bench.csv";
 
 /// One line of `bench.csv`.
 #[derive(Serialize)]
@@ -94,24 +91,10 @@ pub(super) fn claim_folder(out: Option<&Path>) -> Result<PathBuf> {
     Ok(folder)
 }
 
-pub(super) fn write(folder: &Path, rows: &[Row], cpu: &str) -> Result<()> {
+pub(super) fn write(folder: &Path, rows: &[Row]) -> Result<()> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| csv.serialize(row))?;
     write_whole(&folder.join(CSV), &csv.into_inner()?)?;
-
-    let speed = |row: &Row| Speed {
-        case: format!("order {}, p = {}", row.order, row.p),
-        engine: format!("{}: {}", row.backend, row.device),
-        software: row.software,
-        median: row.median_keys_per_second,
-        min: row.min_keys_per_second,
-        max: row.max_keys_per_second,
-    };
-    let speeds: Vec<_> = rows.iter().map(speed).collect();
-    plot::save_both(
-        &Figure::benchmark(&Heading::new("Sampling speed", cpu), &speeds),
-        folder,
-        "bench",
-    )?;
+    plot::save_both(&plot::bench(&[folder], &Request::default())?, folder, "bench")?;
     Ok(())
 }

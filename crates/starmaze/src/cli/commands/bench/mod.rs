@@ -95,7 +95,7 @@ impl Args {
             ))?;
             rows.extend(case);
         }
-        files::write(&folder, &rows, &cpu)?;
+        files::write(&folder, &rows)?;
         let report = serde_json::json!({ "folder": folder.to_string_lossy(), "results": rows });
         self.style.print(&report, || format!("\nResults and chart: {}\n", folder.display()))
     }
