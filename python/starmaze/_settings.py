@@ -64,7 +64,9 @@ def _text(name: str, value: object) -> str:
     if isinstance(value, Iterable):
         if name not in LISTS:
             raise TypeError(f"{name} takes one value, not a {type(value).__name__}")
-        return ",".join(
-            _text(name, item) for item, _ in zip(value, range(MOST_VALUES), strict=False)
-        )
+        items = [_text(name, item) for item, _ in zip(value, range(MOST_VALUES), strict=False)]
+        # A count before a share, as in 12,5%, would be taken for a decimal comma too.
+        if name.startswith("flips"):
+            items.sort(key=lambda item: "%" not in item)
+        return ",".join(items)
     raise TypeError(f"{name} cannot be a {type(value).__name__}")

@@ -105,3 +105,41 @@ fn impossible_families_are_refused() {
     scratch.refused("sample --order 3 --flips-per-cell 1 --keys 9 --out a", "keys drawn by flips");
     scratch.refused("merge a b --out c", "keys drawn by slope");
 }
+
+#[test]
+fn a_share_of_flips_is_its_count_at_each_order() {
+    let scratch = Scratch::new();
+    let counts = |flag: &str, shares: &str| {
+        let report = scratch.json(&format!("sample --order 1:4 --keys 5 --{flag} {shares}"));
+        let count = |point: &serde_json::Value| point[flag.replace('-', "_")].as_u64().unwrap();
+        report["points"].as_array().unwrap().iter().map(count).collect::<Vec<_>>()
+    };
+    assert_eq!(counts("flips", "12.5%"), [0, 1, 2, 4]);
+    assert_eq!(counts("flips-per-cell", "50%"), [1, 1, 2, 4]);
+    assert_eq!(counts("flips-per-cell", "0:50%:25%,1"), [0, 1, 0, 1, 0, 1, 2, 0, 1, 2, 4]);
+
+    scratch.ok("sample --order 5 --flips 50% --keys 50 --seed 1 --out share");
+    scratch.ok("sample --order 5 --flips 40 --keys 90 --out share");
+    scratch.ok("sample --order 5 --flips 40 --keys 90 --seed 1 --out count");
+    assert!(scratch.tables("share") == scratch.tables("count"));
+    let key = |flips| scratch.ok(&format!("key --order 5 --flips {flips} --seed 1 --index 3"));
+    assert_eq!(key("50%"), key("40"));
+    scratch.refused("sample --flips 101%", "0% to 100%");
+}
+
+#[test]
+fn a_share_of_flips_is_one_curve_against_order_even_after_a_merge() {
+    let scratch = Scratch::new();
+    for (orders, name) in [("2:3", "low"), ("4:5", "high")] {
+        scratch.ok(&format!("sample --order {orders} --flips 50%,2 --keys 50 --seed 1 --out {name}"));
+    }
+    scratch.ok("merge low high --out all");
+    let curves = |flags: &str| {
+        scratch.ok(&format!("plot all --figure coverage-by-order {flags} --out data.csv"));
+        let data = scratch.read("data.csv");
+        ["flips = 50%,", "flips = 2,", "flips = 6,"]
+            .map(|label| data.lines().filter(|line| line.starts_with(label)).count())
+    };
+    assert_eq!(curves(""), [4, 4, 0]);
+    assert_eq!(curves("--flips 50%"), [4, 0, 0]);
+}

@@ -3,6 +3,7 @@
 mod adapters;
 mod census;
 mod compare;
+mod conditions;
 mod draw;
 mod endings;
 mod engines;
