@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from starmaze import _engine
 from starmaze._jobs import run
-from starmaze._settings import Integers, Names, Numbers, Path, path, settings
+from starmaze._settings import Flips, Integers, Names, Numbers, Path, path, settings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,8 +90,8 @@ def plot(
     dpi: int | None = None,
     order: Integers | None = None,
     p: Numbers | None = None,
-    flips: Integers | None = None,
-    flips_per_cell: Integers | None = None,
+    flips: Flips | None = None,
+    flips_per_cell: Flips | None = None,
     slope: Numbers | None = None,
 ) -> Figure:
     """The figure of this name, or else the main one, with the studies in `over` laid over it.

@@ -201,7 +201,8 @@ def compare(a: Study | Path, b: Study | Path) -> pd.DataFrame:
     `difference` is the mean of `b` less that of `a`.
 
     The table's `attrs["differ"]` is the verdict of all the tests together, at the 1% level, and
-    `attrs["unmatched"]` lists the points that only one study has. It warns if there are any.
+    `attrs["unmatched"]` lists the points that only one study has. `attrs["empty"]` lists those at
+    which no key passed a study's condition. It warns if there are any of either.
     """
     import pandas as pd
 
@@ -216,6 +217,11 @@ def compare(a: Study | Path, b: Study | Path) -> pd.DataFrame:
     if unmatched := len(report["unmatched"]):
         warnings.warn(
             f"points that only one study has were not compared: {unmatched}, in attrs['unmatched']",
+            stacklevel=2,
+        )
+    if empty := len(report["empty"]):
+        warnings.warn(
+            f"points at which no key passed were not compared: {empty}, in attrs['empty']",
             stacklevel=2,
         )
     if (tests["dependence"] == "shared_coins").any():

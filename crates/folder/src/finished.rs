@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use starmaze_core::job::Result;
-use starmaze_core::{Measure, Tally};
+use starmaze_core::{Filter, Measure, Tally};
 use starmaze_sampler::{CoverageCensus, Law, Point, Study};
 use starmaze_tails::Tails;
 
@@ -65,6 +65,12 @@ impl Finished {
             Self::Coverage(_) => None,
             Self::Walk(tails) => Some(tails.dice().seed()),
         }
+    }
+
+    /// What a key had to pass to be counted, if anything.
+    pub fn condition(&self) -> Option<&Filter> {
+        let Self::Counts(study) = self else { return None };
+        study.condition()
     }
 
     /// The name of each of its CSV files, less `.csv`, whether or not it has a folder.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use starmaze_core::job::{Caller, Error, Refusal, RefusalKind, Result, Watcher};
 use starmaze_core::text::runs;
-use starmaze_core::{FlipShare, IndexRange, Order, refusal, refuse};
+use starmaze_core::{Filter, FlipShare, IndexRange, Order, refusal, refuse};
 use starmaze_sampler::{Design, EngineRun, Kind, Point, Shard, Study};
 
 use crate::error::no_study;
@@ -108,6 +108,8 @@ struct Sum {
     origins: BTreeMap<(Place, IndexRange), Origin>,
     /// Each sharded study that a part belongs to: its points, its indices and its number of shards.
     sharded: Vec<(Vec<Place>, IndexRange, u32)>,
+    /// Each spelling of the condition. The sum takes the first, whatever the order of the parts.
+    spellings: BTreeMap<String, Filter>,
     flip_shares: BTreeSet<FlipShare>,
     engine_runs: Vec<EngineRun>,
 }
@@ -179,6 +181,7 @@ impl Sum {
             total.tally_mut().add(point.tally());
             total.tally_mut().pack();
         }
+        self.spellings.extend(study.condition().map(|it| (it.to_string(), it.clone())));
         self.flip_shares.extend(&study.design().flip_shares);
         self.engine_runs.extend_from_slice(study.engine_runs());
         Ok(())
@@ -236,6 +239,7 @@ impl Sum {
         let design = Design {
             span: IndexRange::new(first, count)?,
             shard: None,
+            condition: self.spellings.into_values().next(),
             flip_shares: self.flip_shares.into_iter().collect(),
             ..model.design().clone()
         };

@@ -126,8 +126,7 @@ impl Results {
     fn compare(&self, py: Python, other: &Self) -> PyResult<String> {
         py.detach(|| {
             let tests = starmaze::compare(&self.0, &other.0).map_err(exception)?;
-            let unmatched = starmaze::unmatched_points(&self.0, &other.0);
-            Ok(starmaze::json::comparison(&tests, &unmatched).to_string())
+            Ok(starmaze::json::comparison(&tests, [&self.0, &other.0]).to_string())
         })
     }
 

@@ -7,7 +7,7 @@ use starmaze_folder::Forecast;
 use starmaze_puzzle::{Inspection, Rules, known_name};
 use starmaze_sampler::Plan;
 
-use crate::{Dependence, LawTest, PointName, Verdict};
+use crate::{Dependence, Finished, LawTest, PointName, Verdict, empty_points, unmatched_points};
 
 /// What `sample --dry-run --json` prints.
 pub fn forecast(forecast: &Forecast, engine: &EngineInfo, plan: &Plan) -> Value {
@@ -27,14 +27,20 @@ pub(crate) fn keys_per_point(forecast: &Forecast, plan: &Plan) -> u64 {
 }
 
 /// What `compare --json` prints.
-pub fn comparison(tests: &[LawTest], unmatched: &[Vec<PointName>; 2]) -> Value {
-    let only_in = ["a", "b"].into_iter().zip(unmatched).flat_map(|(study, points)| {
-        points.iter().map(move |&(order, name, value)| json!({ "order": order.get(), name: value, "only_in": study }))
-    });
+pub fn comparison(tests: &[LawTest], [a, b]: [&Finished; 2]) -> Value {
+    let listed = |of_each: [Vec<PointName>; 2], field: &str| {
+        let points = ["a", "b"].into_iter().zip(of_each).flat_map(|(study, points)| {
+            points.into_iter().map(move |(order, name, value)| json!({ "order": order.get(), name: value, field: study }))
+        });
+        points.collect::<Vec<_>>()
+    };
+    let condition = |study: &Finished| study.condition().map(ToString::to_string);
     json!({
         "differ": Verdict::of(tests).differ,
         "tests": tests.iter().map(law_test).collect::<Vec<_>>(),
-        "unmatched": only_in.collect::<Vec<_>>(),
+        "unmatched": listed(unmatched_points(a, b), "only_in"),
+        "empty": listed(empty_points(a, b), "in"),
+        "where": { "a": condition(a), "b": condition(b) },
     })
 }
 

@@ -158,6 +158,9 @@ impl Settings {
     /// What to draw.
     #[cfg(feature = "figures")]
     pub fn request(&self) -> Result<crate::plot::Request> {
+        let (flips, flip_shares) = self.get("flips", parse::flips)?.unwrap_or_default();
+        let (flips_per_cell, flip_shares_per_cell) =
+            self.get("flips_per_cell", parse::flips)?.unwrap_or_default();
         Ok(crate::plot::Request {
             labels: Vec::new(),
             title: self.text("title").map(Into::into),
@@ -171,8 +174,10 @@ impl Settings {
             dpi: self.get("dpi", parse::dpi)?,
             orders: self.list("order", parse::orders)?.unwrap_or_default(),
             probabilities: self.list("p", parse::probabilities)?.unwrap_or_default(),
-            flips: self.list("flips", parse::flip_counts)?.unwrap_or_default(),
-            flips_per_cell: self.list("flips_per_cell", parse::flip_counts)?.unwrap_or_default(),
+            flips,
+            flips_per_cell,
+            flip_shares,
+            flip_shares_per_cell,
             slopes: self.list("slope", parse::slopes)?.unwrap_or_default(),
         })
     }

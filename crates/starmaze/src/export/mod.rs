@@ -53,13 +53,13 @@ impl Options<'_> {
     ) -> Result<u64> {
         let (file, name) = (file.as_ref(), home.unwrap_or("the study".as_ref()));
         let failure = |cause| Error::Io { action: "write", path: file.into(), cause };
-        let Some(seed) = study.seed() else {
+        if study.seed().is_none() && study.rows().is_none() {
             let message = format!(
-                "{} is a census, which has counts and no rows; export a sample",
+                "{} is a census, which has counts and no rows; export a sample, or a census that kept keys",
                 name.display()
             );
             return Err(Error::refused(RefusalKind::OtherStudy, message));
-        };
+        }
         let mut scorer = self.scorer(study.measures())?;
         study.points().iter().try_for_each(|point| scorer.check(point.order()))?;
         let indices = Indices::of(study, home)?;
@@ -70,7 +70,7 @@ impl Options<'_> {
         let pool = &pool.map_err(|cause| failure(io::Error::other(cause)))?;
 
         let (sender, receiver) = mpsc::sync_channel::<(&Point, Vec<Row>)>(WAITING_BATCHES);
-        let mut maker = RowMaker { study, name, seed, scorer, pool };
+        let mut maker = RowMaker { study, name, scorer, pool };
         let rows = thread::scope(|scope| {
             let write = move || {
                 receiver.iter().try_for_each(|(point, rows)| format.write(point, &rows, pool))?;

@@ -30,7 +30,6 @@ pub(super) struct RowMaker<'a> {
     pub(super) study: &'a Study,
     /// What an error calls the study.
     pub(super) name: &'a Path,
-    pub(super) seed: u64,
     pub(super) scorer: Scorer,
     pub(super) pool: &'a ThreadPool,
 }
@@ -76,7 +75,7 @@ impl<'a> RowMaker<'a> {
 
     /// The keys are scored as they will be written, so the totals vouch for them too.
     fn rows(&mut self, point: &Point, indices: &[u64]) -> Result<Vec<Row>> {
-        let draw = |&index: &u64| point.family().key(self.seed, index);
+        let draw = |&index: &u64| self.study.design().key(point, index);
         let keys: Vec<Key> = self.pool.install(|| indices.par_iter().map(draw).collect());
         let scored = indices.iter().zip(self.scorer.score(&keys)?).zip(keys);
         let filters = [self.study.condition(), self.study.filter()];

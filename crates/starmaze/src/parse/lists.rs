@@ -36,7 +36,7 @@ pub fn orders(text: &str) -> Result<List<Order>, String> {
 }
 
 /// Counts of flips, such as `29`, `1,2,4` or `0:256:16`.
-pub fn flip_counts(text: &str) -> Result<List<u32>, String> {
+fn flip_counts(text: &str) -> Result<List<u32>, String> {
     if text.split(',').skip(1).any(|item| item.len() == 3 && item.starts_with('0')) {
         let hint = "but a comma separates values; write 1000 for a thousand";
         return Err(format!("{} may have a comma after its thousands, {hint}", quoted(text)));

@@ -63,13 +63,20 @@ impl Plots<'_> {
         let (study, law) = &self.laws[law];
         let is_cartans_experiment = match &law.family {
             Family::Coins(coins) => {
-                law.family.order().get() == 9 && coins.p.is_fair() && coins.block.get() == 1
+                law.family.order().get() == 9
+                    && law.condition().is_none()
+                    && coins.p.is_fair()
+                    && coins.block.get() == 1
             }
             Family::Flips(_) | Family::Landscape(_) => false,
         };
         let (low, high) = CARTANS_BAND.into_inner();
         let band = Highlight { low, high, label: "Cartan's 60-67%".into() };
-        let unnamed = if law.is_sample() { "sampled keys" } else { "all keys" };
+        let unnamed = match law.condition() {
+            Some(_) => "keys that pass",
+            None if law.is_sample() => "sampled keys",
+            None => "all keys",
+        };
         let chart = Histogram {
             measure,
             label: Some(self.series_label(*study, None))
@@ -126,7 +133,7 @@ impl Plots<'_> {
             level: None,
         };
         shared.insert(0, self.keys_at_each("in each series"));
-        let caption = shared.join(", ") + left_out(&chart);
+        let caption = shared.join(", ") + &self.conditions() + left_out(&chart);
         Figure::curves(&self.request.design(title(measure), caption), &chart)
     }
 }

@@ -42,16 +42,13 @@ impl<'a> Plots<'a> {
     /// Several studies are laid over each other. If any is a walk, the others are laid over its curve.
     pub fn new(studies: &[&'a Finished], request: Request) -> Result<Self> {
         request.check(studies.len())?;
-        let (mut laws, mut walks) = (Vec::new(), Vec::new());
+        let (mut laws, mut empty, mut walks) = (Vec::new(), Vec::new(), Vec::new());
         for (number, &study) in studies.iter().enumerate() {
             let before = laws.len();
-            laws.extend(
-                study
-                    .laws()
-                    .into_iter()
-                    .filter(|law| request.picks(&law.family))
-                    .map(|law| (number, law)),
-            );
+            let picked = study.laws().into_iter().filter(|law| request.picks(&law.family));
+            let (with_keys, without): (Vec<_>, Vec<_>) = picked.partition(|law| law.keys() > 0);
+            laws.extend(with_keys.into_iter().map(|law| (number, law)));
+            empty.extend(without.iter().map(|law| law.family.clone()));
             match study {
                 Finished::Walk(tails) if request.picks(tails.dice().family()) => {
                     walks.push((number, tails))
@@ -61,14 +58,20 @@ impl<'a> Plots<'a> {
                     let name =
                         if studies.len() > 1 { request.label(number) } else { "the study".into() };
                     let axis = study.laws().first().map_or("p", |law| law.family.parameter().0);
-                    let message = format!(
-                        "{name} has no such point; its tables list its orders and values of {axis}"
-                    );
+                    let message = match without.first().and_then(|law| law.condition()) {
+                        Some(condition) => format!(
+                            "no key passed '{condition}' at these points of {name}, so there is nothing to draw"
+                        ),
+                        None => format!(
+                            "{name} has no such point; its tables list its orders and values of {axis}"
+                        ),
+                    };
                     return Err(Error::refused(RefusalKind::BadPlan, message));
                 }
             }
         }
-        let mut plots = Self { request, laws, walks, studies: studies.into(), charts: Vec::new() };
+        let mut plots =
+            Self { request, laws, empty, walks, studies: studies.into(), charts: Vec::new() };
         plots.charts = if plots.walks.is_empty() {
             plots.sweep_charts().into_iter().chain(plots.histogram_charts()).collect()
         } else {
@@ -89,12 +92,21 @@ impl<'a> Plots<'a> {
             .any(|named| matches!(named.chart, Chart::Sweep(..)) && named.name == name)
     }
 
-    /// A warning, if the request names orders or parameters that no study has.
+    /// A warning, if the request names orders or parameters that no study has, or points at which
+    /// no key passed.
     pub fn unmatched(&self) -> Option<String> {
         let walked = self.walks.iter().map(|(_, tails)| tails.dice().family().clone());
         let picked = self.laws.iter().map(|(_, law)| law.family.clone()).chain(walked);
-        let absent = self.request.unmatched(picked).join(", ");
-        (!absent.is_empty()).then(|| format!("no point was drawn at {}", abridged(&absent, 80)))
+        let absent = self.request.unmatched(picked.chain(self.empty.iter().cloned())).join(", ");
+        let empty = self.empty.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
+        let warnings = [
+            ("no point was drawn at", absent),
+            ("nothing is drawn where no key passed, at", empty),
+        ];
+        let due = warnings.iter().filter(|(_, points)| !points.is_empty());
+        let due: Vec<_> =
+            due.map(|(words, points)| format!("{words} {}", abridged(points, 80))).collect();
+        (!due.is_empty()).then(|| due.join("; "))
     }
 
     /// Whether some points' histograms are not among the usual figures.

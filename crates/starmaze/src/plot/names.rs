@@ -32,7 +32,12 @@ impl Plots<'_> {
         if !self.walks.is_empty() || picked().any(|family| name.contains(&of_point(family))) {
             return name.into();
         }
-        let all: Vec<_> = self.studies.iter().flat_map(|&study| study.laws()).collect();
+        let all: Vec<_> = self
+            .studies
+            .iter()
+            .flat_map(|&study| study.laws())
+            .filter(|law| law.keys() > 0)
+            .collect();
         let part = |coordinate| {
             let whole = of_points(all.iter().map(|law| &law.family), coordinate);
             Some(of_points(picked(), coordinate)).filter(|part| *part != whole).unwrap_or_default()

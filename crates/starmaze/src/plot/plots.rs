@@ -1,7 +1,7 @@
 //! The figures that some finished work can give, and what all kinds of them share.
 
-use starmaze_core::Measure;
 use starmaze_core::text::grouped;
+use starmaze_core::{Family, Measure};
 use starmaze_figures::{Scale, superscript};
 use starmaze_folder::Finished;
 use starmaze_sampler::Law;
@@ -15,6 +15,8 @@ pub struct Plots<'a> {
     pub(super) request: Request,
     /// The laws that the request picks, each with the number of its study.
     pub(super) laws: Vec<(usize, Law<'a>)>,
+    /// The points that it picks but that have no law, since no key passed their study's condition.
+    pub(super) empty: Vec<Family>,
     pub(super) walks: Vec<(usize, &'a Tails)>,
     pub(super) studies: Vec<&'a Finished>,
     pub(super) charts: Vec<Named>,
@@ -69,6 +71,20 @@ impl Plots<'_> {
         let from =
             if least < most { format!("{} to ", number_of_keys(least)) } else { String::new() };
         format!("{from}{} key{} {place}", number_of_keys(most), if most == 1 { "" } else { "s" })
+    }
+
+    /// What a caption adds about the studies' conditions.
+    pub(super) fn conditions(&self) -> String {
+        let studies = self.laws.chunk_by(|a, b| a.0 == b.0).map(|laws| &laws[0]);
+        let each: Vec<_> = studies.map(|(study, law)| (*study, law.condition())).collect();
+        let is_shared = each.iter().all(|it| it.1 == each[0].1);
+        let words = |&(study, condition): &(usize, Option<_>)| match is_shared {
+            true => Some(format!(", where {}", condition?)),
+            false => {
+                Some(format!(". For {}, keys where {}", self.request.label(study), condition?))
+            }
+        };
+        each.iter().take(if is_shared { 1 } else { each.len() }).filter_map(words).collect()
     }
 
     /// What a legend calls a series: its study, where there is a label to give, and then `detail`.

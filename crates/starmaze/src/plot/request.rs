@@ -1,10 +1,10 @@
 //! What to draw of some studies, and how.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 use starmaze_core::job::{Error, RefusalKind, Result};
-use starmaze_core::{Family, Order, Probability, Scope};
+use starmaze_core::{Family, FlipShare, Order, Probability, Scope};
 use starmaze_figures::{AxisOptions, Design, Figure, Scale};
 
 /// In millimetres. Below that, the axes' words leave no room for the plot.
@@ -42,6 +42,10 @@ pub struct Request {
     pub flips: Vec<u32>,
     /// Or these counts of flips in each dimension.
     pub flips_per_cell: Vec<u32>,
+    /// Beside `flips`: the counts that are these shares of the digits at each order.
+    pub flip_shares: Vec<FlipShare>,
+    /// The same for `flips_per_cell`.
+    pub flip_shares_per_cell: Vec<FlipShare>,
     /// Or these slopes.
     pub slopes: Vec<f64>,
 }
@@ -90,8 +94,13 @@ impl Request {
         self.labels.get(study).cloned().unwrap_or_else(|| format!("study {}", study + 1))
     }
 
-    fn picks_a_parameter(&self) -> bool {
-        self.probabilities.len() + self.flips.len() + self.flips_per_cell.len() + self.slopes.len()
+    pub(super) fn picks_a_parameter(&self) -> bool {
+        self.probabilities.len()
+            + self.flips.len()
+            + self.flips_per_cell.len()
+            + self.slopes.len()
+            + self.flip_shares.len()
+            + self.flip_shares_per_cell.len()
             > 0
     }
 
@@ -102,10 +111,30 @@ impl Request {
     /// The same, but with every value of the parameter.
     pub fn along_the_whole_sweep(&self) -> Self {
         let (probabilities, flips, flips_per_cell, slopes) = Default::default();
-        Self { probabilities, flips, flips_per_cell, slopes, ..self.clone() }
+        let (flip_shares, flip_shares_per_cell) = Default::default();
+        Self {
+            probabilities,
+            flips,
+            flips_per_cell,
+            flip_shares,
+            flip_shares_per_cell,
+            slopes,
+            ..self.clone()
+        }
     }
 
-    pub(super) fn unmatched(&self, picked: impl Iterator<Item = Family>) -> Vec<String> {
+    /// The shares of flips that pick this point.
+    pub(super) fn shares_picking(&self, family: &Family) -> Vec<FlipShare> {
+        let Family::Flips(flips) = family else { return Vec::new() };
+        let is_of_key = flips.scope() == Scope::Key;
+        let shares = if is_of_key { &self.flip_shares } else { &self.flip_shares_per_cell };
+        let gives_it = |&share: &_| flips.scope().flips_in(share, family.order()) == flips.count();
+        shares.iter().copied().filter(gives_it).collect()
+    }
+
+    pub(super) fn unmatched(&self, picked: impl Iterator<Item = Family> + Clone) -> Vec<String> {
+        let met: BTreeSet<_> = picked.clone().flat_map(|it| self.shares_picking(&it)).collect();
+        let shares = self.flip_shares.iter().chain(&self.flip_shares_per_cell);
         let (orders, values): (HashSet<_>, HashSet<_>) =
             picked.map(|family| (family.order(), format!("{:.9}", family.parameter().1))).unzip();
         let counts = self.flips.iter().chain(&self.flips_per_cell).map(|&count| f64::from(count));
@@ -126,6 +155,7 @@ impl Request {
                     .filter(|value| !values.contains(&format!("{value:.9}")))
                     .map(|value| value.to_string()),
             )
+            .chain(shares.filter(|share| !met.contains(share)).map(FlipShare::to_string))
             .collect()
     }
 
@@ -141,6 +171,8 @@ impl Request {
             Family::Landscape(landscape) => self.slopes.contains(&landscape.slope()),
         };
         (self.orders.is_empty() || self.orders.contains(&family.order()))
-            && (has_parameter || !self.picks_a_parameter())
+            && (has_parameter
+                || !self.shares_picking(family).is_empty()
+                || !self.picks_a_parameter())
     }
 }

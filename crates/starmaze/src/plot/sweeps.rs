@@ -1,6 +1,6 @@
 //! A quantity of each point, against the sweep's parameter or against order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use starmaze_core::{Block, Family, Measure, Probability, Scope};
 use starmaze_figures::{Along, Curves, Figure, FigureError, Scale, Series, Value};
@@ -61,18 +61,31 @@ impl<'a> Plots<'a> {
 
     fn lines(&self, axis: Axis) -> Vec<Line<'a>> {
         let mut lines = BTreeMap::new();
-        for (study, law) in &self.laws {
+        let mut add = |study: usize, place, label, law: &Law<'a>| {
+            let new = || Line { study, label, laws: Vec::new() };
+            lines.entry((study, place)).or_insert_with(new).laws.push(law.clone());
+        };
+        // A share of flips runs through the orders. A count has a line if some point needs one.
+        let shares = |law: &Law| match self.request.picks_a_parameter() {
+            true => self.request.shares_picking(&law.family),
+            false => law.flip_shares(),
+        };
+        let without_share = self.laws.iter().filter(|(_, law)| shares(law).is_empty());
+        let needed: HashSet<_> =
+            without_share.map(|(at, law)| (*at, law.family.place().1)).collect();
+        for &(study, ref law) in &self.laws {
             let (order, along) = law.family.place();
-            let place = if axis == Axis::Order { along } else { order.get().into() };
-            let new = || {
-                let label = if axis == Axis::Order {
-                    parameter(&law.family)
-                } else {
-                    format!("order {order}")
-                };
-                Line { study: *study, label, laws: Vec::new() }
-            };
-            lines.entry((*study, place)).or_insert_with(new).laws.push(law.clone());
+            if axis == Axis::Parameter {
+                add(study, (None, order.get().into()), format!("order {order}"), law);
+                continue;
+            }
+            if needed.contains(&(study, along)) {
+                add(study, (None, along), parameter(&law.family), law);
+            }
+            for share in shares(law) {
+                let name = law.family.parameter().0.replace('_', " ");
+                add(study, (Some(share), 0), format!("{name} = {share}"), law);
+            }
         }
         lines.into_values().collect()
     }
@@ -109,7 +122,12 @@ impl<'a> Plots<'a> {
                 line.laws.iter().filter_map(placed).collect()
             };
             let own = line.laws.iter().map(|law| law.family.clone()).collect();
-            let families = if axis == Axis::Order { own } else { filled_in(own) };
+            let families = match axis {
+                // Theory knows nothing of the keys that pass a condition.
+                _ if line.laws[0].condition().is_some() => Vec::new(),
+                Axis::Order => own,
+                Axis::Parameter => filled_in(own),
+            };
             let theory = |family| {
                 Value::at(x(family), quantity.theory(family).map_or(f64::NAN, |y| y * unit(family)))
             };
@@ -145,6 +163,12 @@ impl<'a> Plots<'a> {
             }
             _ => {}
         }
+        if self.studies.len() > 1 {
+            caption += &self.conditions();
+        }
+        if !self.empty.is_empty() {
+            caption += ". Points at which no key passed are left out";
+        }
         if lines.len() < unpooled {
             caption += ". A curve of two values of p has the keys of both";
         }
@@ -169,6 +193,7 @@ fn along(family: &Family) -> Along {
 impl Line<'_> {
     fn is_fair(&self) -> bool {
         matches!(&self.laws[0].family, Family::Coins(coins) if coins.p.is_fair() && coins.block == Block::ONE)
+            && self.laws[0].condition().is_none()
     }
 }
 
@@ -181,7 +206,7 @@ fn pool_mirror_images(lines: &mut Vec<Line>, quantity: Quantity) {
         let family = &line.laws[0].family;
         let threshold = matches!(family, Family::Coins(_))
             .then(|| family.place().1)
-            .filter(|_| quantity.is_kept_by_reversal(family));
+            .filter(|_| quantity.is_kept_by_reversal(family) && line.laws[0].condition().is_none());
         let mirror = threshold.and_then(|threshold| {
             waiting.get(&(line.study, Probability::CERTAIN_THRESHOLD - threshold))
         });

@@ -31,7 +31,7 @@ impl Plots<'_> {
             if !of_a_study.iter().any(|(_, law)| self.walk_of(law).is_some()) {
                 let (order, p) = (self.walks[0].1.dice().order(), self.walks[0].1.dice().p());
                 let message = format!(
-                    "a study to lay over the walk has no point at order {order} and p = {p} with {measure}, and without a base or block; name one that has"
+                    "a study to lay over the walk has no point at order {order} and p = {p} with {measure}, and without a base, block or condition; name one that has"
                 );
                 return Err(Error::refused(RefusalKind::OtherStudy, message));
             }
@@ -46,7 +46,8 @@ impl Plots<'_> {
 
     /// A walk with the law's dice, and of a measure that it has.
     fn walk_of(&self, law: &Law) -> Option<&Tails> {
-        let is_plain = matches!(&law.family, Family::Coins(coins) if coins.are_the_digits());
+        let is_plain = matches!(&law.family, Family::Coins(coins) if coins.are_the_digits())
+            && law.condition().is_none();
         let is_same = |tails: &&Tails| {
             tails.dice().family().place() == law.family.place()
                 && law.measures().contains(&tails.measure())

@@ -40,7 +40,10 @@ fn every_back_end_writes_the_same_tables_of_the_keys_that_pass() {
     let [empty, fair] = [0, 1].map(|at| &report["points"][at]);
     assert_eq!([&report["where"], &scratch.record("auto")["where"]], [&json!("sinks=0"); 2]);
     assert_eq!([&empty["keys"], &empty["measures"]["coverage"]["mean"]], [&json!(0), &json!(null)]);
-    assert_eq!([fair["keys"].to_string(), fair["where"]["drawn"].to_string()], [&passed[1], "2000"]);
+    assert_eq!(
+        [fair["keys"].to_string(), fair["where"]["drawn"].to_string()],
+        [&passed[1], "2000"]
+    );
 }
 
 #[test]
@@ -109,7 +112,9 @@ fn a_bad_condition_is_refused() {
 #[test]
 fn compare_tests_the_laws_of_the_keys_that_pass() {
     let scratch = Scratch::new();
-    for (name, flags) in [("all", ""), ("sinkless", "--where sinks=0"), ("too", "--where 'sinks<1'")] {
+    for (name, flags) in
+        [("all", ""), ("sinkless", "--where sinks=0"), ("too", "--where 'sinks<1'")]
+    {
         scratch.ok(&format!("sample --order 3 --keys 20k --seed 1 {flags} --out {name}"));
         scratch.ok(&format!("census --order 3 {flags} --out {name}-exact"));
     }
@@ -149,11 +154,16 @@ fn figures_name_the_condition_show_no_theory_and_leave_out_empty_points() {
     };
     for figure in ["coverage-by-p", "coverage-by-order", "coverage-sd-by-order"] {
         let ((all, _), (some, warning)) = (series("all", figure), series("some", figure));
-        assert!(all.contains("exact") && !some.contains("exact") && !some.contains("1/e"), "{some}");
+        assert!(
+            all.contains("theory") && !some.contains("theory") && !some.contains("1/e"),
+            "{some}"
+        );
         assert!(!some.contains("0.3 and 0.7") && !some.contains("NaN"), "{some}");
-        assert!(warning.contains("no key passed at order 4, p = 0"), "{warning}");
+        assert!(warning.contains("no key passed, at order 4, p = 0;"), "{warning}");
     }
-    assert!(series("all some", "coverage-by-p").0.contains("some, where sinks=0, order 4"));
+    scratch.ok("plot all some --figure coverage-by-p --width 500mm --out both.svg");
+    assert!(scratch.read("both.svg").contains("For some, keys where sinks=0"));
+    scratch.ok("plot some");
     scratch.ok("plot some --order 4 --p 0.5 --figure coverage --out one.svg");
     scratch.ok("plot some --figure cycles-by-p --out sweep.svg");
     assert!(["one.svg", "sweep.svg"].iter().all(|file| scratch.read(file).contains("sinks=0")));

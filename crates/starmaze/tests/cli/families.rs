@@ -131,7 +131,8 @@ fn a_share_of_flips_is_its_count_at_each_order() {
 fn a_share_of_flips_is_one_curve_against_order_even_after_a_merge() {
     let scratch = Scratch::new();
     for (orders, name) in [("2:3", "low"), ("4:5", "high")] {
-        scratch.ok(&format!("sample --order {orders} --flips 50%,2 --keys 50 --seed 1 --out {name}"));
+        scratch
+            .ok(&format!("sample --order {orders} --flips 50%,2 --keys 50 --seed 1 --out {name}"));
     }
     scratch.ok("merge low high --out all");
     let curves = |flags: &str| {

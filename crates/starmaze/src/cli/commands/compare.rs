@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::captions::short;
 use crate::cli::exit::bad_folder;
 use crate::cli::output::{Style, cells, counted, decimals_of_mean, joined, note, table};
-use crate::{Dependence, Finished, LawTest, PointName, Verdict};
+use crate::{Dependence, Finished, LawTest, PointName, Verdict, empty_points, unmatched_points};
 
 /// A longer list is left to `--json`.
 const MOST_LISTED_TESTS: usize = 120;
@@ -37,19 +37,34 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         let open = |folder| Finished::open(folder).map_err(bad_folder);
         let (first, second) = (open(&self.first)?, open(&self.second)?);
-        let (tests, unmatched) =
-            (crate::compare(&first, &second)?, crate::unmatched_points(&first, &second));
+        let tests = crate::compare(&first, &second)?;
         if tests.iter().any(|test| test.dependence == Dependence::SharedCoins) {
             note(
                 "warning: the studies share coins, so the tests allow for the worst dependence, and can miss a small difference; give one of them another --seed",
             );
         }
-        self.style.print(&crate::json::comparison(&tests, &unmatched), || {
-            let of_each = ["A", "B"].into_iter().zip(&unmatched);
-            let left_out: String = of_each.filter_map(left_out).collect();
-            format!("{}\n{left_out}{}\n", as_text(&tests), conclusion(&tests))
+        self.style.print(&crate::json::comparison(&tests, [&first, &second]), || {
+            let reasons = [
+                "that only A has",
+                "that only B has",
+                "at which no key of A passed",
+                "at which no key of B passed",
+            ];
+            let points =
+                [unmatched_points(&first, &second), empty_points(&first, &second)].concat();
+            let left_out: String = reasons.into_iter().zip(&points).filter_map(left_out).collect();
+            let (conditions, table) = (conditions([&first, &second]), as_text(&tests));
+            let are_exact = first.seed().is_none() && second.seed().is_none();
+            format!("{conditions}{table}\n{left_out}{}\n", conclusion(&tests, are_exact))
         })
     }
+}
+
+fn conditions(studies: [&Finished; 2]) -> String {
+    let conditions = studies.map(Finished::condition);
+    let [a, b] =
+        conditions.map(|it| it.map_or("every key".into(), |it| format!("the keys where {it}")));
+    if conditions == [None; 2] { String::new() } else { format!("A counts {a}, and B {b}.\n\n") }
 }
 
 fn point_as_text((order, name, value): PointName) -> String {
@@ -84,15 +99,14 @@ fn points(test: &LawTest) -> String {
     if a == b { a } else { format!("{a} against {b}") }
 }
 
-fn left_out((study, points): (&str, &Vec<PointName>)) -> Option<String> {
+fn left_out((reason, points): (&str, &Vec<PointName>)) -> Option<String> {
     let listed = joined(points.iter().take(MOST_LISTED_POINTS).copied().map(point_as_text), "; ");
     let more = if points.len() > MOST_LISTED_POINTS { "; and more with --json" } else { "" };
     let count = counted(points.len() as u64, "point");
-    (!points.is_empty())
-        .then(|| format!("Not compared: {count} that only {study} has: {listed}{more}.\n"))
+    (!points.is_empty()).then(|| format!("Not compared: {count} {reason}: {listed}{more}.\n"))
 }
 
-fn conclusion(tests: &[LawTest]) -> String {
+fn conclusion(tests: &[LawTest], are_exact: bool) -> String {
     if tests.iter().any(|test| test.dependence == Dependence::Identical && test.p_value == 0.0) {
         return "The same keys have different counts, so a study is at fault. Run `starmaze verify --full` on each.".into();
     }
@@ -104,6 +118,11 @@ fn conclusion(tests: &[LawTest]) -> String {
         probability(verdict.log10_p_value)
     );
     match tests.iter().min_by(|a, b| a.log10_p_value.total_cmp(&b.log10_p_value)) {
+        Some(test) if are_exact && verdict.differ => format!(
+            "The laws differ for certain: the censuses have other shares of {} at {}.",
+            test.measure,
+            points(test)
+        ),
         Some(test) if test.chi_square.is_infinite() => format!(
             "The laws differ for certain: a census rules out the other study's {} at {}.",
             test.measure,
@@ -119,6 +138,7 @@ fn conclusion(tests: &[LawTest]) -> String {
         _ if tests.iter().all(|test| test.dependence == Dependence::Identical) => {
             "The studies have identical keys at these points.".into()
         }
+        _ if are_exact => "The censuses have exactly the same law of each measure.".into(),
         _ => "Every key of both studies has the same values.".into(),
     }
 }

@@ -79,7 +79,7 @@ pub(crate) struct Args {
     /// And only those at these values of p. Without --figure or --out, this picks only histograms
     #[arg(long, value_name = "LIST", group = "family")]
     p: Option<String>,
-    /// Or at these counts of flips
+    /// Or at these counts of flips, or shares such as 50%
     #[arg(long, value_name = "LIST", group = "family")]
     flips: Option<String>,
     /// Or at these counts of flips in each cell
