@@ -1,5 +1,4 @@
-//! Finished work as bytes, for another process. They hold what a checkpoint holds, so every later
-//! release reads them.
+//! Finished work as bytes, for another process. They hold what a checkpoint holds.
 //!
 //! A line with the SHA-256 of the rest comes first, then a line of JSON, then any rows.
 
@@ -39,7 +38,7 @@ impl Finished {
         Ok([sha256(&body).as_bytes(), b"\n", &body].concat())
     }
 
-    /// Reads what [`Finished::to_bytes`] gave, in this release or an earlier one.
+    /// Reads what [`Finished::to_bytes`] gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (checksum, body) = first_line(bytes);
         if checksum != sha256(body).as_bytes() {

@@ -15,8 +15,8 @@ use crate::cli::values;
 
 /// Print a key in any format, regenerate a sampled key, or list the named keys
 ///
-/// Digits, hex and decimal read back as the same key. Keys go up to order 20; decimal and dot stop
-/// at order 16, and digraph6 at 14.
+/// Digits, hex, decimal and digraph6 read back as the same key. Keys go up to order 20; decimal and
+/// dot stop at order 16, and digraph6 at 14.
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
