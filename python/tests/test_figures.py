@@ -27,7 +27,7 @@ def test_data_is_the_csv_file_and_both_survive_a_pickle(sweep, name):
     figure = sweep.plot(name, width="86mm", dpi=50)
     copy = pickle.loads(pickle.dumps(figure))
     assert saved(copy, "copy") == saved(figure, "figure")
-    table = pd.read_csv("figure.csv", float_precision="round_trip")
+    table = pd.read_csv("figure.csv")
     assert len(table) > 3
     pd.testing.assert_frame_equal(figure.data, table, check_exact=True)
     pd.testing.assert_frame_equal(copy.data, table, check_exact=True)

@@ -127,8 +127,9 @@ fn starmazes() -> Result<()> {
     )
 }
 
+/// A value that is exact, or whose error is far too small to draw.
 fn at(x: u32, y: f64) -> Value {
-    Value::at(x.into(), y)
+    Value { x: x.into(), y, band: Some((y, y)) }
 }
 
 fn save<const N: usize>(

@@ -23,7 +23,7 @@ pub struct Value {
     pub x: f64,
     /// The quantity there. NaN leaves a gap in a line.
     pub y: f64,
-    /// The ends of its spread or interval, if it has one.
+    /// The ends of its spread or interval, if they are known. Both are `y` if it is exact.
     pub band: Option<(f64, f64)>,
 }
 
@@ -123,13 +123,18 @@ pub(super) struct Layer {
     pub(super) pens: Vec<Pen>,
     /// If not, it is theory or a guide to the eye, and hiding it needs no warning.
     pub(super) is_data: bool,
+    /// Whether some value should have an interval, and has none.
+    pub(super) lacks_errors: bool,
 }
 
 impl Layer {
     /// Intervals are dropped unless a pen draws them, and some have a length.
     pub(super) fn data(name: &str, values: &[Value], pens: Vec<Pen>) -> Self {
         let is_long = |value: &Value| value.band.is_some_and(|(low, high)| low < high);
-        let has_intervals = pens.iter().any(Pen::draws_intervals) && values.iter().any(is_long);
+        let takes_intervals = pens.iter().any(Pen::draws_intervals);
+        let has_intervals = takes_intervals && values.iter().any(is_long);
+        let is_bare = |value: &Value| value.y.is_finite() && value.band.is_none();
+        let lacks_errors = takes_intervals && values.iter().any(is_bare);
         let cleaned = |value: &Value| Value {
             y: if value.y.is_finite() { value.y } else { f64::NAN },
             band: value.band.filter(|band| has_intervals && (band.1 - band.0).is_finite()),
@@ -137,7 +142,7 @@ impl Layer {
         };
         let mut values: Vec<_> = values.iter().filter(|it| it.x.is_finite()).map(cleaned).collect();
         values.sort_by(|a, b| a.x.total_cmp(&b.x));
-        Self { name: name.into(), values, pens, is_data: true }
+        Self { name: name.into(), values, pens, is_data: true, lacks_errors }
     }
 
     pub(super) fn guide(name: &str, values: &[Value], pens: Vec<Pen>) -> Self {
@@ -273,7 +278,7 @@ impl Layer {
         self.values.iter().filter_map(|value| frame.place(value)).collect()
     }
 
-    /// The values that no line reaches, and among several lines a few of the others.
+    /// The values that no line reaches, and among several lines at least one of the others.
     fn spaced_places(&self, frame: &Frame, index: usize, count: usize) -> Vec<Xy> {
         let mut places = Vec::new();
         // Each line starts at another distance, so that markers miss each other where lines meet.
@@ -287,6 +292,10 @@ impl Layer {
                     since = 0.0;
                 }
             }
+        }
+        if places.is_empty() && count > 1 {
+            let all = self.places(frame);
+            places.extend(all.get(all.len() / 2));
         }
         places
     }

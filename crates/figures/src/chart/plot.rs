@@ -6,7 +6,7 @@ use super::axis::{Axis, Kind};
 use super::design::{Design, Scale};
 use super::frame::{Frame, Layout};
 use super::hidden::Hidden;
-use super::layer::{Layer, Pen, Value};
+use super::layer::{Layer, Pen};
 use super::legend::{Entry, Swatch};
 use crate::data::Data;
 use crate::error::FigureError;
@@ -29,12 +29,13 @@ impl Plot {
     pub(super) fn draw(self, design: &Design) -> Result<Figure, FigureError> {
         let Self { x_axis, y_axis, layers, is_law } = self;
         let (mut x_axis, mut y_axis) = (x_axis.with('x', &design.x)?, y_axis.with('y', &design.y)?);
-        x_axis.fit(layers.iter().filter(|layer| layer.is_data || layer.is_span()).flat_map(
-            |layer| {
-                let (reach, values) = (layer.reach(), layer.values.iter());
-                values.flat_map(move |value| [value.x - reach, value.x + reach])
-            },
-        ));
+        // Theory is worked out between the values, and would stretch a log axis towards 0.
+        let has_data = layers.iter().any(|layer| layer.is_data && !layer.values.is_empty());
+        let sets_the_ends = |layer: &&Layer| layer.is_data || layer.is_span() || !has_data;
+        x_axis.fit(layers.iter().filter(sets_the_ends).flat_map(|layer| {
+            let (reach, values) = (layer.reach(), layer.values.iter());
+            values.flat_map(move |value| [value.x - reach, value.x + reach])
+        }));
         let values = layers.iter().flat_map(|layer| &layer.values);
         let is_ratio = y_axis.scale == Scale::Log && y_axis.kind != Kind::Exponents;
         y_axis.fit(values.filter(|value| x_axis.holds(value.x)).flat_map(|value| {
@@ -52,7 +53,7 @@ impl Plot {
         frame.head(hidden.warnings(), remark, &legend(&pens));
 
         frame.rule_across();
-        if !pens.iter().any(|(layer, _)| layer.is_data) {
+        if pens.iter().all(|(layer, _)| layer.is_span()) {
             frame.note_no_data();
         }
         pens.sort_by_key(|(_, pen)| Reverse(pen.depth()));
@@ -87,15 +88,13 @@ fn count_hidden(layers: &[Layer], frame: &Frame, is_law: bool, counts_cuts: bool
     hidden
 }
 
-/// A value with no interval among those with one could pass for exact.
+/// A value with no interval could pass for exact.
 fn remark_on_intervals(layers: &[Layer], frame: &Frame) -> Option<String> {
-    let has_band = |value: &Value| value.band.is_some();
-    let banded = layers.iter().filter(|layer| layer.is_data && layer.values.iter().any(has_band));
-    let values = banded.flat_map(|layer| &layer.values);
-    match values.filter(|value| !has_band(value) && frame.place(value).is_some()).count() {
+    let values = layers.iter().filter(|layer| layer.lacks_errors).flat_map(|layer| &layer.values);
+    match values.filter(|value| value.band.is_none() && frame.place(value).is_some()).count() {
         0 => None,
-        1 => Some("1 value has no error to draw".into()),
-        count => Some(format!("{count} values have no error to draw")),
+        1 => Some("1 value has no known error".into()),
+        count => Some(format!("{count} values have no known error")),
     }
 }
 

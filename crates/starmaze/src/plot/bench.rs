@@ -59,6 +59,11 @@ fn read(file: &Path) -> Result<Vec<(Timing, Family, Speed)>> {
     let header = reader.byte_headers().map_err(|cause| refuse(cause.to_string()))?.clone();
     // A device's name in another encoding costs only its odd letters.
     let header = csv::StringRecord::from_byte_record_lossy(header);
+    if !header.iter().any(|name| name.trim() == "order") {
+        return Err(refuse(
+            "its first line is not bench's names of columns, with commas between".into(),
+        ));
+    }
     let mut rows = Vec::new();
     for (record, number) in reader.byte_records().zip(1..) {
         let record = record.map_err(|cause| refuse(cause.to_string()))?;

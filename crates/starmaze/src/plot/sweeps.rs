@@ -172,7 +172,8 @@ impl<'a> Plots<'a> {
         if lines.len() < unpooled {
             caption += ". A curve of two values of p has the keys of both";
         }
-        if quantity.has_spread() && chart.shows_bands() {
+        let mut bands = chart.series.iter().flat_map(|it| &it.values).filter_map(|it| it.band);
+        if quantity.has_spread() && chart.shows_bands() && bands.any(|(low, high)| low < high) {
             caption += ". Bands are the spread of the keys, not the error of their mean";
         }
         caption += left_out(&chart);

@@ -86,6 +86,18 @@ fn what_the_axes_hide_is_counted_in_a_warning_and_in_the_caption() {
 }
 
 #[test]
+fn a_caption_speaks_only_of_bands_that_are_drawn() {
+    let scratch = Scratch::new();
+    scratch.ok("sample --order 4 --p 0.2,0.5 --keys 1 --seed 1 --out one-key");
+    scratch.ok("sample --order 4 --p 0.2,0.5 --keys 99 --seed 1 --out many");
+    let caption = |study| Plot::of(&scratch, study).texts("subtitle").join(" ");
+    assert_eq!(caption("one-key"), "1 key at each point, seed 1. 2 values have no known error.");
+    assert!(
+        caption("many").ends_with("Bands are the spread of the keys, not the error of their mean.")
+    );
+}
+
+#[test]
 fn every_chart_takes_its_authors_axes_and_keeps_its_words_on_the_page() {
     let scratch = studies();
     let [x, y] = ["<b> & a label for the level axis that is longer than a line", "=Up"];
