@@ -89,7 +89,7 @@ fn full_coverage_cycles() -> Result<()> {
         ("all keys", of_all),
         ("the starmaze's cycles", vec![at(maze, 0.0), at(maze, 1.0)]),
     ];
-    let counts = [cycles().count() as u128, fair.keys().into()].map(grouped);
+    let counts = [cycles().count() as u128, fair.keys()].map(grouped);
     let caption =
         format!("Order 9: {} keys from a weighted walk, and {} plain keys", counts[0], counts[1]);
     let design = Design::new("The starmaze among keys of full coverage", caption);

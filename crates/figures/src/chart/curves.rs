@@ -83,7 +83,7 @@ impl Curves {
         let stride = (count - 1).div_ceil(MAX_SERIES_NAMED - 1).max(1);
         let named = (count - 1).div_ceil(stride) + 1;
         let line = Pen::new("line", Way::Line, Paint::stroke(colour, 1.3));
-        if index % stride != 0 && index + 1 != count {
+        if !index.is_multiple_of(stride) && index + 1 != count {
             let others = format!("{} more series, in between", count - named);
             let pens = [
                 Pen { paint: Paint::stroke(colour, 0.6), ..line },

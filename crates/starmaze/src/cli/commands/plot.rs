@@ -99,7 +99,8 @@ impl Args {
     pub(crate) fn run(self) -> Result<()> {
         match &self.out {
             Some(file) => {
-                if FileType::of(file)? != FileType::Png && self.dpi.is_some() {
+                let file_type = FileType::of(file)?;
+                if file_type != FileType::Png && self.dpi.is_some() {
                     note("note: --dpi is for PNG, and changes nothing in this file");
                 }
             }
