@@ -29,11 +29,11 @@ impl<'a> Plots<'a> {
         let has_one_parameter = self.laws.iter().all(|(_, law)| law.family.parameter().0 == name);
         let has_full = self.laws.iter().any(|(_, law)| full(law).y > 0.0);
         let mut charts = Vec::new();
-        for (axis, name) in has_one_parameter
-            .then_some((Axis::Parameter, name))
-            .into_iter()
-            .chain([(Axis::Order, "order")])
-        {
+        let mut axes = Vec::from_iter(has_one_parameter.then_some((Axis::Parameter, name)));
+        // Shares of flips are given so as to compare orders, so that figure is then the main one.
+        let has_shares = self.laws.iter().any(|(_, law)| !law.flip_shares().is_empty());
+        axes.insert(if has_shares { 0 } else { axes.len() }, (Axis::Order, "order"));
+        for (axis, name) in axes {
             let lines = self.lines(axis);
             let is_long = |line: &Line| line.laws.len() > 1;
             if !lines.iter().any(is_long) {

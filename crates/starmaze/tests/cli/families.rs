@@ -136,7 +136,7 @@ fn a_share_of_flips_is_one_curve_against_order_even_after_a_merge() {
     }
     scratch.ok("merge low high --out all");
     let curves = |flags: &str| {
-        scratch.ok(&format!("plot all --figure coverage-by-order {flags} --out data.csv"));
+        scratch.ok(&format!("plot all {flags} --out data.csv"));
         let data = scratch.read("data.csv");
         ["flips = 50%,", "flips = 2,", "flips = 6,"]
             .map(|label| data.lines().filter(|line| line.starts_with(label)).count())
