@@ -42,7 +42,7 @@ def test_a_census_takes_a_condition_and_lists_keys():
     assert census.table("where")["passed"].tolist() == [1862]
     keys = pickle.loads(pickle.dumps(census)).table("keys")
     assert keys["key"].nunique() == 728
-    assert starmaze.score(keys["key"], measure="uso")["uso"].all()
+    assert starmaze.score(keys["key"], measures="uso")["uso"].all()
     with pytest.raises(ValueError, match="`where` and `keep` up to order 4"):
         starmaze.census(5, where="coverage=32")
 

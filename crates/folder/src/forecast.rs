@@ -66,7 +66,7 @@ impl Forecast {
             seconds: seconds(keys),
             bytes: total(&|model| model.bytes(keys as f64)),
             rows: design.rows.as_ref().map(|_| rows),
-            rows_below: design.keep().filter(|_| rows == 0.0).map(|_| unseen),
+            rows_below: design.rows.as_ref().filter(|_| rows == 0.0).map(|_| unseen),
             passed: study.condition().map(|_| passed),
             passed_below: (passed == 0.0).then_some(unseen),
         })
