@@ -20,22 +20,38 @@ use crate::walk::LEAST_ROUND_TRIPS;
 /// key so rare that none was drawn, and this allows for both.
 const LEAST_SE: f64 = 0.001;
 const MOST_SE: f64 = 0.1;
+/// Where a phase is glassy, seeds spread by about this many decades over the square root of their
+/// round trips. A jackknife over 16 walkers can come out at half of that by chance, and since a
+/// small error lets a walk converge, those would be the walks that are believed.
+const SPREAD_OF_A_GLASS: f64 = 1.2;
 /// Student's t for 16 walkers, at the chance that two errors stand for, over 2.
 const WIDENING: f64 = 1.09;
 const MOST_ERRORS_BELOW_A_BOUND: f64 = 3.0;
 
-/// The logarithm of a probability: from all the walkers, and then without each one in turn.
+/// What walkers say of a probability.
 #[derive(Clone, Copy)]
-struct Replicas([f64; CLIMBERS + 1]);
+struct Replicas {
+    /// Its logarithm: from all the walkers, and then without each one in turn.
+    logs: [f64; CLIMBERS + 1],
+    /// The least error that so many round trips allow, in decades.
+    least_se: f64,
+}
 
 impl Replicas {
+    /// Of phases, whose walkers are independent.
+    fn sum(parts: &[(u32, Self)]) -> Self {
+        let logs = std::array::from_fn(|at| log_sum(parts.iter().map(|it| it.1.logs[at])));
+        let errors = parts.iter().map(|(_, it)| it.least_se * libm::exp(it.logs[0] - logs[0]));
+        Self { logs, least_se: errors.fold(0.0, libm::hypot) }
+    }
+
     fn log10(self) -> Option<f64> {
-        (self.0[0] > NONE).then_some(self.0[0] / LN_10)
+        (self.logs[0] > NONE).then_some(self.logs[0] / LN_10)
     }
 
     fn se(self) -> Option<f64> {
-        let se = WIDENING * jackknife_se(self.0[1..].iter().copied().map(Some))? / LN_10;
-        se.is_finite().then(|| se.max(LEAST_SE))
+        let se = WIDENING * jackknife_se(self.logs[1..].iter().copied().map(Some))? / LN_10;
+        se.is_finite().then(|| se.max(self.least_se).max(LEAST_SE))
     }
 }
 
@@ -51,10 +67,8 @@ impl Law {
         parts.retain(|&coverage, _| {
             !Measure::Coverage.is_impossible(walk.target.order, coverage as u32)
         });
-        let sum = |parts: &[(u32, Replicas)]| {
-            Replicas(std::array::from_fn(|at| log_sum(parts.iter().map(|it| it.1.0[at]))))
-        };
-        let sums = parts.iter().map(|(&coverage, parts)| (coverage, sum(parts))).collect();
+        let sums =
+            parts.iter().map(|(&coverage, parts)| (coverage, Replicas::sum(parts))).collect();
         let convergence = judge(walk, &sums);
 
         let unknown = |coverage| match Measure::Coverage.is_impossible(walk.target.order, coverage)
@@ -144,11 +158,12 @@ fn estimates(team: &Team) -> impl Iterator<Item = (usize, Replicas)> {
         phase.wanted.clone().map(at).collect()
     };
     let replicas: [_; CLIMBERS + 1] = std::array::from_fn(|at| by_coverage(at.checked_sub(1)));
-    phase
-        .wanted
-        .clone()
-        .enumerate()
-        .map(move |(at, coverage)| (coverage, Replicas(replicas.each_ref().map(|it| it[at]))))
+    let fit = Fit::of(phase, &all, Links::Measured);
+    phase.wanted.clone().enumerate().map(move |(at, coverage)| {
+        let spread = if phase.is_glassy_at(coverage) { SPREAD_OF_A_GLASS } else { 0.0 };
+        let least_se = spread / (team.round_trips_to(coverage, &fit).max(1) as f64).sqrt();
+        (coverage, Replicas { logs: replicas.each_ref().map(|it| it[at]), least_se })
+    })
 }
 
 fn judge(walk: &PhasedWalk, sums: &BTreeMap<usize, Replicas>) -> Convergence {

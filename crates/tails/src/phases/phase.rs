@@ -134,6 +134,11 @@ impl Phase {
         self.cells > 2
     }
 
+    /// Whether a walker there is held for long by its choice of the patterns to empty.
+    pub(super) fn is_glassy_at(&self, coverage: usize) -> bool {
+        self.cells > 3 && coverage < self.home
+    }
+
     /// The logarithm of the chance that a key has `cells` locked cells, counted once for each way
     /// to choose them and their signs. Each of their subcubes then has 2 states left.
     pub(super) fn log_chance_of_locking(&self) -> f64 {

@@ -81,6 +81,12 @@ impl Team {
         if self.lessons.is_some() { 0 } else { self.slowest.round_trips }
     }
 
+    /// Those that reached the kind of key, perfect or not, that is the commoner at a coverage.
+    pub(super) fn round_trips_to(&self, coverage: usize, fit: &Fit) -> u64 {
+        let [flawed, perfect] = [0, 1].map(|kind| fit.class(&self.phase, 2 * coverage + kind));
+        self.journeys[2 * coverage + usize::from(perfect > flawed)]
+    }
+
     /// What is known so far: the lessons, or else all that was sampled.
     pub(super) fn proposals(&self) -> Proposals<f64> {
         let mut all = self.lessons.clone().unwrap_or_else(|| Proposals::none(&self.phase));
@@ -166,11 +172,11 @@ impl Team {
     pub(super) fn review(&mut self) -> Fit {
         let (phase, fit) = (&self.phase, Fit::of(&self.phase, &self.proposals(), Links::Guessed));
         let goal = |coverage: usize| {
-            let [flawed, perfect] = [0, 1].map(|kind| fit.class(phase, 2 * coverage + kind));
+            let is_reached = [0, 1].iter().any(|kind| fit.class(phase, 2 * coverage + kind) > NONE);
             let is_end = [phase.wanted.start(), phase.wanted.end()].contains(&&coverage)
                 && !Measure::Coverage.is_impossible(phase.order, coverage as u32);
-            let round_trips = self.journeys[2 * coverage + usize::from(perfect > flawed)];
-            (is_end || flawed.max(perfect) > NONE).then_some(Goal { round_trips, coverage })
+            let round_trips = self.round_trips_to(coverage, &fit);
+            (is_end || is_reached).then_some(Goal { round_trips, coverage })
         };
         self.slowest = phase.wanted.clone().filter_map(goal).min().unwrap_or_default();
         fit

@@ -306,6 +306,18 @@ fn an_estimate_below_its_exact_bound_is_not_let_through() {
     );
 }
 
+/// By chance, 16 walkers can agree far better than two seeds do.
+#[test]
+fn walkers_that_happen_to_agree_do_not_give_a_glass_a_small_error() {
+    let mut walk = ORDER_7.clone();
+    let team = &mut walk.teams[3];
+    let first = team.climbers[0].proposals.clone();
+    team.climbers.iter_mut().for_each(|it| it.proposals = first.clone());
+    team.journeys[2 * 12 + 1] = 64;
+    team.review();
+    assert_gives_no_errors(&Law::of_phases(&walk), "the standard error at coverage 12 is 0.1");
+}
+
 #[test]
 fn a_short_walk_says_what_it_lacks() {
     assert_gives_no_errors(
