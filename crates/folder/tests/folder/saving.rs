@@ -45,8 +45,9 @@ fn every_finished_folder_of_every_format_travels() {
     let formats = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data")).unwrap();
     let folders = formats.flat_map(|format| fs::read_dir(format.unwrap().path()).unwrap());
     let folders = folders.map(|folder| folder.unwrap().path());
-    let finished: Vec<_> = folders.filter(|folder| !folder.join("checkpoint").exists()).collect();
-    assert!(finished.len() >= 9);
+    let studies = folders.filter(|folder| folder.join("run.json").exists());
+    let finished: Vec<_> = studies.filter(|folder| !folder.join("checkpoint").exists()).collect();
+    assert!(finished.len() >= 17);
     finished.iter().for_each(|folder| assert_travels(folder));
 }
 

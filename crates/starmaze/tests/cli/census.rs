@@ -66,7 +66,7 @@ fn the_commands_take_the_folder() {
     assert!(scratch.read("five/figures/coverage-log.svg").contains("keys of order 5"));
     scratch.ok("tails --order 5 --min 12 --steps 5M --seed 1 --out rare");
     scratch.ok("plot rare --sample five");
-    assert!(scratch.read("rare/figures/tails.svg").contains("Census of 2^80 keys"));
+    assert!(scratch.read("rare/figures/tails.svg").contains("Census of 2⁸⁰ keys"));
 
     scratch.refused("census --order 4,5 --out five", "holds another study");
     scratch.refused("census --order 5 --out rare", "belongs to another study");

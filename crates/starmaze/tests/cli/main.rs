@@ -9,6 +9,7 @@ mod endings;
 mod engines;
 mod export;
 mod families;
+mod format_3;
 mod help;
 mod keys;
 mod long_runs;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -136,4 +136,15 @@ pub(crate) fn with_gpu() -> bool {
 /// The values of `--backend` that these tests run.
 pub(crate) fn backends() -> impl Iterator<Item = &'static str> {
     ["reference", "cpu"].into_iter().chain(with_gpu().then_some("gpu"))
+}
+
+pub(crate) fn copy_folder(from: &Path, to: &Path) {
+    for entry in fs::read_dir(from).into_iter().flatten().map(Result::unwrap) {
+        fs::create_dir_all(to).unwrap();
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
 }

@@ -22,10 +22,10 @@ mod transcript;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs, thread};
+use std::{env, thread};
 
 use self::pages::{Example, Page, pages, repository, stages};
-use crate::support::{Ended, Scratch};
+use crate::support::{Ended, Scratch, copy_folder};
 
 /// Commands that take a debug build many seconds, or need a cluster.
 const SLOW: [&str; 7] = [
@@ -154,15 +154,4 @@ fn bash(scratch: &Scratch, line: &str) -> Ended {
     // A line that writes under `~` must not touch the real one.
     bash.env("PATH", path).env("HOME", scratch.path(".")).stdin(Stdio::null());
     bash.output().unwrap().into()
-}
-
-fn copy_folder(from: &Path, to: &Path) {
-    for entry in fs::read_dir(from).into_iter().flatten().map(Result::unwrap) {
-        fs::create_dir_all(to).unwrap();
-        if entry.path().is_dir() {
-            copy_folder(&entry.path(), &to.join(entry.file_name()));
-        } else {
-            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
-        }
-    }
 }
