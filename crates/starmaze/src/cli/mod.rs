@@ -33,7 +33,7 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
     format!("{program} (key stream {STREAM_VERSION}, study format {FORMAT_VERSION})")
 });
 
-/// A research engine for John Cartan's hypercube puzzles.
+/// A research engine for directed hypercubes, after John Cartan's puzzles.
 ///
 /// A key directs every edge of an n-cube. Its coverage is the number of distinct patterns of
 /// outgoing edges, and its cycles are the squares that run in a circle.
