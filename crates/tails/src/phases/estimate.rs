@@ -152,10 +152,7 @@ fn estimates(team: &Team) -> impl Iterator<Item = (usize, Replicas)> {
             others.fold((0, 0), |sum, (_, it)| (sum.0 + it.inside, sum.1 + it.drawn));
         let share_inside = if drawn == 0 { 1.0 } else { inside as f64 / drawn as f64 };
         let anchor = phase.log_chance_of_locking() + libm::log(share_inside);
-        let at = |coverage: usize| {
-            anchor + log_sum([0, 1].map(|kind| fit.class(phase, 2 * coverage + kind)))
-        };
-        phase.wanted.clone().map(at).collect()
+        phase.wanted.clone().map(|coverage| anchor + fit.coverage(phase, coverage)).collect()
     };
     let replicas: [_; CLIMBERS + 1] = std::array::from_fn(|at| by_coverage(at.checked_sub(1)));
     let fit = Fit::of(phase, &all, Links::Measured);
@@ -205,9 +202,15 @@ fn doubt_of_a_team(team: &Team) -> Option<String> {
     if team.lessons.is_some() {
         return Some(format!("the weights of {phase} are still being learnt"));
     }
-    (round_trips < LEAST_ROUND_TRIPS).then(|| {
-        format!("in {phase}, round trips between coverage {home} and {coverage} number {round_trips}, and {LEAST_ROUND_TRIPS} are needed")
-    })
+    if round_trips < LEAST_ROUND_TRIPS {
+        return Some(format!(
+            "in {phase}, round trips between coverage {home} and {coverage} number {round_trips}, and {LEAST_ROUND_TRIPS} are needed"
+        ));
+    }
+    let coverage = team.shut_out()?;
+    Some(format!(
+        "in {phase}, walkers have not yet met all the kinds of key of coverage {coverage}"
+    ))
 }
 
 fn r_hat_of_a_team(team: &Team) -> Option<f64> {

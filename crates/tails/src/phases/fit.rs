@@ -103,6 +103,27 @@ impl Fit {
     pub(super) fn class(&self, phase: &Phase, class: usize) -> f64 {
         log_sum(phase.bins_of(class).map(|bin| self.bins[bin]))
     }
+
+    pub(super) fn coverage(&self, phase: &Phase, coverage: usize) -> f64 {
+        log_sum([0, 1].map(|kind| self.class(phase, 2 * coverage + kind)))
+    }
+
+    /// By coverage, on the scale of the bins: the most that there could be of the keys that are one
+    /// flip from the fitted bins, and in none of them. At least one flip leads back from each.
+    pub(super) fn most_unseen(&self, phase: &Phase, proposals: &Proposals<f64>) -> Vec<f64> {
+        let mut unseen = vec![NONE; phase.coverages().end];
+        for (link, low, high) in phase.open_links() {
+            for (place, from, to) in [(2 * link, low, high), (2 * link + 1, high, low)] {
+                if self.bins[from] > NONE && self.bins[to] == NONE {
+                    let ways = proposals.flips[place] / proposals.steps[from]
+                        * phase.order.digits() as f64;
+                    let sum = &mut unseen[phase.coverage(to)];
+                    *sum = log_sum([*sum, self.bins[from] + log(ways)]);
+                }
+            }
+        }
+        unseen
+    }
 }
 
 /// The level of each bin that fits the network best, over that of the highest bin that it is linked

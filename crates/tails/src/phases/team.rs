@@ -26,6 +26,8 @@ const PATIENCE: u64 = 3;
 /// Or if it later averages fewer than this for each such length, as when walkers find a kind of key
 /// that the weights did not allow for, and stay there.
 const LEAST_PACE: u64 = 4;
+/// Or if the keys that flips led to, but walkers stayed out of, could be this share of a coverage.
+const MOST_UNSEEN: f64 = 0.01;
 
 /// Steps are counted for each walker.
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +87,17 @@ impl Team {
     pub(super) fn round_trips_to(&self, coverage: usize, fit: &Fit) -> u64 {
         let [flawed, perfect] = [0, 1].map(|kind| fit.class(&self.phase, 2 * coverage + kind));
         self.journeys[2 * coverage + usize::from(perfect > flawed)]
+    }
+
+    /// A coverage at which the weights keep walkers from keys that could matter. Round trips do
+    /// not show this, since they may all go to the other keys of that coverage.
+    pub(super) fn shut_out(&self) -> Option<usize> {
+        let (phase, proposals) = (&self.phase, self.proposals());
+        let fit = Fit::of(phase, &proposals, Links::Measured);
+        let unseen = fit.most_unseen(phase, &proposals);
+        let could_matter =
+            |&at: &usize| unseen[at] > fit.coverage(phase, at) + libm::log(MOST_UNSEEN);
+        phase.wanted.clone().find(could_matter)
     }
 
     /// What is known so far: the lessons, or else all that was sampled.
@@ -151,7 +164,7 @@ impl Team {
         self.review();
         let expected = TRIPS_TO_LEARN.max(LEAST_PACE * self.sampling_steps / self.learning_steps);
         if self.sampling_steps > PATIENCE * self.learning_steps
-            && self.slowest.round_trips < expected
+            && (self.slowest.round_trips < expected || self.shut_out().is_some())
         {
             self.learning_steps += std::mem::take(&mut self.sampling_steps);
             self.start_again(Some(self.proposals()));
@@ -172,7 +185,7 @@ impl Team {
     pub(super) fn review(&mut self) -> Fit {
         let (phase, fit) = (&self.phase, Fit::of(&self.phase, &self.proposals(), Links::Guessed));
         let goal = |coverage: usize| {
-            let is_reached = [0, 1].iter().any(|kind| fit.class(phase, 2 * coverage + kind) > NONE);
+            let is_reached = fit.coverage(phase, coverage) > NONE;
             let is_end = [phase.wanted.start(), phase.wanted.end()].contains(&&coverage)
                 && !Measure::Coverage.is_impossible(phase.order, coverage as u32);
             let round_trips = self.round_trips_to(coverage, &fit);

@@ -9,11 +9,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use starmaze_core::{Key, Measure, Order, Probability};
 
-use super::climber::coverage_of;
+use super::climber::{Climber, coverage_of};
 use super::fit::{Fit, Links, NONE, Proposals, log_sum};
 use super::lattice::Lattice;
 use super::locked::counted;
 use super::phase::{Phase, least_estimated};
+use super::team::Team;
 use super::walk::PhasedWalk;
 use crate::any_walk::AnyWalk;
 use crate::convergence::Convergence;
@@ -343,6 +344,31 @@ fn weights_that_fail_after_they_froze_are_learnt_again() {
         );
     }
     assert!(walk.teams[0].phase.bins_of(2 * 13).all(|bin| walk.teams[0].weights[bin].is_some()));
+}
+
+/// Most keys just past a peak have one defect many times over. Here walkers meet only the others.
+#[test]
+fn weights_that_shut_walkers_out_of_part_of_a_coverage_are_found_and_learnt_again() {
+    let mut walk = walked(8, (17, 17), 0, 1);
+    walk.teams.retain(|team| team.phase.cells == 5);
+    let advance_until = |walk: &mut PhasedWalk, is_done: &dyn Fn(&Team) -> bool| {
+        assert!((0..5000).any(|_| walk.advance().is_ok() && is_done(&walk.teams[0])));
+    };
+    advance_until(&mut walk, &|team| team.lessons.is_none());
+    let team = &mut walk.teams[0];
+    team.phase.bins_of(2 * 17).skip(1).for_each(|bin| team.weights[bin] = None);
+    for climber in &mut team.climbers {
+        *climber = Climber::at_home(&team.phase, climber.random.clone());
+    }
+    // Long enough to make its round trips before it loses patience.
+    team.learning_steps *= 4;
+    advance_until(&mut walk, &|team| team.round_trips() >= 128);
+    assert_gives_no_errors(&Law::of_phases(&walk), "all the kinds of key of coverage 17");
+
+    advance_until(&mut walk, &|team| team.lessons.is_some());
+    advance_until(&mut walk, &|team| team.round_trips() >= 256);
+    let known = &published("tails/whole-order-8/tails.csv")[&17];
+    assert!(z(&Law::of_phases(&walk), 17, known[0], known[1]).abs() < 3.0);
 }
 
 #[test]

@@ -16,8 +16,8 @@ use crate::{CensusPlan, Filter, Order};
 
 /// Count every key of orders 1 to 5 exactly, into the same files as `sample`
 ///
-/// Order 5 has 2^80 keys, which are counted by coverage alone, in a minute or two. Any other order
-/// in the same list is counted that way too.
+/// Order 5 has 2^80 keys, which are counted by coverage alone, in a minute or two. Orders 3 and 4
+/// may be in the same list, and are then counted that way too.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
