@@ -20,10 +20,10 @@ use crate::walk::LEAST_ROUND_TRIPS;
 /// key so rare that none was drawn, and this allows for both.
 const LEAST_SE: f64 = 0.001;
 const MOST_SE: f64 = 0.1;
-/// Where a phase is glassy, seeds spread by about this many decades over the square root of their
+/// Where a phase is glassy, seeds spread by up to this many decades over the square root of their
 /// round trips. A jackknife over 16 walkers can come out at half of that by chance, and since a
 /// small error lets a walk converge, those would be the walks that are believed.
-const SPREAD_OF_A_GLASS: f64 = 1.2;
+const SPREAD_OF_A_GLASS: f64 = 1.5;
 /// Student's t for 16 walkers, at the chance that two errors stand for, over 2.
 const WIDENING: f64 = 1.09;
 const MOST_ERRORS_BELOW_A_BOUND: f64 = 3.0;

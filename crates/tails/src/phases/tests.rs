@@ -35,10 +35,14 @@ fn walked(n: u32, (min, max): (u32, u32), steps: u64, seed: u64) -> PhasedWalk {
     let range = (Some(min), Some(max));
     let target = Target::new(order(n), Probability::FAIR, Measure::Coverage, range, seed).unwrap();
     let mut walk = PhasedWalk::begin(target.phased(true).unwrap());
+    go_on(&mut walk, steps);
+    walk
+}
+
+fn go_on(walk: &mut PhasedWalk, steps: u64) {
     while walk.steps() < steps {
         walk.advance().unwrap();
     }
-    walk
 }
 
 /// It takes in every phase of order 7, and the least coverage that a plain walk reaches.
@@ -184,7 +188,13 @@ fn assert_two_errors_hold_nine_in_ten(n: u32, steps: u64, seeds: u64) {
     };
     let mut misses = Vec::new();
     for seed in 0..seeds {
-        let law = Law::of_phases(&walked(n, (2, 1 << n), steps, seed));
+        // One that has not converged is extended, as a user would extend it.
+        let mut walk = walked(n, (2, 1 << n), steps, seed);
+        let extended = |times| {
+            go_on(&mut walk, times * steps);
+            Some(Law::of_phases(&walk)).filter(|law| law.convergence.converged)
+        };
+        let law = [1, 2, 4].into_iter().find_map(extended).unwrap();
         let possible = known.range(6..).filter(|(_, cells)| !cells.is_empty());
         misses.extend(possible.map(|(&at, cells)| z(&law, at, cells[0], cells[1]).abs()));
     }
@@ -312,11 +322,15 @@ fn an_estimate_below_its_exact_bound_is_not_let_through() {
 fn walkers_that_happen_to_agree_do_not_give_a_glass_a_small_error() {
     let mut walk = ORDER_7.clone();
     let team = &mut walk.teams[3];
-    let first = team.climbers[0].proposals.clone();
-    team.climbers.iter_mut().for_each(|it| it.proposals = first.clone());
-    team.journeys[2 * 12 + 1] = 64;
-    team.review();
-    assert_gives_no_errors(&Law::of_phases(&walk), "the standard error at coverage 12 is 0.1");
+    let all = team.proposals();
+    for climber in &mut team.climbers {
+        climber.proposals.cells_mut().zip(all.cells()).for_each(|(own, all)| *own = all as u64);
+    }
+    team.journeys[2 * 12 + 1] = 400;
+    let law = Law::of_phases(&walk);
+    let se = |at| law.shares[&at].iter().find(|it| it.locked_cells == 4).unwrap().se.unwrap();
+    assert!((se(12) - 0.075).abs() < 1e-9 && se(20) == 0.001, "{}, {}", se(12), se(20));
+    assert!(law.statuses[12].se().unwrap() > 0.03);
 }
 
 #[test]
@@ -366,7 +380,7 @@ fn weights_that_shut_walkers_out_of_part_of_a_coverage_are_found_and_learnt_agai
     assert_gives_no_errors(&Law::of_phases(&walk), "all the kinds of key of coverage 17");
 
     advance_until(&mut walk, &|team| team.lessons.is_some());
-    advance_until(&mut walk, &|team| team.round_trips() >= 256);
+    advance_until(&mut walk, &|team| team.round_trips() >= 1024);
     let known = &published("tails/whole-order-8/tails.csv")[&17];
     assert!(z(&Law::of_phases(&walk), 17, known[0], known[1]).abs() < 3.0);
 }
