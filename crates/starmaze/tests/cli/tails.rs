@@ -56,13 +56,13 @@ fn a_walk_that_has_not_converged_says_so_everywhere() {
     assert!(scratch.run("verify short").stderr.contains("has not converged"));
     scratch.ok("sample --order 8 --keys 100 --out study");
     scratch.ok("plot short --sample study");
-    assert!(scratch.read("short/figures/tails.svg").contains("Not converged"));
+    assert!(scratch.read("short/figures/tails.svg").contains("not converged"));
 }
 
 #[test]
 fn low_coverage_gets_phases_and_bounds_and_a_short_walk_exits_1() {
     let scratch = Scratch::new();
-    let walk = "tails --order 7 --min 2 --max 17 --seed 1 --out low --steps";
+    let walk = "tails --order 7 --min 2 --max 17 --seed 2 --out low --steps";
     let short = scratch.run(&format!("{walk} 1M"));
     short.assert_error(1, "has not converged");
     assert!(
@@ -88,7 +88,7 @@ fn low_coverage_gets_phases_and_bounds_and_a_short_walk_exits_1() {
     assert!(coverages.eq([2].into_iter().chain(4..=17)));
     scratch.ok("plot low --figure tails");
     let figure = scratch.read("low/figures/tails.svg");
-    assert!(figure.contains("Lower bound") && figure.contains("4 cells locked"));
+    assert!(figure.contains("lower bound") && figure.contains("4 cells locked"));
 
     // A range that is all counted takes no steps.
     assert_eq!(
