@@ -66,6 +66,7 @@ def assert_outlives_its_folder(study, command):
     command("verify again")
 
 
+@pytest.mark.filterwarnings("ignore:nothing is drawn where no key passed")
 @pytest.mark.parametrize("name", CALLS)
 def test_a_study_of_any_kind_is_pickled_and_saved(command, name):
     make, arguments = CALLS[name]
@@ -150,7 +151,7 @@ def test_compare_gives_the_commands_tests(command):
     with pytest.warns(UserWarning, match="not compared: 2"):
         tests, of_folders = starmaze.compare(a, b), starmaze.compare("a", Path("b"))
     assert tests.equals(of_folders) and len(tests) == 2
-    assert tests.attrs == {"differ": True, "unmatched": report["unmatched"]}
+    assert tests.attrs["differ"] and tests.attrs | {"tests": report["tests"]} == report
     points = {"a_order": 3, "a_p": 0.5, "b_order": 3, "b_p": 0.5}
     for row, test in zip(tests.to_dict("records"), report["tests"], strict=True):
         assert row == points | {name: test[name] for name in test.keys() - {"a", "b"}}
