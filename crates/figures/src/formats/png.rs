@@ -34,10 +34,7 @@ pub(crate) fn write(svg: &str, size: Xy, dpi: f64) -> Result<Vec<u8>, FigureErro
 /// Unlike the pixmap's own encoder, this records the resolution and drops the alpha channel, as
 /// journals ask.
 fn encode(pixmap: &tiny_skia::Pixmap, dpi: f64) -> Result<Vec<u8>, png::EncodingError> {
-    let mut rgb = Vec::with_capacity(pixmap.pixels().len() * 3);
-    for rgba in pixmap.data().chunks_exact(4) {
-        rgb.extend_from_slice(&rgba[..3]);
-    }
+    let rgb: Vec<_> = pixmap.data().as_chunks().0.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
     let per_metre = (dpi / 0.0254).round() as u32;
     let resolution =
         png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter };
@@ -46,7 +43,7 @@ fn encode(pixmap: &tiny_skia::Pixmap, dpi: f64) -> Result<Vec<u8>, png::Encoding
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_pixel_dims(Some(resolution));
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&rgb)?;
+    writer.write_image_data(rgb.as_flattened())?;
     writer.finish()?;
     Ok(bytes)
 }
